@@ -21,10 +21,10 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+from surefoot.documents.document import UnreadableError
+from surefoot.documents.extract import extract
 from surefoot.limits import MB
-from surefoot.render.markdown import escape
-from surefoot.sources.document import UnreadableError
-from surefoot.sources.extract import extract
+from surefoot.report.markdown import escape
 from tests.support.site import Site
 
 PER_KIND = 3

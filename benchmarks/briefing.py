@@ -6,7 +6,7 @@ import time
 
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Claim, Evidence, Frame, Source
-from surefoot.render.outline import Point, Report, Section
+from surefoot.report.outline import Point, Report, Section
 from surefoot.state import State
 
 TODAY = "2026-03-01"
@@ -27,7 +27,7 @@ def main() -> None:
     state.sources = {e.source: Source(e.source, "url", TODAY) for found in ledger.values() for e in found.evidence}
     points = tuple(Point(f.claim.statement, (f,), f.evidence, "quote found, not reviewed") for f in ledger.values())
     start = time.perf_counter()
-    from surefoot.render.briefing import briefing
+    from surefoot.report.briefing import briefing
 
     page = briefing(Report("Which pump?", (), (Section("Answer", points),)), state, ledger)
     seconds = time.perf_counter() - start

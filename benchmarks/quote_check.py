@@ -15,8 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from surefoot.sources.document import UnreadableError
-from surefoot.sources.extract import extract
+from surefoot.documents.document import UnreadableError
+from surefoot.documents.extract import extract
 
 PAGES = 600
 RUNS = 5

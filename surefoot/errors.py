@@ -1,6 +1,8 @@
 """The errors and faults that a user can fix. Each message names what failed, where, and what to do."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import NamedTuple
 
 
@@ -11,6 +13,19 @@ class Fault(NamedTuple):
     path: str
     message: str
     severity: str = "error"
+
+
+@dataclass
+class Verification:
+    faults: list[Fault] = field(default_factory=list)
+    examined: dict[str, tuple[int, int]] = field(default_factory=dict)  # what -> (examined, that exist)
+
+    @property
+    def ok(self) -> bool:
+        return not any(fault.severity == "error" for fault in self.faults)
+
+    def add(self, code: str, path: str, message: str, severity: str = "error") -> None:
+        self.faults.append(Fault(code, path, message, severity))
 
 
 class InputError(Exception):
@@ -31,7 +46,6 @@ class DamagedJournalError(InputError):
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence to append to a message, naming the choice nearest to a misspelt word; empty if none is near."""
-    from difflib import get_close_matches
 
     nearest = get_close_matches(word, list(choices), n=1)
     return f" Did you mean {nearest[0]!r}?" if nearest else ""

@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from contextlib import suppress
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
 
@@ -119,14 +120,12 @@ def to_bytes(content: str | bytes) -> bytes:
 
 
 def digest(content: str | bytes) -> str:
-    from hashlib import sha256
 
     return f"sha256:{sha256(to_bytes(content)).hexdigest()}"
 
 
 def digest_file(path: Path) -> str:
     """The digest of a file's bytes, however many."""
-    from hashlib import file_digest
 
     with path.open("rb") as file:
         return f"sha256:{file_digest(file, 'sha256').hexdigest()}"

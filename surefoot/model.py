@@ -1,10 +1,8 @@
 """The records of a run. They outlive the process, so each one is plain JSON in the journal."""
 
 from collections.abc import Mapping
-from dataclasses import field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal, TypeVar
-
-from surefoot.record import Record
 
 Json = dict[str, Any]
 Grade = Literal["matched", "relayed", "mismatch"]
@@ -25,7 +23,8 @@ FailureKind = Literal[
 ]
 
 
-class Source(Record):
+@dataclass(frozen=True)
+class Source:
     """A page, file or command output that the engine captured, or tried to."""
 
     ref: str  # a canonical URL, a path from the project's root, or `kind:name`
@@ -48,7 +47,8 @@ class Source(Record):
         return self.kind != "file" and self.problem not in ("not-found", "out-of-scope")
 
 
-class Evidence(Record):
+@dataclass(frozen=True)
+class Evidence:
     """A quote located in a source. Once matched, `quote` is the source's own text, secrets aside."""
 
     source: str
@@ -65,7 +65,8 @@ class Evidence(Record):
     note: str = ""
 
 
-class Claim(Record):
+@dataclass(frozen=True)
+class Claim:
     id: str
     key: str  # the worker's own name for it, by which a repair replaces it
     task: str
@@ -81,7 +82,8 @@ class Claim(Record):
     warnings: tuple[str, ...] = ()
 
 
-class Review(Record):
+@dataclass(frozen=True)
+class Review:
     """One worker's judgment of one claim. `evidence.states` says what each verdict does."""
 
     claim: str
@@ -98,12 +100,14 @@ class Review(Record):
     blind: bool = False
 
 
-class Question(Record):
+@dataclass(frozen=True)
+class Question:
     id: str
     text: str
 
 
-class Task(Record):
+@dataclass(frozen=True)
+class Task:
     """One worker's job in one role."""
 
     id: str
@@ -122,7 +126,8 @@ class Task(Record):
     step: str = ""
 
 
-class Result(Record):
+@dataclass(frozen=True)
+class Result:
     """What the engine kept of a worker's submissions."""
 
     data: Json = field(default_factory=dict)
@@ -131,7 +136,8 @@ class Result(Record):
     faults: tuple[str, ...] = ()
 
 
-class Failure(Record):
+@dataclass(frozen=True)
+class Failure:
     kind: FailureKind
     reason: str
 
@@ -144,7 +150,8 @@ class Failure(Record):
         )
 
 
-class Usage(Record):
+@dataclass(frozen=True)
+class Usage:
     """What one attempt cost, by its worker's own account; None where it gave none."""
 
     task: str
@@ -154,7 +161,8 @@ class Usage(Record):
     cost: float | None = None
 
 
-class PlannedStep(Record):
+@dataclass(frozen=True)
+class PlannedStep:
     name: str
     what: str
     workers: int = 0
@@ -162,7 +170,8 @@ class PlannedStep(Record):
     condition: str = ""
 
 
-class Envelope(Record):
+@dataclass(frozen=True)
+class Envelope:
     """What the user approves. A cap of 0 is no cap."""
 
     steps: tuple[PlannedStep, ...] = ()
@@ -176,7 +185,8 @@ class Envelope(Record):
     details: Json = field(default_factory=dict)
 
 
-class Frame(Record):
+@dataclass(frozen=True)
+class Frame:
     """The request and everything resolved for it, so that later changes to the project never alter the run."""
 
     workflow: str
@@ -191,7 +201,7 @@ class Frame(Record):
     context: Json = field(default_factory=dict)  # name -> digest of what the user knows; never evidence
     worker: str = ""  # what runs the tasks; empty when a lead agent dispatches them
     search: str = ""
-    facts: Json = field(default_factory=dict)  # what the workflow's hooks found out
+    facts: Json = field(default_factory=dict)  # what the workflow's `prepare` found out
     envelope: Envelope = Envelope()
 
     @property
@@ -216,9 +226,9 @@ class Frame(Record):
         return {key: approved[key] for key in ("model", "effort") if approved.get(key)}
 
 
-Kind = TypeVar("Kind", bound=Record)
+Kind = TypeVar("Kind")
 # The fields that JSON cannot hold as they are, each with the kind of record in it, or None for a plain tuple.
-CONVERTED: Mapping[type[Record], Mapping[str, Any]] = {
+CONVERTED: Mapping[type, Mapping[str, Any]] = {
     Source: {"copies": None},
     Evidence: {"lines": None, "redactions": None},
     Claim: {"evidence": Evidence, "premises": None, "searched": None, "warnings": None},

@@ -1,18 +1,18 @@
 """A research pack: what to ask about one kind of subject, and how much evidence is enough."""
 
 from collections.abc import Mapping
-from dataclasses import field
-
-from surefoot.record import Record
+from dataclasses import dataclass, field
 
 
-class Dimension(Record):
+@dataclass(frozen=True)
+class Dimension:
     code: str
     name: str
     ask: str
 
 
-class Pack(Record):
+@dataclass(frozen=True)
+class Pack:
     code: str
     name: str
     when: str = ""

@@ -1,6 +1,7 @@
 """The package's rows, and what each may touch."""
 
 import ast
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -9,16 +10,20 @@ PACKAGE = Path(__file__).parent.parent / "surefoot"
 ROWS = [
     {"__main__"},
     {"cli"},
+    {"mcp"},
+    {"ops"},
     {"install", "audit", "workers"},
-    {"engine"},
-    {"sources", "importers", "config"},
     {"workflows"},
-    {"render"},
-    {"packet"},
+    {"steps", "library"},
+    {"engine"},
+    {"report"},
+    {"sources", "config"},
+    {"documents"},
     {"evidence"},
+    {"prose"},
 ]
-PURE = {"workflows", "render", "packet", "evidence"}
-NETWORK = ("socket", "ssl", "http.client", "urllib.request.urlopen", "urllib.request.build_opener")
+PURE = {"report", "evidence", "prose"}
+NETWORK = ("socket", "ssl", "httpx", "httpcore", "http.client", "urllib.request.urlopen", "urllib.request.build_opener")
 MODULES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
 
 
@@ -52,6 +57,26 @@ def test_a_row_imports_only_from_rows_below_it():
         return other != own and row(other) <= row(own) and row(other) < len(ROWS)
 
     assert offenders(reaches_up) == []
+
+
+def test_no_workflow_imports_another():
+    names = [module.with_suffix("").parts for module in MODULES if part(module) == "workflows"]
+    crossing = [
+        (parts, name)
+        for parts in names
+        for name in imports(Path(*parts).with_suffix(".py"))
+        if name.startswith("surefoot.workflows.") and name.split(".")[2] != parts[1]
+    ]
+    assert crossing == []
+
+
+def test_imports_make_no_circle():
+    known = {".".join(("surefoot", *module.with_suffix("").parts)): module for module in MODULES}
+    needs = {
+        own: {name if name in known else name.rpartition(".")[0] for name in imports(module)} & known.keys()
+        for own, module in known.items()
+    }
+    assert set(TopologicalSorter(needs).static_order()) == known.keys()
 
 
 def test_only_sources_use_the_network():

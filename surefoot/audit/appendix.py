@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import Any
 
 from surefoot.audit.loose_tables import JOINER
+from surefoot.documents.reports.blocks import Run
+from surefoot.documents.reports.report import Entry, Report
 from surefoot.errors import InputError
-from surefoot.evidence.urls import is_url
-from surefoot.importers.blocks import Run
-from surefoot.importers.report import Entry, Report
+from surefoot.prose.urls import is_url
 
 
 def citations(report: Report) -> dict[str, Any]:

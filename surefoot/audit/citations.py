@@ -1,14 +1,14 @@
 """A verdict for each citation, which claims no more than was checked."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from surefoot.audit.content import read_citation
 from surefoot.audit.pages import Page
 from surefoot.audit.passages import Passage
 from surefoot.audit.problems import Problem
-from surefoot.evidence.urls import canonical
-from surefoot.importers.report import Citation, Reference, split_place
-from surefoot.record import Record
+from surefoot.documents.reports.report import Citation, Reference, split_place
+from surefoot.prose.urls import canonical
 
 # Worst first.
 VERDICTS = {
@@ -34,7 +34,8 @@ VERDICT_OF_PROBLEM = {
 }
 
 
-class Checked(Record):
+@dataclass(frozen=True)
+class Checked:
     citation: Citation
     pages: tuple[Page, ...]
     problems: tuple[Problem, ...] = ()

@@ -8,10 +8,10 @@ from surefoot.audit import passages
 from surefoot.audit.pages import Page
 from surefoot.audit.passages import Passage
 from surefoot.audit.problems import Problem
-from surefoot.evidence.figures import check_figures, quantities
-from surefoot.evidence.sentences import WORD, quotations, restates
-from surefoot.evidence.urls import text_fragments
-from surefoot.importers.report import Citation, Reference, split_place
+from surefoot.documents.reports.report import Citation, Reference, split_place
+from surefoot.prose.figures import check_figures, quantities
+from surefoot.prose.sentences import WORD, quotations, restates
+from surefoot.prose.urls import text_fragments
 from surefoot.text import count, shorten
 
 NON_LATIN = re.compile(r"[^\W\d_A-Za-zÀ-ɏ]")

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from surefoot import files, limits
 from surefoot.audit.result import Audit
-from surefoot.evidence.urls import canonical
-from surefoot.importers.blocks import BARE_URL, trim_url
-from surefoot.render.markdown import target
+from surefoot.documents.reports.blocks import BARE_URL, trim_url
+from surefoot.documents.reports.pdf_links import replace_links
+from surefoot.prose.urls import canonical
+from surefoot.report.markdown import target
 
 CODE_BLOCK = re.compile(r"(^ {0,8}```[^`\n]*\n.*?^ {0,8}```|<pre\b(?:(?!<pre\b).)*?</pre>)", re.S | re.M)
 # What ends an address in text that is not decoded: a quotation mark as an entity, and cp1252's quotes and dashes.
@@ -30,8 +31,6 @@ def write_fixed(audit: Audit) -> Path:
     path, links = Path(audit.report.name), snapshots(audit)
     data = files.read_bytes(path, limits.REPORT_BYTES)
     if audit.report.format == "pdf":
-        from surefoot.importers.pdf_links import replace_links
-
         fixed = replace_links(data, lambda url: _archived(url, links))
     elif audit.report.format == "docx":
         fixed = _fix_docx(data, links)

@@ -11,7 +11,8 @@ from surefoot.audit.citations import VERDICTS
 from surefoot.audit.problems import Problem
 from surefoot.audit.result import Audit
 from surefoot.errors import InputError
-from surefoot.evidence.urls import is_url
+from surefoot.prose.urls import is_url
+from surefoot.report import theme
 from surefoot.text import printable
 
 SIGNATURE = b'<meta name="generator" content="surefoot audit'
@@ -35,8 +36,6 @@ def _is_audit_page(path: Path) -> bool:
 
 def write_page(path: Path, audits: Sequence[Audit], failing: frozenset[str]) -> None:
     import jinja2
-
-    from surefoot.render import theme
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates"), encoding="utf-8"),

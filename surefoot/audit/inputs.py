@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-from surefoot.engine.report_files import read_report_file
+from surefoot.documents.reports.files import read_report_file
+from surefoot.documents.reports.load import parse_report
+from surefoot.documents.reports.report import Report
 from surefoot.errors import InputError
-from surefoot.importers.load import parse_report
-from surefoot.importers.report import Report
 
 SUFFIXES = (".md", ".markdown", ".txt", ".html", ".htm", ".docx", ".pdf")
 # Hidden files, Word's lock files, other people's code, a run's captures, and what earlier audits wrote.

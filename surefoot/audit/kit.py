@@ -9,10 +9,10 @@ from typing import Any
 from surefoot import files
 from surefoot.config.check import refuse
 from surefoot.config.rules import shown
+from surefoot.documents.reports.memlog import Memlog, parse_memlog
 from surefoot.errors import InputError
-from surefoot.evidence.dates import DateError, first_day, parse_date, read_date
 from surefoot.evidence.staleness import freshness, recheck
-from surefoot.importers.memlog import Memlog, parse_memlog
+from surefoot.prose.dates import DateError, first_day, parse_date, read_date
 from surefoot.slug import has_words, slug
 from surefoot.text import without_colours
 

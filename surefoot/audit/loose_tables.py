@@ -5,8 +5,8 @@ The text is brought into a form that the report reader takes. A change inside a 
 
 import re
 
-from surefoot.importers.load import parse_report
-from surefoot.importers.report import Report
+from surefoot.documents.reports.load import parse_report
+from surefoot.documents.reports.report import Report
 
 JOINER = "\u2060"
 TABLE = re.compile(r"(?:^ {0,3}\|.*\n)+", re.M)

@@ -2,20 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from surefoot.evidence.quotes import Haystack, Span
-from surefoot.record import Record
-from surefoot.sources.document import Document, UnreadableError
+from surefoot.documents.document import Document, UnreadableError
+from surefoot.prose.quotes import Haystack, Span
+from surefoot.prose.secrets import redact
+from surefoot.sources.archive import find_snapshot
+from surefoot.sources.fetch import fetch
+from surefoot.sources.local import Scope, read_file
 from surefoot.sources.network import Network
+from surefoot.sources.parallel import map_urls
 
 Status = Literal["live", "wayback", "dead", "unknown", "unchecked"]
 OPENS_WITHOUT_TEXT = ("script-shell", "too-large", "unsupported")
 
 
-class Page(Record):
+@dataclass(frozen=True)
+class Page:
     """A web page or a project file, and its text if that could be read. A dead page's text is the archive's."""
 
     name: str
@@ -52,13 +58,11 @@ class Page(Record):
 
 
 def open_pages(urls: Sequence[str], network: Network, timeout: float, progress: Callable[[], None]) -> dict[str, Page]:
-    from surefoot.sources.parallel import map_urls
 
     return {page.name: page for page in map_urls(lambda url: _open(url, network, timeout), urls, progress)}
 
 
 def _open(url: str, network: Network, timeout: float) -> Page:
-    from surefoot.sources.fetch import fetch
 
     try:
         fetched = fetch(url, network, timeout=timeout)
@@ -70,8 +74,6 @@ def _open(url: str, network: Network, timeout: float) -> Page:
 
 
 def _from_archive(url: str, cause: str, network: Network, timeout: float) -> Page:
-    from surefoot.sources.archive import find_snapshot
-    from surefoot.sources.fetch import fetch
 
     try:
         snapshot = find_snapshot(url, network, timeout=timeout)
@@ -87,8 +89,6 @@ def _from_archive(url: str, cause: str, network: Network, timeout: float) -> Pag
 
 def open_file(name: str, roots: Sequence[Path]) -> Page:
     """A cited file of the project. One that is not here is unchecked: the report may be about another checkout."""
-    from surefoot.evidence.secrets import redact
-    from surefoot.sources.local import Scope, read_file
 
     # The report is a stranger's text, and the folder it lies in may be the user's home.
     if any(part.startswith(".") and part != ".github" for part in Path(name).parts):

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from surefoot.audit.pages import Page
-from surefoot.evidence.passages import rank
-from surefoot.evidence.quotes import Span
-from surefoot.evidence.terms import words_of
-from surefoot.importers.blocks import FULL_STOPS
+from surefoot.documents.reports.blocks import FULL_STOPS
+from surefoot.prose.passages import rank
+from surefoot.prose.quotes import Span
+from surefoot.prose.terms import words_of
 
 REACH = 200
 LONGEST_RANGE = 2000

@@ -4,21 +4,22 @@ import os
 import signal
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from surefoot import limits
+from surefoot.documents.document import Document, UnreadableError
+from surefoot.documents.extract import extract
 from surefoot.errors import InputError, did_you_mean
-from surefoot.evidence.figures import FigureCheck, check_figures
-from surefoot.evidence.quotes import Haystack
-from surefoot.evidence.secrets import redact
-from surefoot.evidence.urls import canonical, is_url
 from surefoot.files import read_bytes
-from surefoot.record import Record
-from surefoot.sources.document import Document, UnreadableError
-from surefoot.sources.extract import extract
+from surefoot.prose.figures import FigureCheck, check_figures
+from surefoot.prose.quotes import Haystack
+from surefoot.prose.secrets import redact
+from surefoot.prose.urls import canonical, is_url
+from surefoot.sources.fetch import fetch_all
 from surefoot.sources.network import Network
 from surefoot.text import count, without_colours
 
@@ -31,13 +32,15 @@ FILES_PER_PROCESS = 25
 MOST_PROCESSES = 8
 
 
-class Row(Record):
+@dataclass(frozen=True)
+class Row:
     source: str
     quote: str
     claim: str = ""
 
 
-class Result(Record):
+@dataclass(frozen=True)
+class Result:
     grade: Literal["matched", "mismatch", "unreadable"]
     nearest: str | None = None
     reason: str | None = None
@@ -107,8 +110,6 @@ def _faults(row: Any) -> Iterator[str]:
 def _check_pages(pages: dict[str, list[Row]], network: Network, timeout: float) -> Iterator[dict[Row, Result]]:
     urls = list(pages)
     for start in range(0, len(urls), PAGES_AT_ONCE):
-        from surefoot.sources.fetch import fetch_all
-
         batch = urls[start : start + PAGES_AT_ONCE]
         for url, page in zip(batch, fetch_all(batch, network, timeout=timeout), strict=True):
             yield _check(pages[url], page if isinstance(page, UnreadableError) else page.document)
@@ -118,8 +119,6 @@ def _check_files(files: list[list[Row]]) -> list[dict[Row, Result]]:
     """Reading a page takes the processor and not the disk, so many files are shared among processes."""
     processes = min(os.cpu_count() or 1, len(files) // FILES_PER_PROCESS, MOST_PROCESSES)
     if processes > 1:
-        from concurrent.futures import ProcessPoolExecutor
-
         # Some sandboxes allow no semaphores or child processes. Ctrl-C is left to the parent.
         with suppress(OSError, NotImplementedError):
             ignore_interrupts = (signal.SIGINT, signal.SIG_IGN)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,12 @@ from surefoot.audit.citations import VERDICTS, Checked, check_citation, page_nam
 from surefoot.audit.pages import Page, open_file
 from surefoot.audit.problems import Problem, worst_first
 from surefoot.audit.survey import survey
+from surefoot.documents.reports.report import Report, Source
 from surefoot.files import project_root
-from surefoot.importers.report import Report, Source
-from surefoot.record import Record
 
 
-class Audit(Record):
+@dataclass(frozen=True)
+class Audit:
     report: Report
     offline: bool
     pages: Mapping[str, Page]

@@ -11,8 +11,8 @@ from surefoot.audit.citations import Checked
 from surefoot.audit.passages import Passage
 from surefoot.audit.problems import Problem
 from surefoot.audit.result import Audit
-from surefoot.evidence.quotes import Haystack
-from surefoot.render.pages import untrusted
+from surefoot.prose.quotes import Haystack
+from surefoot.report.pages import untrusted
 from surefoot.text import count, one_line, shorten
 
 Json = dict[str, Any]

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from surefoot.audit.citations import Checked
 from surefoot.audit.pages import Page
 from surefoot.audit.problems import Problem
-from surefoot.evidence.copies import are_copies, shingles
-from surefoot.evidence.figures import quantities
-from surefoot.evidence.urls import canonical, is_answer_engine, is_url, publisher
-from surefoot.importers.report import Report, Uncited
+from surefoot.documents.reports.report import Report, Uncited
+from surefoot.prose.copies import are_copies, shingles
+from surefoot.prose.figures import quantities
+from surefoot.prose.urls import canonical, is_answer_engine, is_url, publisher
 from surefoot.text import count
 
 AS_WORD_OR_PDF = "Export the report from ChatGPT as Word or PDF; both keep the links."

@@ -4,9 +4,11 @@ import errno
 import io
 import os
 import sys
+import tempfile
+import traceback
 from typing import NoReturn
 
-from surefoot.cli.deferring import defer
+from surefoot.cli.commands import dispatch
 from surefoot.cli.output import warn
 from surefoot.errors import InputError
 
@@ -20,22 +22,9 @@ def main(args: list[str] | None = None) -> NoReturn:
     sys.exit(_exit_code(sys.argv[1:] if args is None else args))
 
 
-def _run(args: list[str]) -> int:
-    match args:
-        # A lead waits on this at every step, and loading the parser would be a quarter of that wait.
-        case ["next", folder] | ["next", folder, "--json"] if not folder.startswith("-"):
-            defer("inspect")  # which `dataclasses` wants only for a class with no docstring
-            from surefoot.cli.turn import take_turn
-
-            take_turn(folder, as_json=args[-1] == "--json")
-    from surefoot.cli.commands import dispatch
-
-    return dispatch(args)
-
-
 def _exit_code(args: list[str]) -> int:
     try:
-        return _run(args)
+        return dispatch(args)
     except InputError as error:
         warn(f"Error: {error}")
         return error.exit_code
@@ -58,8 +47,6 @@ def _exit_code(args: list[str]) -> int:
 
 
 def _log_traceback() -> str:
-    import tempfile
-    import traceback
 
     handle, path = tempfile.mkstemp(prefix="surefoot-", suffix=".log")
     with os.fdopen(handle, "w", encoding="utf-8", errors="replace") as log:

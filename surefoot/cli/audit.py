@@ -18,7 +18,7 @@ from surefoot.text import count, printable
 if TYPE_CHECKING:
     from surefoot.audit.pages import Page
     from surefoot.audit.result import Audit
-    from surefoot.importers.report import Report
+    from surefoot.documents.reports.report import Report
 
 STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red", "bold": True},

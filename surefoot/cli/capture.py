@@ -30,7 +30,7 @@ def capture(folder: str, command: tuple[str, ...], timeout: float, resource: str
     """
     from surefoot.engine import captures, experiments
     from surefoot.engine.journal import Run
-    from surefoot.render.pages import untrusted
+    from surefoot.report.pages import untrusted
 
     if not 0 < timeout < math.inf:
         raise InputError(f"--timeout cannot be {timeout:g}. Give a number of seconds above 0.")

@@ -130,7 +130,7 @@ def _masked(key: str, value: Any) -> Any:
     if key.endswith("_url"):
         return URL_SECRETS.sub(HIDDEN, value)
     if key == "worker":
-        from surefoot.evidence.secrets import redact
+        from surefoot.prose.secrets import redact
 
         return redact(SECRET_ARGUMENT.sub(rf"\1{HIDDEN}", value)).text
     return value

@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
+from surefoot.engine import flags
+from surefoot.engine import workflow as base
 from surefoot.model import Json
-from surefoot.workflows import base, flags
 
-workflow_argument = click.Choice(base.NAMES)
+workflow_argument = click.Choice(base.names())
 
 
 class WorkflowCommand(click.Command):
@@ -17,7 +18,7 @@ class WorkflowCommand(click.Command):
 
     @cached_property
     def _groups(self) -> dict[str, tuple[base.Flag, ...]]:
-        return {"every workflow": flags.COMMON} | {name: base.load(name).flags for name in base.NAMES}
+        return {"every workflow": flags.COMMON} | {name: base.load(name).flags for name in base.names()}
 
     @cached_property
     def _options(self) -> dict[str, click.Option]:

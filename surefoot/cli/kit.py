@@ -8,13 +8,13 @@ import click
 from surefoot import files, limits
 from surefoot.audit import kit as ledger
 from surefoot.cli.output import finish, say_json, warn
+from surefoot.documents.reports.memlog import parse_memlog
 from surefoot.errors import InputError
-from surefoot.importers.memlog import parse_memlog
 from surefoot.slug import DEFAULT_PATTERN, folder_name, slug
 from surefoot.text import count
 
 if TYPE_CHECKING:
-    from surefoot.importers.report import Report
+    from surefoot.documents.reports.report import Report
 
 always_json = click.option("--json", is_flag=True, expose_value=False, help="Accepted; the output is always JSON.")
 

@@ -10,8 +10,8 @@ from surefoot.cli.options import json_option
 from surefoot.cli.output import has_terminal
 from surefoot.cli.turn import show, take_turn
 from surefoot.engine import advance
+from surefoot.engine import workflow as base
 from surefoot.engine.journal import Run, driving
-from surefoot.workflows import base
 
 run_argument = click.argument("folder", metavar="RUN", type=click.Path())
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 import click
 
 from surefoot.engine.journal import Run
-from surefoot.render import progress
+from surefoot.report import progress
 from surefoot.state import Progress, seconds, timestamp
 from surefoot.text import count, printable, shorten
 

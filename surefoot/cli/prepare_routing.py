@@ -6,8 +6,8 @@ from surefoot.cli.options import json_option
 from surefoot.cli.output import finish, say, say_json, warn
 from surefoot.errors import Fault, InputError
 from surefoot.files import read_json
-from surefoot.packet import envelope, routing
-from surefoot.render.packet_routing import proposal
+from surefoot.workflows.recon.packet import envelope, routing
+from surefoot.workflows.recon.packet.routing_markdown import proposal
 
 
 @click.command("prepare-routing")

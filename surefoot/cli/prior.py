@@ -21,7 +21,7 @@ def diff(older: str, newer: str, as_json: bool) -> None:
     Example:
       surefoot diff research/research-retries-2026-01-05 research/research-retries-2026-03-02
     """
-    from surefoot.engine.comparison import compare_runs
+    from surefoot.library.comparison import compare_runs
 
     result = compare_runs(Run.open(older), Run.open(newer))
     if as_json:
@@ -48,7 +48,7 @@ def remember(folder: str, numbers: tuple[int, ...], to: Path | None, as_json: bo
       surefoot remember research/research-retries-2026-01-05
       surefoot remember research/research-retries-2026-01-05 1 3 --to NOTES.md
     """
-    from surefoot.engine import memory
+    from surefoot.library import memory
 
     run = Run.open(folder)
     lines = memory.proposals(run)

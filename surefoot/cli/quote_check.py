@@ -51,7 +51,7 @@ def quote_check(file: str, timeout: float, as_json: bool) -> None:
     """
     from surefoot.audit.quote_rows import check_rows, parse_rows
     from surefoot.config.services import services
-    from surefoot.evidence.urls import is_url
+    from surefoot.prose.urls import is_url
     from surefoot.sources.network import Network
 
     name = "The input" if file == "-" else file
@@ -68,7 +68,7 @@ def quote_check(file: str, timeout: float, as_json: bool) -> None:
 
 
 def _describe(number: int, row: "Row", result: "Result") -> str:
-    from surefoot.evidence.secrets import redact_url
+    from surefoot.prose.secrets import redact_url
 
     details = [f"  {label:9}{shorten(text, SHOWN_CHARS)}" for label, text in _details(row, result)]
     if not details:

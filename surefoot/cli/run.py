@@ -15,14 +15,14 @@ from surefoot.cli.options import json_option
 from surefoot.cli.output import finish, has_terminal, say, say_json, warn
 from surefoot.config.load import load
 from surefoot.engine import advance
+from surefoot.engine.flags import check
 from surefoot.engine.journal import Run, driving
 from surefoot.errors import RefusedError
 from surefoot.model import Json
-from surefoot.render import progress
+from surefoot.report import progress
 from surefoot.workers import kinds, readiness
 from surefoot.workers.driver import BlockedError, drive
 from surefoot.workers.orders import Worker
-from surefoot.workflows.flags import check
 
 HANDOFFS = ("external_handoffs", "on_complete")
 WORKER_HELP = "auto, claude, codex, extractive or a command line. Default auto, or `worker` in your own config."

@@ -9,7 +9,7 @@ from surefoot.cli.output import finish, say, say_json, warn
 from surefoot.engine.journal import Run
 from surefoot.errors import InputError
 from surefoot.files import path_from
-from surefoot.render import progress
+from surefoot.report import progress
 from surefoot.text import count, shorten
 
 
@@ -74,7 +74,7 @@ def verify(folder: str, as_json: bool) -> None:
     Example:
       surefoot verify research/deep-research-wal-on-nfs-2026-01-05
     """
-    from surefoot.engine.verify import verify_folder
+    from surefoot.ops.verify import verify_folder
 
     found = verify_folder(Path(folder))
     if as_json:

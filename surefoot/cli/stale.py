@@ -6,12 +6,12 @@ from pathlib import Path
 from surefoot.cli.output import finish, say, say_json, warn
 from surefoot.config.load import load
 from surefoot.engine.folders import run_folders
-from surefoot.engine.topics import recon_folders
-from surefoot.engine.upkeep import due_in
 from surefoot.errors import InputError
 from surefoot.files import path_from
 from surefoot.model import Json
 from surefoot.text import count, shorten
+from surefoot.workflows.deep_recon.due import due_in
+from surefoot.workflows.deep_recon.topics import recon_folders
 
 MOST_SHOWN = 10  # claims of one run
 

@@ -42,7 +42,7 @@ def brief(handle: str, page: int, as_json: bool) -> None:
     """
     from surefoot.engine import briefs
     from surefoot.engine.advance import handle as folder_of
-    from surefoot.render.pages import brief_page
+    from surefoot.report.pages import brief_page
 
     attempt = Attempt.open(handle)
     attempt.touch()
@@ -67,7 +67,7 @@ def search(handle: str | None, words: tuple[str, ...], as_json: bool) -> None:
       surefoot search --task RUN/tasks/explore-1.1 'retry limit'
     """
     from surefoot.engine import captures, searching
-    from surefoot.render.pages import hits_text
+    from surefoot.report.pages import hits_text
 
     query = " ".join(words).strip()
     result = (
@@ -98,7 +98,7 @@ def read(handle: str | None, source: str, find: str, page: int, lines: str, link
       surefoot read --task RUN/tasks/explore-1.1 src/net.py --lines 40-80
     """
     from surefoot.engine import reading
-    from surefoot.render.pages import reading_text
+    from surefoot.report.pages import reading_text
 
     view = reading.View(find, page, lines, links)
     result = reading.read_alone(source, view) if handle is None else reading.read(Attempt.open(handle), source, view)

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from surefoot.config.layers import Layer, parse_toml, read_layer
-from surefoot.config.paths import BMAD_FOLDERS, ROOT, require_inside
+from surefoot.config.layers import Layer, parse_toml, read_layer, require_inside
 from surefoot.errors import InputError
 from surefoot.files import too_deep
 
+ROOT = "{project-root}"
+BMAD_FOLDERS = ("{planning_artifacts}", "{implementation_artifacts}", "{project_knowledge}", "{output_folder}")
 # Lowest first. Earlier BMAD releases kept a YAML file for each module.
 YAML_FILES = ("core/config.yaml", "bmm/config.yaml")
 TOML_FILES = ("config.toml", "config.user.toml", "custom/config.toml", "custom/config.user.toml")

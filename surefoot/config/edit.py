@@ -10,9 +10,8 @@ from tomlkit.items import AoT, InlineTable
 
 from surefoot import files, limits
 from surefoot.config.check import refuse
-from surefoot.config.layers import Layer, all_layers, parse_toml, read_layer
+from surefoot.config.layers import Layer, all_layers, parse_toml, read_layer, require_inside
 from surefoot.config.load import layer_faults
-from surefoot.config.paths import require_inside
 from surefoot.config.rules import TABLE_OF, TABLES, Fault, flag, hosts, text_or_texts, texts
 from surefoot.errors import InputError
 

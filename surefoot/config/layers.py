@@ -1,6 +1,7 @@
 """The files that settings come from, and how far each is trusted."""
 
 import os
+import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -60,7 +61,6 @@ def read_layer(layer: Layer) -> str:
 def parse_toml(text: str, name: str) -> dict[str, Any]:
     if not text:
         return {}
-    import tomllib
 
     # The parser's time grows with the square of the parts in a dotted key.
     if any(_dots_in_key(line) > limits.NESTING for line in text.split("\n")):
@@ -96,3 +96,14 @@ def _syntax_hint(text: str, message: str) -> str:
     if "\u00a0" in text:
         return "If a no-break space came with pasted text, type an ordinary one."
     return 'Correct it there; a setting reads key = "text".'
+
+
+def is_inside(path: Path, root: Path) -> bool:
+    """Whether a path, with its symlinks followed, is in the project and out of git's own folder."""
+    real = Path(os.path.realpath(path))
+    return real.is_relative_to(root) and ".git" not in (part.lower() for part in real.relative_to(root).parts)
+
+
+def require_inside(layer: Layer, root: Path) -> None:
+    if not layer.trusted and not is_inside(layer.path, root):
+        raise InputError(f"{layer.label} is a link that leads outside the project. Replace the link with a copy.")

@@ -1,17 +1,17 @@
 """The settings in force in a project: every layer read, checked and merged."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from surefoot import files, limits
+from surefoot.config.bmad import ROOT
 from surefoot.config.check import check_layer, refuse
-from surefoot.config.layers import DEFAULT, Layer, all_layers, parse_toml, read_layer
-from surefoot.config.paths import FILE, ROOT, Location, require_inside
+from surefoot.config.layers import DEFAULT, Layer, all_layers, parse_toml, read_layer, require_inside
+from surefoot.config.paths import FILE, Location
 from surefoot.config.rules import TABLES
 from surefoot.errors import InputError
-from surefoot.record import Record
 
 FOLDER_KEYS = ("research_output_path", "plan_output_path")
 # In these a bare value is a path too; elsewhere only a `file:` entry is.
@@ -26,7 +26,8 @@ class Entry(NamedTuple):
     layer: Layer
 
 
-class Config(Record):
+@dataclass(frozen=True)
+class Config:
     root: Path
     workflow: Mapping[str, Any]
     # By key: "default", or the file that set it last.

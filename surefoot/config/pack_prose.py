@@ -8,8 +8,8 @@ from textwrap import dedent
 
 from surefoot.config.prose_classes import read_two_source, read_windows
 from surefoot.errors import InputError
-from surefoot.evidence.characters import INVISIBLE
 from surefoot.pack import Dimension, Pack
+from surefoot.prose.characters import INVISIBLE
 from surefoot.slug import has_words, slug
 from surefoot.text import printable, shorten
 

@@ -2,32 +2,21 @@
 
 import os
 import re
+from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
-from surefoot.config.layers import Layer, user_layer
+from surefoot.config.bmad import BMAD_FOLDERS, ROOT, bmad_folders
+from surefoot.config.layers import Layer, is_inside, user_layer
 from surefoot.errors import InputError, did_you_mean
-from surefoot.record import Record
 from surefoot.text import shorten
 
 FILE = "file:"
-ROOT = "{project-root}"
-BMAD_FOLDERS = ("{planning_artifacts}", "{implementation_artifacts}", "{project_knowledge}", "{output_folder}")
 PLACEHOLDER = re.compile(r"\{[\w-]+\}")
 WILDCARD = re.compile(r"[*?\[]")
 
 
-def is_inside(path: Path, root: Path) -> bool:
-    """Whether a path, with its symlinks followed, is in the project and out of git's own folder."""
-    real = Path(os.path.realpath(path))
-    return real.is_relative_to(root) and ".git" not in (part.lower() for part in real.relative_to(root).parts)
-
-
-def require_inside(layer: Layer, root: Path) -> None:
-    if not layer.trusted and not is_inside(layer.path, root):
-        raise InputError(f"{layer.label} is a link that leads outside the project. Replace the link with a copy.")
-
-
-class Location(Record):
+@dataclass(frozen=True)
+class Location:
     """A path or glob as one layer wrote it for one key."""
 
     written: str
@@ -69,8 +58,6 @@ class Location(Record):
         """Relative to the project root, unless it was written as an absolute path."""
         text = self.written.removeprefix(FILE).strip().replace("\\", "/")
         if any(name in text for name in BMAD_FOLDERS):
-            from surefoot.config.bmad import bmad_folders
-
             for name, folder in bmad_folders(self.root).items():
                 text = text.replace(name, folder)
         unknown = [name for name in PLACEHOLDER.findall(text) if name != ROOT]

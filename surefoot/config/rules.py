@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from surefoot.errors import InputError, did_you_mean
+from surefoot.slug import folder_name
 from surefoot.text import printable, shorten, without_colours
 
 Rule = Callable[[Any], Any]
@@ -131,7 +132,6 @@ def _research_type(item: dict[str, Any]) -> dict[str, str]:
 
 
 def folder_pattern(value: Any) -> str:
-    from surefoot.slug import folder_name
 
     try:
         folder_name(text(value), "type", "topic", "2000-01-01")

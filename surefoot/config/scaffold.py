@@ -4,11 +4,12 @@ from pathlib import Path
 
 from surefoot import files
 from surefoot.config import rules
+from surefoot.config.bmad import ROOT
 from surefoot.config.edit import add_research_type, layer_for
-from surefoot.config.layers import DEFAULT
+from surefoot.config.layers import DEFAULT, is_inside
 from surefoot.config.load import Config
 from surefoot.config.packs import shipped_packs
-from surefoot.config.paths import FILE, ROOT, is_inside
+from surefoot.config.paths import FILE
 from surefoot.errors import InputError
 
 TEMPLATE = Path(__file__).with_name("pack.template.toml")

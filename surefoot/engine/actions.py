@@ -5,11 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from surefoot.engine import captures
-from surefoot.engine.hooks import Action
 from surefoot.engine.journal import Run
 from surefoot.errors import RefusedError
-from surefoot.evidence.quotes import Haystack
 from surefoot.model import Json, Source
+from surefoot.prose.quotes import Haystack
 from surefoot.sources.liveness import check_links
 
 PARALLEL_FETCHES = 8
@@ -70,6 +69,3 @@ def recheck_quotes(run: Run, rows: list[Json], *, again: bool = False) -> list[J
         return {**row, "found": found, "nearest": "" if found else text.nearest(row["quote"]) or ""}
 
     return [recheck(row) for row in rows]
-
-
-ACTIONS: dict[str, Action] = {"liveness": check_liveness, "fetch": fetch_sources, "recheck": recheck_quotes}

@@ -3,13 +3,12 @@
 import time
 from pathlib import Path
 
-from surefoot.engine import hooks, publish
+from surefoot.engine import decide, publish
 from surefoot.engine.journal import Run
+from surefoot.engine.workflow import Workflow, load
 from surefoot.errors import InputError, RefusedError, did_you_mean
 from surefoot.model import FailureKind, Usage
 from surefoot.state import Progress, State, event
-from surefoot.workflows import decide
-from surefoot.workflows.base import Workflow, load
 
 
 def workflow_of(run: Run) -> Workflow:
@@ -25,7 +24,7 @@ def advance(run: Run, *, outside_work: bool = True) -> State:
             if not (pending and outside_work):
                 publish.write_files(run, workflow)
                 return run.state
-        outcome = hooks.action(workflow.name, pending.action)(run, pending.request)
+        outcome = pending.action(run, pending.request)
         with run.editing():
             if pending.step not in run.state.closed:
                 run.append(event("checked", step=pending.step, outcome=outcome))
@@ -60,7 +59,7 @@ def approve(run: Run, by: str, digest: str = "") -> None:
         if not current.removeprefix("sha256:").startswith(digest):
             raise RefusedError(f"The plan has changed since it was shown. See it again: surefoot next {run.folder}")
         if not run.state.approved and not run.state.publication:
-            hooks.of(run.state.frame.workflow).before_approval(run)
+            workflow_of(run).before_approval(run)
             run.append(event("approved", by=by, digest=current))
 
 

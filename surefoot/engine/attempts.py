@@ -1,16 +1,17 @@
 """One attempt at one task, as its worker sees it."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from surefoot.engine.journal import JOURNAL, Run
 from surefoot.errors import InputError, RefusedError
 from surefoot.model import Task
-from surefoot.record import Record
 from surefoot.state import Progress, event
 
 
-class Attempt(Record):
+@dataclass(frozen=True)
+class Attempt:
     run: Run
     task_id: str
     number: int

@@ -1,12 +1,11 @@
 """The brief of a task's current attempt."""
 
-from surefoot.engine import cache
+from surefoot.engine import cache, schemas
 from surefoot.engine.journal import Run
+from surefoot.engine.workflow import load
 from surefoot.model import Json
-from surefoot.render.brief import Brief, render
+from surefoot.report.brief import Brief, render
 from surefoot.state import Progress
-from surefoot.workflows import schemas
-from surefoot.workflows.base import load
 
 
 def schema(run: Run, progress: Progress) -> Json:

@@ -5,9 +5,9 @@ from array import array
 from dataclasses import asdict
 from pathlib import Path
 
+from surefoot.documents.document import Document
 from surefoot.engine.journal import Run
 from surefoot.files import digest, to_bytes, write_atomic
-from surefoot.sources.document import Document
 
 
 def _path(run: Run, key: str, suffix: str) -> Path:

@@ -5,39 +5,37 @@ import time
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from surefoot.config.services import services
+from surefoot.documents.document import Document, UnreadableError
 from surefoot.engine import cache, rules
 from surefoot.engine.journal import Run
 from surefoot.errors import RefusedError
-from surefoot.evidence import urls
 from surefoot.evidence.banned import is_banned
-from surefoot.evidence.secrets import redact, redact_url
 from surefoot.files import digest_file
 from surefoot.locks import locked
 from surefoot.model import Json, Source, Task
-from surefoot.sources.document import Document, UnreadableError
+from surefoot.prose import urls
+from surefoot.prose.copies import are_copies, shingles
+from surefoot.prose.secrets import redact, redact_url
+from surefoot.sources.archive import find_snapshot
+from surefoot.sources.fetch import fetch
+from surefoot.sources.local import Scope, read_file
+from surefoot.sources.network import Network
 from surefoot.state import State, event, timestamp
 from surefoot.text import shorten
-
-if TYPE_CHECKING:
-    from surefoot.sources.local import Scope
-    from surefoot.sources.network import Network
 
 RESOURCE = "resource:"  # what only a worker's connector can open
 PERSON = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+|(?<![\w/])(?:@|/?u/)\w[\w-]{1,40}"
 
 
-def network() -> "Network":
-    from surefoot.config.services import services
-    from surefoot.sources.network import Network
+def network() -> Network:
 
     return Network(**services())
 
 
-def scope(run: Run) -> "Scope":
+def scope(run: Run) -> Scope:
     """The local files that the run may read. What the user told it is context, and so never evidence."""
-    from surefoot.sources.local import Scope
 
     root, frame = run.root, run.state.frame
     excluded = (run.folder, *((root / name).resolve() for name in frame.context))
@@ -106,14 +104,12 @@ def _read(run: Run, ref: str) -> tuple[Source, Document | None]:
 
 
 def _read_local(path: Path, source: Source) -> tuple[Source, Document]:
-    from surefoot.sources.local import read_file
 
     document = read_file(path)
     return replace(source, details={"content_hash": digest_file(path)}), document
 
 
 def _read_page(run: Run, source: Source) -> tuple[Source, Document]:
-    from surefoot.sources.fetch import fetch
 
     try:
         page = fetch(source.ref, network())
@@ -128,7 +124,6 @@ def _read_page(run: Run, source: Source) -> tuple[Source, Document]:
 
 
 def _snapshot(url: str) -> str | None:
-    from surefoot.sources.archive import find_snapshot
 
     try:
         return find_snapshot(url, network(), timeout=10.0)
@@ -138,7 +133,6 @@ def _snapshot(url: str) -> str | None:
 
 def record(run: Run, source: Source, document: Document | None) -> Source:
     """File a source and its text. Secrets go first, so that no worker, excerpt or report can hold one."""
-    from surefoot.evidence.copies import are_copies, shingles
 
     sketch: frozenset[int] = frozenset()
     if document:

@@ -6,8 +6,8 @@ from pathlib import Path
 from surefoot import limits
 from surefoot.config.load import Config
 from surefoot.errors import InputError
-from surefoot.evidence.secrets import redact
 from surefoot.files import path_from, read_text
+from surefoot.prose.secrets import redact
 
 REPORTS = ("packet.md", "research.md", "report.md")
 

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import IO
 
 from surefoot import limits
+from surefoot.documents.document import Document
 from surefoot.engine import cache, captures
 from surefoot.engine.journal import Run
 from surefoot.errors import InputError, RefusedError
-from surefoot.evidence.secrets import redact
 from surefoot.files import decode, path_from
 from surefoot.locks import locked
 from surefoot.model import Json, Source
-from surefoot.sources.document import Document
+from surefoot.prose.secrets import redact
 from surefoot.state import timestamp
 from surefoot.text import printable, shorten, well_formed
 

@@ -4,15 +4,15 @@ import re
 from bisect import bisect_right
 from dataclasses import replace
 
+from surefoot.documents.document import Document
 from surefoot.engine import captures
 from surefoot.engine.journal import Run
 from surefoot.errors import RefusedError
-from surefoot.evidence.figures import check_figures
-from surefoot.evidence.quotes import Haystack, Span
-from surefoot.evidence.secrets import redact
-from surefoot.evidence.sentences import restates
 from surefoot.model import Claim, Evidence, Json, Source, Task
-from surefoot.sources.document import Document
+from surefoot.prose.figures import check_figures
+from surefoot.prose.quotes import Haystack, Span
+from surefoot.prose.secrets import redact
+from surefoot.prose.sentences import restates
 from surefoot.text import shorten
 
 CONTEXT_CHARS = 160

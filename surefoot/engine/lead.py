@@ -1,20 +1,21 @@
 """The driver that a lead agent turns, one `next` at a time."""
 
 import shlex
+from dataclasses import dataclass
 from pathlib import Path
 
-from surefoot.engine import advance
+from surefoot.engine import advance, briefs
 from surefoot.engine.journal import Run, driving
-from surefoot.evidence.secrets import redact
 from surefoot.files import path_from, write_atomic
 from surefoot.model import Json
-from surefoot.record import Record
-from surefoot.render import instructions, progress
+from surefoot.prose.secrets import redact
+from surefoot.report import instructions, progress
 from surefoot.state import Progress, event
 from surefoot.text import shorten
 
 
-class LeadReport(Record):
+@dataclass(frozen=True)
+class LeadReport:
     """What the lead has seen since it last asked."""
 
     stop: bool = False
@@ -79,8 +80,6 @@ def directive(run: Run, cwd: Path, notices: list[str]) -> Json:
 def _launch(run: Run, each: Progress) -> Json:
     handle = advance.handle(run, each)
     if not (path := handle / "brief.md").exists():
-        from surefoot.engine import briefs
-
         write_atomic(path, briefs.brief(run, each, handle.as_posix()))
     task = each.task
     usual = "surefoot-web" if task.access == "web" else "surefoot-reader"

@@ -5,7 +5,7 @@ from surefoot.engine import publish
 from surefoot.engine.advance import workflow_of
 from surefoot.engine.journal import Run
 from surefoot.errors import InputError
-from surefoot.evidence.secrets import safe_line
+from surefoot.prose.secrets import safe_line
 from surefoot.state import event
 
 

@@ -5,13 +5,12 @@ from functools import cache
 from pathlib import Path
 
 from surefoot import limits
-from surefoot.engine import hooks
 from surefoot.engine.journal import Run
+from surefoot.engine.workflow import BRIEFING, Workflow, ledger_of, load
 from surefoot.files import decode, digest, digest_file, rows_json, write_atomic
 from surefoot.model import Json
-from surefoot.render.claims import claims_json
+from surefoot.report.claims import claims_json
 from surefoot.state import State, event
-from surefoot.workflows.base import BRIEFING, Workflow, ledger_of
 
 
 def publication(run: Run, workflow: Workflow) -> Json:
@@ -57,7 +56,7 @@ def _render(state: State, workflow: Workflow) -> dict[str, str]:
     if "claims.json" not in files:
         files = {"claims.json": rows_json(claims_json(state, ledger)), **files}
     if state.publication and state.publication.get("report") and state.wants_briefing:
-        from surefoot.render.briefing import briefing
+        from surefoot.report.briefing import briefing
 
         files = {BRIEFING: briefing(outline(), state, ledger), **files}
     return files
@@ -66,7 +65,7 @@ def _render(state: State, workflow: Workflow) -> dict[str, str]:
 def place(run: Run, name: str) -> Path:
     path = run.folder / name
     if ".." in Path(name).parts or Path(name).is_absolute():
-        other = hooks.of(run.state.frame.workflow).other_folder(run)
+        other = load(run.state.frame.workflow).other_folder(run)
         if other and path.resolve().parent == other.resolve():
             return path.resolve()
     return run.path(name)

@@ -1,24 +1,26 @@
 """`read`: a bounded view of one source, within a task's access and budget."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
+from surefoot.documents.document import Document, UnreadableError
 from surefoot.engine import captures, rules
 from surefoot.engine.attempts import Attempt
 from surefoot.engine.journal import Run
 from surefoot.errors import InputError, RefusedError
-from surefoot.evidence import urls
 from surefoot.model import Json
-from surefoot.record import Record
-from surefoot.render import pages
-from surefoot.sources.document import Document, UnreadableError
+from surefoot.prose import urls
+from surefoot.report import pages
+from surefoot.sources.fetch import fetch
+from surefoot.sources.local import read_file
 from surefoot.text import count
 
 MOST_LISTED = 200  # links of a page, or files of a folder
 
 
-class View(Record):
+@dataclass(frozen=True)
+class View:
     find: str = ""
     page: int = 1
     lines: str = ""
@@ -44,8 +46,6 @@ def read(attempt: Attempt, name: str, view: View) -> Json:
 
 def read_alone(name: str, view: View) -> Json:
     """Outside any run: nothing is captured or charged."""
-    from surefoot.sources.fetch import fetch
-    from surefoot.sources.local import read_file
 
     try:
         document = fetch(name, captures.network()).document if urls.is_url(name) else read_file(Path(name))

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from surefoot import limits
 from surefoot.engine.journal import Run
 from surefoot.errors import RefusedError
-from surefoot.evidence import urls
 from surefoot.evidence.banned import is_banned
-from surefoot.evidence.secrets import redact_url
 from surefoot.model import Task
+from surefoot.prose import urls
+from surefoot.prose.secrets import redact_url
 from surefoot.state import Progress, State, event
 from surefoot.text import count
 

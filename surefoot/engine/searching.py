@@ -3,16 +3,19 @@
 import json
 from dataclasses import asdict
 
+from surefoot.documents.document import UnreadableError
 from surefoot.engine import cache, captures, rules
 from surefoot.engine.attempts import Attempt
 from surefoot.errors import InputError, RefusedError
 from surefoot.evidence.banned import is_banned
-from surefoot.evidence.secrets import redact
 from surefoot.locks import locked
 from surefoot.model import Json
-from surefoot.sources.document import UnreadableError
-from surefoot.sources.local import Scope, search_files
+from surefoot.prose.secrets import redact
+from surefoot.sources.file_search import search_files
+from surefoot.sources.local import Scope
 from surefoot.sources.network import Network
+from surefoot.sources.search import provider
+from surefoot.sources.search import search as ask_provider
 from surefoot.state import event
 from surefoot.text import one_line
 
@@ -53,7 +56,6 @@ def _new_search(attempt: Attempt, query: str) -> list[Json]:
 
 
 def _check_query(query: str, network: Network) -> None:
-    from surefoot.sources.search import provider
 
     if not query.strip():
         raise InputError("The query is empty. Give a few words to search for.")
@@ -62,7 +64,6 @@ def _check_query(query: str, network: Network) -> None:
 
 
 def search_web(network: Network, query: str) -> Json:
-    from surefoot.sources.search import search as ask_provider
 
     _check_query(query, network)
     try:

@@ -9,19 +9,19 @@ from pathlib import Path
 from surefoot import limits
 from surefoot.config.load import Config, load
 from surefoot.config.packs import load_pack
-from surefoot.engine import cache, captures, hooks
+from surefoot.engine import cache, captures, flags
 from surefoot.engine.advance import advance, approve
 from surefoot.engine.context import gather_context
 from surefoot.engine.folders import claim_folder
 from surefoot.engine.journal import JOURNAL, Run
+from surefoot.engine.workflow import load as load_workflow
 from surefoot.errors import InputError, RefusedError
-from surefoot.evidence.secrets import safe_line
 from surefoot.files import digest, path_from, write_atomic
 from surefoot.model import Frame, Json, to_json
+from surefoot.prose.secrets import safe_line
 from surefoot.slug import folder_name, has_words
 from surefoot.sources.search import provider
 from surefoot.state import State, event
-from surefoot.workflows import base, flags
 
 PLAIN_KEYS = (
     *("preset", "subagents", "max_sources_per_round", "max_depth", "validation", "red_team", "use_workflows"),
@@ -48,7 +48,7 @@ def start(
     """
     config = load(cwd)
     frame, context = _frame(workflow, question, options, config, cwd, worker)
-    folder = hooks.of(workflow).place(frame, config, cwd) or _new_folder(frame, config)
+    folder = load_workflow(workflow).place(frame, config, cwd) or _new_folder(frame, config)
     if (folder / JOURNAL).is_file():
         if is_busy((run := Run.open(folder)).state):
             raise RefusedError(f"{folder} has work under way. End that first: surefoot next {folder} --finish")
@@ -99,7 +99,7 @@ def change_worker(run: Run, worker: str) -> None:
     with run.editing():
         frame = replace(run.state.frame, worker=worker)
         if frame != run.state.frame and not run.state.publication:
-            run.append(event("framed", frame=replace(frame, envelope=base.load(frame.workflow).envelope(frame))))
+            run.append(event("framed", frame=replace(frame, envelope=load_workflow(frame.workflow).envelope(frame))))
 
 
 def _reframe(run: Run, frame: Frame, context: list[str], config: Config) -> Run:
@@ -113,9 +113,9 @@ def _reframe(run: Run, frame: Frame, context: list[str], config: Config) -> Run:
 
 
 def _frame(name: str, question: str, options: Json, config: Config, cwd: Path, worker: str) -> tuple[Frame, list[str]]:
-    workflow, outside = base.load(name), hooks.of(name)
+    workflow = load_workflow(name)
     flags.check(workflow, options)
-    options = outside.options(options, cwd)
+    options = workflow.options(options, cwd)
     options |= {key: _from_root(key, options[key], cwd, config.root) for key in flags.PATHS if key in options}
     context = gather_context(config, options.get("context", ()))
     frame = Frame(
@@ -132,7 +132,7 @@ def _frame(name: str, question: str, options: Json, config: Config, cwd: Path, w
         worker=worker,
         search=provider(captures.network()) or "",
     )
-    frame = outside.prepare(frame, config, cwd)
+    frame = workflow.prepare(frame, config, cwd)
     envelope = workflow.envelope(frame)
     warnings = (*config.warnings, *frame.pack.get("warnings", ()))
     return replace(frame, envelope=replace(envelope, notes=(*envelope.notes, *warnings))), list(context.values())

@@ -2,20 +2,18 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from surefoot.engine import cache
+from surefoot.engine import cache, decide, schemas
 from surefoot.engine.advance import workflow_of
 from surefoot.engine.attempts import Attempt
 from surefoot.engine.grading import Grader, check_claim
 from surefoot.engine.validation import validate
 from surefoot.locks import locked
 from surefoot.model import Claim, Evidence, FailureKind, Json, Result, Review
-from surefoot.record import Record
 from surefoot.state import event
 from surefoot.text import one_line
-from surefoot.workflows import decide, schemas
 
 RELATIONS = {"challenged": "contradicts", "refuted": "contradicts", "qualified": "qualifies"}
 NEEDS_EVIDENCE = ("corroborated", "qualified", "challenged", "refuted")
@@ -23,7 +21,8 @@ GAVE_UP: dict[str, FailureKind] = {"blocked": "source", "declined": "declined"}
 MOST_FAULTS = 40
 
 
-class Receipt(Record):
+@dataclass(frozen=True)
+class Receipt:
     accepted: bool
     faults: tuple[str, ...] = ()
     claims: int = 0

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from surefoot.engine.schemas import conform
+from surefoot.engine.workflow import Checked
 from surefoot.errors import did_you_mean
-from surefoot.evidence.secrets import redact
 from surefoot.model import Json
+from surefoot.prose.secrets import redact
 from surefoot.text import printable, shorten, well_formed
-from surefoot.workflows.base import Checked
-from surefoot.workflows.schemas import conform
 
 MOST_UNKNOWN = 20  # fields to name
 

@@ -1,49 +1,23 @@
 """Checking that a run's journal, captures and rendered files agree."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from surefoot.engine import cache, hooks, publish
+from surefoot.engine import cache, publish
 from surefoot.engine.journal import JOURNAL, Run, altered
-from surefoot.errors import DamagedJournalError, Fault, RefusedError
+from surefoot.engine.workflow import load
+from surefoot.errors import DamagedJournalError, RefusedError, Verification
 from surefoot.files import digest
 from surefoot.model import Evidence
 
 
-@dataclass
-class Verification:
-    faults: list[Fault] = field(default_factory=list)
-    examined: dict[str, tuple[int, int]] = field(default_factory=dict)  # what -> (examined, that exist)
-
-    @property
-    def ok(self) -> bool:
-        return not any(fault.severity == "error" for fault in self.faults)
-
-    def add(self, code: str, path: str, message: str, severity: str = "error") -> None:
-        self.faults.append(Fault(code, path, message, severity))
-
-
-def verify_folder(path: Path) -> Verification:
-    """Verify a run, a packet without its journal, or a folder that is both."""
-    found, folder = Verification(), path.parent if path.is_file() else path
-    is_packet = any((folder / name).is_file() for name in ("manifest.json", "packet.md"))
-    if (folder / JOURNAL).is_file() or not is_packet:
-        _run(folder, found)
-    if is_packet:
-        from surefoot.engine.packets import verify_packet
-
-        verify_packet(folder, found)
-    return found
-
-
-def _run(folder: Path, found: Verification) -> None:
+def verify_run(folder: Path, found: Verification) -> None:
     try:
         run = Run.open(folder)
         with run.naming_damage():
             _journal(run, found)
             _quotes(run, _captures(run, found), found)
             _files(run, found)
-            hooks.of(run.state.frame.workflow).verify(run, found)
+            load(run.state.frame.workflow).verify(run, found)
     except DamagedJournalError as error:
         found.add("JOURNAL_ALTERED", JOURNAL, str(error))
 

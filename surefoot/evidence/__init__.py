@@ -1,1 +1,1 @@
-"""Pure checks on text and claims: quotes, figures, independence, states, staleness and scores."""
+"""Pure checks on claims: independence, states and staleness."""

@@ -1,6 +1,6 @@
 """Which sources a project has ruled out."""
 
-from surefoot.evidence import urls
+from surefoot.prose import urls
 from surefoot.state import State
 
 

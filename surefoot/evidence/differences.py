@@ -1,13 +1,13 @@
 """What a run found that earlier ones had not. Code settles what the quotes show; a worker judges the rest."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from surefoot.evidence.figures import check_figures
-from surefoot.evidence.quotes import fold
 from surefoot.evidence.states import Finding
-from surefoot.evidence.terms import words_of
 from surefoot.model import Json
-from surefoot.record import Record
+from surefoot.prose.figures import check_figures
+from surefoot.prose.quotes import fold
+from surefoot.prose.terms import words_of
 
 SAME_PASSAGE = 0.6  # the share of words that a quote has in common with its own earlier wording
 
@@ -15,14 +15,16 @@ SAME_PASSAGE = 0.6  # the share of words that a quote has in common with its own
 Present = Mapping[tuple[str, str], bool | None]
 
 
-class Difference(Record):
+@dataclass(frozen=True)
+class Difference:
     kind: str  # new, changed, contrary or known
     finding: Finding
     was: str = ""
     earlier: Json | None = None  # the earlier claim, where code found it
 
 
-class Diff(Record):
+@dataclass(frozen=True)
+class Diff:
     differences: tuple[Difference, ...]
     gone: tuple[Json, ...]  # earlier claims whose every quote has left its source, with nothing in its place
 

@@ -4,21 +4,21 @@ An unknown cell could be anything on the scale. It makes its candidate's total a
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
-
-from surefoot.record import Record
 
 LOWEST, MIDDLE, HIGHEST = 1, 3, 5
 Gate = Literal["pass", "fail", "unknown"]
 
 
-class Criterion(Record):
+@dataclass(frozen=True)
+class Criterion:
     name: str
     weight: int
 
 
-class Candidate(Record):
+@dataclass(frozen=True)
+class Candidate:
     name: str
     scores: Mapping[str, int | None]  # by criterion; None or absent is unknown
     gates: Mapping[str, Gate] = field(default_factory=dict)
@@ -30,7 +30,8 @@ class Candidate(Record):
         return self.scores.get(criterion.name) or unknown
 
 
-class Matrix(Record):
+@dataclass(frozen=True)
+class Matrix:
     criteria: tuple[Criterion, ...]
     candidates: tuple[Candidate, ...]
 
@@ -44,7 +45,8 @@ class Matrix(Record):
             raise ValueError("Each criterion and each candidate needs a name of its own.")
 
 
-class Total(Record):
+@dataclass(frozen=True)
+class Total:
     """Sums of weight times score, with the unknown cells at the bottom, middle and top of the scale."""
 
     candidate: Candidate
@@ -65,7 +67,8 @@ class Total(Record):
         return f"{middle} ({low} to {high})" if self.unknown else middle
 
 
-class Outcome(Record):
+@dataclass(frozen=True)
+class Outcome:
     ranking: tuple[Total, ...]  # best first; of equal totals, the surer first
     cut: tuple[Candidate, ...]  # failed a gate
     unscored: tuple[Candidate, ...]  # nothing that has a weight is known of them
@@ -89,7 +92,8 @@ class Outcome(Record):
         return tuple(total for total in self.ranking[1:] if total.high >= self.ranking[0].low)
 
 
-class Flip(Record):
+@dataclass(frozen=True)
+class Flip:
     """One change that puts another candidate ahead of the winner."""
 
     criterion: str

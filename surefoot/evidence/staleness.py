@@ -4,7 +4,7 @@ from calendar import monthrange
 from datetime import MAXYEAR, date
 from typing import Literal
 
-from surefoot.evidence.dates import first_day, parse_date
+from surefoot.prose.dates import first_day, parse_date
 
 Freshness = Literal["fresh", "stale", "undated", "no-window"]
 

@@ -10,11 +10,10 @@ Any other verdict is kept and moves nothing.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from surefoot.evidence.independence import Voices
 from surefoot.model import Claim, Evidence, Review, Status
-from surefoot.record import Record
 from surefoot.state import State
 
 WEAKEST_FIRST: tuple[Status, ...] = ("unsupported", "contested", "unresolved", "provisional", "supported", "verified")
@@ -23,7 +22,8 @@ GONE = "its source is gone"
 LINKS_STEP = "links"  # steps whose name ends so hold the liveness gate's outcome
 
 
-class Facts(Record):
+@dataclass(frozen=True)
+class Facts:
     """All that a state depends on."""
 
     matched: bool
@@ -46,7 +46,8 @@ def state_of(facts: Facts) -> Status:
     return "verified" if facts.meets_bar else "supported"
 
 
-class Finding(Record):
+@dataclass(frozen=True)
+class Finding:
     """A claim with everything that the run learned about it."""
 
     claim: Claim

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,17 +10,18 @@ from typing import Any
 from surefoot.bundle import bundle
 from surefoot.errors import InputError, did_you_mean
 from surefoot.files import read_text
-from surefoot.record import Record
 
 
-class ToolPack(Record):
+@dataclass(frozen=True)
+class ToolPack:
     name: str
     description: str
     skills: list[str]
     needs: list[str]
 
 
-class Command(Record):
+@dataclass(frozen=True)
+class Command:
     """What makes a skill an entry point to the engine."""
 
     argument_hint: str
@@ -28,7 +30,8 @@ class Command(Record):
     scripts: list[str]
 
 
-class Worker(Record):
+@dataclass(frozen=True)
+class Worker:
     name: str
     description: str
     web: bool

@@ -1,7 +1,7 @@
 """Install, update and remove: each turns a request into the lock that should hold afterwards, and plans for it."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from surefoot import __version__
 from surefoot.errors import InputError, RefusedError, did_you_mean
@@ -10,10 +10,10 @@ from surefoot.install.harnesses import detect, harnesses, named, titles
 from surefoot.install.lock import Lock, read_lock, release
 from surefoot.install.plan import Plan, make_plan
 from surefoot.install.scope import Scope, user_scope
-from surefoot.record import Record
 
 
-class Selection(Record):
+@dataclass(frozen=True)
+class Selection:
     """One skill, one pack, or with neither, everything."""
 
     skill: str = ""

@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import sysconfig
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import distributions, requires
 from itertools import product
 from pathlib import Path
 
@@ -23,10 +25,12 @@ from surefoot.install.presence import copies, namesakes
 from surefoot.install.sandboxes import claude_sandboxes_us, codex_has_network
 from surefoot.install.scope import Scope, scopes, user_scope
 from surefoot.install.status import pending_update, skill_statuses
-from surefoot.record import Record
+from surefoot.sources.network import Network
+from surefoot.sources.search import provider
 
 
-class Finding(Record):
+@dataclass(frozen=True)
+class Finding:
     """An `error` stops the skills from working as installed; a `warning` limits them."""
 
     level: str
@@ -34,7 +38,8 @@ class Finding(Record):
     fix: str
 
 
-class Setup(Record):
+@dataclass(frozen=True)
+class Setup:
     start: Path
     locks: Mapping[Scope, Lock]  # Of the scopes that have an install.
     unreadable: Sequence[InputError]
@@ -183,8 +188,6 @@ def _sandbox(setup: Setup) -> Iterator[Finding]:
 
 
 def _search(setup: Setup) -> Iterator[Finding]:
-    from surefoot.sources.network import Network
-    from surefoot.sources.search import provider
 
     if not provider(Network(**services())):
         problem = "No search provider is set: workers use their harness's own search, and the extractive one has none."
@@ -202,7 +205,6 @@ def _needed_skills(setup: Setup) -> Iterator[Finding]:
 
 
 def _libraries(setup: Setup) -> Iterator[Finding]:
-    from importlib.metadata import distributions, requires
 
     # A requirement with a marker belongs to an extra.
     names = [re.split(r"[^\w.-]", line)[0] for line in requires("surefoot") or [] if ";" not in line]

@@ -2,15 +2,16 @@
 
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from surefoot.install.catalogue import table
 from surefoot.install.scope import Scope
-from surefoot.record import Record
 
 
-class Places(Record):
+@dataclass(frozen=True)
+class Places:
     """Where a harness looks at one scope. An empty place means that it has no such thing there."""
 
     markers: Sequence[str]
@@ -24,7 +25,8 @@ class Places(Record):
     instructions: Sequence[str] = ()
 
 
-class Harness(Record):
+@dataclass(frozen=True)
+class Harness:
     name: str
     title: str
     programs: Sequence[str]

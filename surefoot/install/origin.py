@@ -3,7 +3,9 @@
 import json
 import re
 import subprocess
+from importlib.metadata import distributions
 from urllib.parse import quote, urlsplit, urlunsplit
+from urllib.request import url2pathname
 
 from surefoot.errors import InputError
 
@@ -43,7 +45,6 @@ def given_url(url: str) -> str:
 
 def own_url() -> str:
     """Where this program came from; for a local clone, where that came from. Empty if only this machine could say."""
-    from importlib.metadata import distributions
 
     records = (found.read_text("direct_url.json") for found in distributions(name="surefoot"))
     record = json.loads(next(records, None) or "{}")
@@ -58,7 +59,6 @@ def own_url() -> str:
 
 
 def _remote_of(folder_url: str) -> str:
-    from urllib.request import url2pathname
 
     # Naming the .git folder keeps git from climbing into a repository that merely surrounds the source.
     git_folder = f"{url2pathname(urlsplit(folder_url).path)}/.git"

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from surefoot.errors import InputError, RefusedError
@@ -11,12 +11,12 @@ from surefoot.install.layout import Layout
 from surefoot.install.lock import Lock, lock_path
 from surefoot.install.scope import Scope
 from surefoot.install.steps import Spot, Step, block_step, file_step, rules_step
-from surefoot.record import Record
 
 LEFT_ALONE = "Files under another CLAUDE_CONFIG_DIR, CODEX_HOME or the like were left alone: set it as it was."
 
 
-class Plan(Record):
+@dataclass(frozen=True)
+class Plan:
     scope: Scope
     before: Lock
     after: Lock

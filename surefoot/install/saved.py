@@ -1,11 +1,13 @@
 """A user's text file, opened so that saving it changes no byte but those we mean to."""
 
+from dataclasses import dataclass
+
 from surefoot.errors import InputError
 from surefoot.files import BYTE_ORDER_MARKS
-from surefoot.record import Record
 
 
-class Saved(Record):
+@dataclass(frozen=True)
+class Saved:
     """Unlike `files.decode`, this keeps line ends and undecodable bytes. What we add is ASCII, so it fits cp1252."""
 
     text: str

@@ -1,16 +1,17 @@
 """The two places to install to: a project, and the user's home."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
-from surefoot.config.paths import is_inside
+from surefoot.config.layers import is_inside
 from surefoot.errors import InputError
 from surefoot.files import path_from, project_root
 from surefoot.install.catalogue import table
-from surefoot.record import Record
 
 
-class Scope(Record):
+@dataclass(frozen=True)
+class Scope:
     name: str
     root: Path
 

@@ -3,11 +3,11 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from surefoot.errors import InputError
 from surefoot.files import parse_json
 from surefoot.install.saved import line_end, plain_line_ends
-from surefoot.record import Record
 
 KEYS = ("permissions", "allow")
 BETWEEN_VALUES = re.compile(r"[ \t\r\n,:]*")
@@ -15,7 +15,8 @@ INDENT = re.compile(r"[\r\n]([ \t]+)")
 DECODER = json.JSONDecoder()
 
 
-class Member(Record):
+@dataclass(frozen=True)
+class Member:
     """A key with its value in an object, or an item in a list."""
 
     label: object
@@ -24,7 +25,8 @@ class Member(Record):
     end: int
 
 
-class Container(Record):
+@dataclass(frozen=True)
+class Container:
     """An object or a list, by the positions of its brackets."""
 
     start: int

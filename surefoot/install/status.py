@@ -1,6 +1,7 @@
 """How each installed skill compares with the one in this release."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from surefoot import __version__
@@ -11,10 +12,10 @@ from surefoot.install.lock import read_lock, release
 from surefoot.install.plan import Plan
 from surefoot.install.scope import Scope
 from surefoot.install.steps import Step
-from surefoot.record import Record
 
 
-class SkillStatus(Record):
+@dataclass(frozen=True)
+class SkillStatus:
     """`status` is current, edited, outdated, newer, not-bundled, or not-installed for one that is new in its pack."""
 
     name: str

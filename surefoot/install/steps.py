@@ -1,7 +1,7 @@
 """What to do with one path, given what is wanted, what the lock records and what is on disk."""
 
 import os
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from surefoot import limits
@@ -12,12 +12,12 @@ from surefoot.install.block import append_block, find_block, gap_after, remove_b
 from surefoot.install.contents import Item
 from surefoot.install.lock import Entry
 from surefoot.install.saved import Saved, open_saved
-from surefoot.record import Record
 
 SET_ASIDE_SUFFIX = ".before-surefoot"
 
 
-class Spot(Record):
+@dataclass(frozen=True)
+class Spot:
     """One path, with at least one of what is wanted there and what the lock says is there."""
 
     name: str  # As people are shown it.
@@ -28,7 +28,8 @@ class Spot(Record):
     recorded: Entry | None
 
 
-class Step(Record):
+@dataclass(frozen=True)
+class Step:
     """`action` is add, update, restore, set-aside or remove, which write, or keep (an edit) or none, which do not."""
 
     spot: Spot

@@ -5,9 +5,10 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from surefoot.documents.document import UnreadableError
+from surefoot.prose.secrets import redact_url
 from surefoot.sources import guard, service
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.document import UnreadableError
 from surefoot.sources.network import Network
 from surefoot.sources.retries import retry_pause
 from surefoot.sources.target import host_of, parse_target
@@ -53,7 +54,6 @@ def find_snapshot(url: str, network: Network, *, timeout: float = 10.0) -> str |
 
 def _refuse_confidential(url: str, network: Network) -> None:
     """Asking tells the archive the URL."""
-    from surefoot.evidence.secrets import redact_url
 
     target = parse_target(url)
     address = guard.as_address(target.host)

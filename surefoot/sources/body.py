@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from http.client import HTTPException, HTTPResponse, IncompleteRead
 
 from surefoot import limits
-from surefoot.sources.document import ANOTHER_SOURCE, UnreadableError
+from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
 
 PIECE_BYTES = 64 * 1024
 # The first byte of each format. A piece of the body may be no longer than that.

@@ -5,22 +5,23 @@ Nothing here imports `http.client` or `email` before a request is on its way. Th
 
 import threading
 import time
+import urllib.request
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import field
+from dataclasses import dataclass, field
+from email.message import Message
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote, urljoin
 
 from surefoot import __version__, limits
-from surefoot.record import Record
+from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
+from surefoot.sources import body
 from surefoot.sources.connection import exchange
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.sources.retries import retry_pause
 from surefoot.sources.target import URL_PUNCTUATION, Target, parse_target
 
 if TYPE_CHECKING:
-    from email.message import Message
     from http.client import HTTPResponse
 
 HEADERS = {
@@ -35,7 +36,8 @@ SNIFF_SECONDS = 2.0
 _slots: dict[str, threading.Semaphore] = {}
 
 
-class Request(Record):
+@dataclass(frozen=True)
+class Request:
     url: str
     allowed: tuple[str, ...]
     method: Literal["GET", "HEAD"] = "GET"
@@ -48,9 +50,10 @@ class Request(Record):
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
-class Reply(Record):
+@dataclass(frozen=True)
+class Reply:
     status: int
-    headers: "Message"
+    headers: Message
     body: bytes
     is_whole: bool
     trail: tuple[str, ...]  # every URL asked, in order
@@ -119,7 +122,6 @@ def _headers(request: Request, target: Target, cookies: list[tuple[str, "HTTPRes
 def _cookie_header(cookies: list[tuple[str, "HTTPResponse"]], url: str) -> dict[str, str]:
     """From the replies that set cookies, each with its URL. Few redirects do, so the slow imports wait for one."""
     import http.cookiejar
-    import urllib.request
 
     jar, request = http.cookiejar.CookieJar(), urllib.request.Request(url)
     for sender, response in cookies:
@@ -138,7 +140,6 @@ def _ask(
         response, reader = opened
         if request.read == "nothing" or not 200 <= response.status < 300:
             return response, b"", False
-        from surefoot.sources import body
 
         if request.read == "whole":
             return response, body.read_whole(response, request.limit), True

@@ -13,9 +13,9 @@ from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Any
 
 from surefoot import limits
-from surefoot.sources import guard, resolver
+from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
+from surefoot.sources import guard, resolver, tls
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.sources.proxy import Proxy, proxy_for
 from surefoot.sources.target import Target
 
@@ -63,8 +63,6 @@ def exchange(
         sock = _connect_to_proxy(proxy, deadline) if proxy else _connect(addresses, target.port, deadline)
         stack.enter_context(sock)
         if target.scheme == "https":
-            from surefoot.sources import tls
-
             if proxy:
                 _tunnel(sock, target, proxy, deadline)
             sock = stack.enter_context(tls.secure(sock, target.host, deadline))

@@ -3,16 +3,15 @@
 import html
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from urllib.parse import urljoin
 
 from surefoot import limits
+from surefoot.documents.document import Document, UnreadableError
+from surefoot.documents.extract import extract
 from surefoot.files import decode
-from surefoot.record import Record
 from surefoot.sources.client import Reply, Request, send, too_many_redirects
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.document import Document, UnreadableError
-from surefoot.sources.extract import extract
 from surefoot.sources.network import Network
 from surefoot.sources.parallel import map_urls
 from surefoot.sources.replies import check_reply
@@ -25,7 +24,8 @@ REFRESH_URL = re.compile(r"content=[\"']?\s*[0-5]\s*[;,]\s*url\s*=\s*[\"']?([^\"
 SNAPSHOT = re.compile(r"^(https?://web\.archive\.org/web/[0-9]{1,14})(?:id_)?/")
 
 
-class Fetched(Record):
+@dataclass(frozen=True)
+class Fetched:
     final_url: str
     document: Document
 

@@ -5,24 +5,24 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from surefoot import limits
-from surefoot.record import Record
-from surefoot.sources.document import UnreadableError
+from surefoot.documents.document import UnreadableError
+from surefoot.prose.passages import rank
+from surefoot.prose.terms import terms
+from surefoot.sources.local import Scope
 from surefoot.sources.local_file import read_file
-
-if TYPE_CHECKING:
-    from surefoot.sources.local import Scope
 
 RANKED_FILES = 30
 HITS_PER_FILE = 3
 ACCENT = re.compile("[\u0300-\u036f]")
 
 
-class FileHit(Record):
+@dataclass(frozen=True)
+class FileHit:
     path: str
     line_start: int
     line_end: int
@@ -30,19 +30,21 @@ class FileHit(Record):
     score: float
 
 
-class FileSearch(Record):
+@dataclass(frozen=True)
+class FileSearch:
     hits: list[FileHit]
     examined: int
     total: int
 
 
-class Candidate(Record):
+@dataclass(frozen=True)
+class Candidate:
     name: str
     text: str
     counts: dict[str, int]
 
 
-def search_files(scope: "Scope", query: str, *, limit: int) -> FileSearch:
+def search_files(scope: Scope, query: str, *, limit: int) -> FileSearch:
     needles = _needles(query)
     paths = {scope.name(path): path for path in scope.files()}
     likeliest_first = sorted(paths, key=lambda name: (-len(_counts(name, needles)), name.count("/")))
@@ -70,7 +72,6 @@ def _read_within_budget(paths: dict[str, Path]) -> Iterator[tuple[str, str]]:
 
 def _needles(query: str) -> set[str]:
     """Strings that a file holds if it holds the query's words in any of their forms."""
-    from surefoot.evidence.terms import terms
 
     # A stem may end in a letter that the word lacks ("retry" for "retries"), or be a synonym ("db" for "database").
     needles = {_fold(term[:-1] if len(term) > 4 else term) for term in terms(query)}
@@ -95,7 +96,6 @@ def _file_score(file: Candidate, rarity: dict[str, float]) -> float:
 
 
 def _hits(file: Candidate, query: str, rarity: dict[str, float], limit: int) -> Iterator[FileHit]:
-    from surefoot.evidence.passages import rank
 
     context = _file_score(file, rarity)
     for passage in rank(file.text, query, limit):

@@ -1,6 +1,7 @@
 """Which commit a folder is at. A repository's config can name programs for git to run, so those are switched off."""
 
 import os
+import subprocess
 from pathlib import Path
 
 SECONDS = 10
@@ -19,7 +20,6 @@ def revision(root: Path) -> tuple[str, bool] | None:
 
 
 def _git(root: Path, config: dict[str, str], *args: str) -> str | None:
-    import subprocess
 
     env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     env |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_CONFIG_COUNT": str(len(config))}

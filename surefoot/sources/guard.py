@@ -4,9 +4,9 @@ import ipaddress
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address
 
+from surefoot.documents.document import UnreadableError
 from surefoot.sources import resolver
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.document import UnreadableError
 from surefoot.sources.target import Target
 
 Address = IPv4Address | IPv6Address

@@ -1,27 +1,26 @@
 """The rules of nested .gitignore files, with or without git."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from pathspec import GitIgnoreSpec
 
 from surefoot import limits
 from surefoot.errors import InputError
 from surefoot.files import read_text
-from surefoot.record import Record
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from surefoot.sources.ignore_patterns import compile_lines
 
 
-class Rules(Record):
+@dataclass(frozen=True)
+class Rules:
     """The ignore files in force in one folder, outermost first, each with the folder that it lies in."""
 
-    layers: tuple[tuple[str, "GitIgnoreSpec"], ...] = ()
+    layers: tuple[tuple[str, GitIgnoreSpec], ...] = ()
 
     def entering(self, folder: Path) -> "Rules":
         lines = _lines(folder / ".git" / "info" / "exclude") + _lines(folder / ".gitignore")
         if not lines:
             return self
-        from surefoot.sources.ignore_patterns import compile_lines
 
         return Rules((*self.layers, (folder.as_posix().rstrip("/") + "/", compile_lines(lines))))
 

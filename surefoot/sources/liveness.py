@@ -1,13 +1,15 @@
 """Whether cited URLs still open. A link is dead only on evidence that it is gone; every doubt is `unknown`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from surefoot.record import Record
+from surefoot.documents.document import UnreadableError
+from surefoot.documents.extract import extract, is_pdf
+from surefoot.prose.secrets import redact_url
+from surefoot.sources.archive import find_snapshot
 from surefoot.sources.client import Reply, Request, send
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.document import UnreadableError
 from surefoot.sources.network import Network
 from surefoot.sources.parallel import map_urls
 from surefoot.sources.replies import check_reply
@@ -17,7 +19,8 @@ Status = Literal["live", "wayback", "dead", "unknown"]
 HEAD_SHARE = 1 / 3
 
 
-class Link(Record):
+@dataclass(frozen=True)
+class Link:
     url: str
     status: Status
     http_status: int | None = None
@@ -56,7 +59,6 @@ def _check(url: str, network: Network, deadline: Deadline, sniff: bool) -> Link:
 
 def _shown(final_url: str) -> str:
     """A redirect may add a signature or a session's token, and the result of a check is often published."""
-    from surefoot.evidence.secrets import redact_url
 
     return redact_url(final_url)
 
@@ -81,7 +83,6 @@ def _head(request: Request, deadline: Deadline) -> Reply | None:
 
 def _sniff(reply: Reply) -> str | None:
     """Raises for a not-found page or a wall, and returns a note on a page that opens but cannot be read."""
-    from surefoot.sources.extract import extract, is_pdf
 
     if is_pdf(reply.body) or not reply.body:
         return None
@@ -95,7 +96,6 @@ def _sniff(reply: Reply) -> str | None:
 
 
 def _look_in_archive(link: Link, network: Network, deadline: Deadline) -> Link:
-    from surefoot.sources.archive import find_snapshot
 
     try:
         snapshot = find_snapshot(link.url, network, timeout=round(deadline.left(), 1))

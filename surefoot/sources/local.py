@@ -3,18 +3,17 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
+from surefoot.documents.document import UnreadableError
 from surefoot.files import path_from
-from surefoot.record import Record
-from surefoot.sources.document import UnreadableError
-from surefoot.sources.file_search import FileHit, FileSearch, search_files
 from surefoot.sources.git import revision
 from surefoot.sources.ignore import Rules, rules_above
 from surefoot.sources.local_file import read_file
 
-__all__ = ["FileHit", "FileSearch", "Scope", "read_file", "revision", "search_files"]
+__all__ = ["Scope", "read_file", "revision"]
 
 VERSION_CONTROL = (".git", ".hg", ".svn")
 BINARY_SUFFIX = re.compile(
@@ -25,7 +24,8 @@ BINARY_SUFFIX = re.compile(
 )
 
 
-class Scope(Record):
+@dataclass(frozen=True)
+class Scope:
     root: Path
     paths: tuple[Path, ...]
     excluded: tuple[Path, ...] = ()

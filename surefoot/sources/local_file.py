@@ -4,16 +4,15 @@ import stat
 from pathlib import Path
 
 from surefoot import limits
-from surefoot.sources.charsets import decode_text
-from surefoot.sources.document import ANOTHER_SOURCE, Document, UnreadableError
-from surefoot.sources.extract import is_pdf, media_by_suffix, plain_document
+from surefoot.documents.charsets import decode_text
+from surefoot.documents.document import ANOTHER_SOURCE, Document, UnreadableError
+from surefoot.documents.extract import is_pdf, media_by_suffix, plain_document
+from surefoot.documents.pdf import read_pdf
 
 
 def read_file(path: Path) -> Document:
     data = _read(path)
     if is_pdf(data):
-        from surefoot.sources.pdf import read_pdf
-
         return read_pdf(data)
     media = media_by_suffix(path.name)
     return plain_document(decode_text(data), "text" if media == "html" else media)

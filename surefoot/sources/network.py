@@ -1,11 +1,10 @@
 """The user's own network settings. They come from the environment or the user's config, never from a project."""
 
-from dataclasses import field
-
-from surefoot.record import Record
+from dataclasses import dataclass, field
 
 
-class Network(Record):
+@dataclass(frozen=True)
+class Network:
     allow_hosts: tuple[str, ...] = ()
     wayback_url: str = ""
     searxng_url: str = ""

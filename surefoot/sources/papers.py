@@ -4,6 +4,7 @@ import re
 import time
 from urllib.parse import quote
 
+from surefoot.sources import service
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.network import Network
 from surefoot.sources.target import host_of
@@ -46,7 +47,6 @@ def is_preprint(url: str, doi: str | None) -> bool:
 
 def retraction(doi: str, network: Network, *, timeout: float = 10.0) -> str | None:
     """The gravest notice that Crossref lists against a paper. None means that it lists none, which proves nothing."""
-    from surefoot.sources import service
 
     doi = DOI_PREFIX.sub("", doi.strip())
     base = (network.crossref_url or CROSSREF_URL).rstrip("/").removesuffix("/works")

@@ -1,16 +1,16 @@
 """Which proxy the environment names for a request."""
 
 import os
-from dataclasses import field
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from surefoot.record import Record
-from surefoot.sources.document import UnreadableError
+from surefoot.documents.document import UnreadableError
 from surefoot.sources.guard import is_listed
 from surefoot.sources.target import Target, ascii_host, basic_login
 
 
-class Proxy(Record):
+@dataclass(frozen=True)
+class Proxy:
     host: str
     port: int
     headers: dict[str, str] = field(repr=False)

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from surefoot.sources.document import Kind
+from surefoot.documents.document import Kind
 
 LANGUAGE = r"(en|de|fr|es|it|pt|nl|pl|ru|ja|zh|ko|sv|da|fi|no|cs|tr|us|uk|gb)([-_][a-z]{2,4})?"
 INDEX = r"(index|default|home|homepage|start|welcome|main)(\.[a-z]{2,5})?"

@@ -1,7 +1,8 @@
 """What a reply's status and redirects say about the page, before its body is looked at."""
 
+from surefoot.documents.document import Kind, UnreadableError
 from surefoot.sources.client import Reply
-from surefoot.sources.document import Kind, UnreadableError
+from surefoot.sources.redirects import redirect_fault
 
 GONE = (404, 410)
 REFUSED = (401, 402, 403, 406, 407, 418, 429, 451, 999)
@@ -34,6 +35,5 @@ def _status_fault(reply: Reply) -> tuple[Kind, str] | None:
 def _redirect_fault(reply: Reply) -> tuple[Kind, str] | None:
     if len(reply.trail) == 1:
         return None
-    from surefoot.sources.redirects import redirect_fault
 
     return redirect_fault(reply.trail)

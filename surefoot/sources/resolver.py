@@ -4,8 +4,8 @@ import queue
 import socket
 import threading
 
+from surefoot.documents.document import UnreadableError
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.document import UnreadableError
 
 NO_SUCH_NAME = {socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME)}
 # An offline machine may answer "no such name" for everything. This name always exists, and is only ever looked up.

@@ -1,20 +1,17 @@
 """When a server's refusal is worth another try."""
 
 import time
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from email.message import Message
+from email.message import Message
+from email.utils import mktime_tz, parsedate_tz
 
 # Seconds to wait before another try, where the server does not say.
 PAUSES = {429: 1.0, 502: 0.25, 503: 0.25, 504: 0.25}
 
 
-def retry_pause(status: int, headers: "Message") -> float | None:
+def retry_pause(status: int, headers: Message) -> float | None:
     """How long to wait before asking again, or None if asking again will not help."""
     if status not in PAUSES or "cf-mitigated" in headers:
         return None
-    from email.utils import mktime_tz, parsedate_tz
 
     asked = headers.get("Retry-After", "").strip() or _spent_quota_reset(headers)
     if asked.replace(".", "", 1).isdecimal():
@@ -26,7 +23,7 @@ def retry_pause(status: int, headers: "Message") -> float | None:
         return None
 
 
-def _spent_quota_reset(headers: "Message") -> str:
+def _spent_quota_reset(headers: Message) -> str:
     """Brave sends no Retry-After. It lists a limit, a remainder and a wait for each window; limit 0 is no limit."""
     columns = [
         headers.get(f"X-RateLimit-{name}", "").replace(",", " ").split() for name in ("Limit", "Remaining", "Reset")

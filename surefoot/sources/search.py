@@ -2,13 +2,13 @@
 
 import html
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from surefoot import limits
-from surefoot.record import Record
+from surefoot.documents.document import UnreadableError
 from surefoot.sources import service
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.document import UnreadableError
 from surefoot.sources.network import Network
 from surefoot.sources.target import host_of
 from surefoot.text import one_line, shorten
@@ -36,7 +36,8 @@ SEARXNG_FIXES = {
 }
 
 
-class Hit(Record):
+@dataclass(frozen=True)
+class Hit:
     url: str
     title: str
     snippet: str

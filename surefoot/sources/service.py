@@ -5,11 +5,11 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from surefoot import limits
+from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.errors import InputError
 from surefoot.files import decode, parse_json
 from surefoot.sources.client import Reply, Request, send
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.sources.network import Network
 from surefoot.sources.replies import REFUSED, describe_status
 from surefoot.sources.target import basic_login, host_of

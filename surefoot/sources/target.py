@@ -3,11 +3,14 @@
 import ipaddress
 import re
 import socket
+from base64 import b64encode
+from dataclasses import dataclass
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
+import idna
+
 from surefoot import limits
-from surefoot.record import Record
-from surefoot.sources.document import UnreadableError
+from surefoot.documents.document import UnreadableError
 
 PORTS = {"http": 80, "https": 443}
 URL_PUNCTUATION = "%/:=&?~+!$,;'@()*[]"
@@ -15,7 +18,8 @@ HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
 NUMBER = re.compile(r"[0-9]+|0x[0-9a-f]*")
 
 
-class Target(Record):
+@dataclass(frozen=True)
+class Target:
     scheme: str
     host: str
     port: int
@@ -58,8 +62,6 @@ def parse_target(url: str) -> Target:
 def ascii_host(host: str) -> str:
     """The host as a browser reads it: punycode for names, and dotted decimals for `0x7f.1` and its kin."""
     if not host.isascii():
-        import idna
-
         host = idna.encode(host, uts46=True).decode()
     host = host.lower().removesuffix(".")
     if ":" in host and "%" not in host:
@@ -73,7 +75,6 @@ def ascii_host(host: str) -> str:
 
 def basic_login(url: SplitResult) -> str:
     """A URL's `user:password@` as the value of an authorization header."""
-    from base64 import b64encode
 
     login = unquote(f"{url.username or ''}:{url.password or ''}")
     return f"Basic {b64encode(login.encode()).decode()}"

@@ -7,8 +7,10 @@ import threading
 from functools import cache
 from pathlib import Path
 
+import certifi
+
+from surefoot.documents.document import UnreadableError
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.document import UnreadableError
 
 VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 _lock = threading.Lock()
@@ -36,8 +38,6 @@ def _trusting(settings: tuple[tuple[str, str], ...]) -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.set_alpn_protocols(["http/1.1"])
     if not settings:
-        import certifi
-
         context.load_default_certs()
         context.load_verify_locations(certifi.where())
     for path, name in {path: name for name, path in settings}.items():

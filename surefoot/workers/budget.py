@@ -1,9 +1,9 @@
 """The limits on tokens, cost and minutes: near one nothing more is launched, and the writer still runs."""
 
 from surefoot.engine import advance
+from surefoot.engine.flags import spelling
 from surefoot.engine.journal import Run
 from surefoot.state import State
-from surefoot.workflows.flags import spelling
 
 LIMITS = {"max_tokens": "tokens", "max_cost": "cost"}
 KEPT_ATTEMPTS = 2  # the next one to be launched, and the writer

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable
-from importlib import import_module
 
 from surefoot.engine import advance
 from surefoot.engine.journal import Run
@@ -32,7 +31,6 @@ def drive(run: Run, worker: Worker, show: Callable[[], None]) -> None:
             budget.enforce(run, time.monotonic() - began, filing=any(job.filing for job in jobs))
             advance.advance(run)
             jobs += _launch(run, worker, jobs, wake.set)
-            import_module("jsonschema")  # Slow to load, so load it while the first worker is busy.
             show()
             if not run.state.publication:
                 wake.wait(TICK_SECONDS)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from surefoot.engine import advance, briefs
+from surefoot.engine import advance, briefs, decide
 from surefoot.engine.attempts import Attempt
 from surefoot.engine.journal import Run
 from surefoot.engine.submit import submit
@@ -18,7 +18,6 @@ from surefoot.model import Failure, Usage
 from surefoot.state import event
 from surefoot.workers import kinds
 from surefoot.workers.orders import Order, Outcome, Worker
-from surefoot.workflows import decide
 
 RESULT = "result.json"
 INTERRUPTED = Failure("interrupted", "its driver was stopped")

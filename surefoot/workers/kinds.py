@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from surefoot.errors import InputError, did_you_mean
-from surefoot.evidence.secrets import redact
 from surefoot.model import Failure
+from surefoot.prose.secrets import redact
 from surefoot.workers import claude, codex, command, tool_server
 from surefoot.workers.orders import Order, Outcome, Worker
 from surefoot.workers.process import Watch, supervise

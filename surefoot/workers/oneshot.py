@@ -4,13 +4,13 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from surefoot.engine import schemas
 from surefoot.errors import RefusedError
 from surefoot.model import Failure, Json
-from surefoot.render.progress import FAILURES
+from surefoot.report.progress import FAILURES
 from surefoot.text import shorten
 from surefoot.workers import kinds
 from surefoot.workers.orders import Order, Outcome, Worker
-from surefoot.workflows import schemas
 
 
 class WorkerError(RefusedError):

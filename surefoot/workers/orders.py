@@ -2,22 +2,23 @@
 
 import os
 import sysconfig
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from surefoot.model import Access, Failure, Json
-from surefoot.record import Record
 
 
-class Worker(Record):
+@dataclass(frozen=True)
+class Worker:
     name: str  # as the run records it
     kind: str  # claude, codex, extractive or command
     command: tuple[str, ...]
     cwd: Path | None = None  # a command's own; the others start in an empty folder
 
 
-class Order(Record):
+@dataclass(frozen=True)
+class Order:
     """One attempt's work. A command worker reads exactly these fields on stdin."""
 
     role: str
@@ -42,7 +43,8 @@ class Order(Record):
         return self.access != "none" or bool(self.sources)
 
 
-class Outcome(Record):
+@dataclass(frozen=True)
+class Outcome:
     """A result or a failure, and what the worker said that it cost."""
 
     result: Any = None

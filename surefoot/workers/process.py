@@ -7,12 +7,12 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from surefoot import limits
 from surefoot.files import decode, to_bytes
 from surefoot.model import Failure
-from surefoot.record import Record
 
 WARDEN = Path(__file__).parents[1] / "cli" / "warden.py"
 TICK_SECONDS = 0.05
@@ -23,7 +23,8 @@ CHUNK_BYTES = 65536
 Watch = Callable[[bool], Failure | None]
 
 
-class Launch(Record):
+@dataclass(frozen=True)
+class Launch:
     arguments: tuple[str, ...]
     stdin: str
     cwd: Path
@@ -31,7 +32,8 @@ class Launch(Record):
     streams: bool = False  # its stdout is a log, of which only the end matters
 
 
-class Ended(Record):
+@dataclass(frozen=True)
+class Ended:
     code: int
     stdout: str
     stderr: str

@@ -5,18 +5,18 @@ import re
 from pathlib import Path
 
 from surefoot.config.load import load
+from surefoot.documents.document import UnreadableError
 from surefoot.engine import advance, captures, start
+from surefoot.engine.flags import spelling
 from surefoot.engine.journal import Run
 from surefoot.errors import InputError
 from surefoot.files import read_json, write_atomic
 from surefoot.model import Json
-from surefoot.sources.document import UnreadableError
 from surefoot.sources.search import provider, search
 from surefoot.workers import budget, kinds
 from surefoot.workers.driver import BlockedError
 from surefoot.workers.job import file_leftovers
 from surefoot.workers.orders import Worker
-from surefoot.workflows.flags import spelling
 
 COMMAND_FILE = "cache/worker.json"
 # Neither harness lists its models, so a name is skipped only when it is plainly the other's.

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from surefoot import limits
-from surefoot.evidence.secrets import redact
 from surefoot.files import depth, to_bytes
 from surefoot.model import Failure, FailureKind, Json
+from surefoot.prose.secrets import redact
 from surefoot.text import shorten
 from surefoot.workers.orders import Outcome
 from surefoot.workers.process import Ended

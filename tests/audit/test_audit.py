@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from surefoot.evidence.urls import quote_link
+from surefoot.prose.urls import quote_link
 from tests.importers.documents import docx, paragraph, pdf, run
 from tests.sources.pdfs import bomb
 from tests.support.site import article

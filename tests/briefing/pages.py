@@ -5,8 +5,8 @@ from selectolax.lexbor import LexborHTMLParser
 from surefoot.evidence.matrix import rank
 from surefoot.evidence.states import Ledger
 from surefoot.model import Frame
-from surefoot.render.briefing import briefing
-from surefoot.render.outline import Report, Section, Table
+from surefoot.report.briefing import briefing
+from surefoot.report.outline import Report, Section, Table
 from surefoot.state import State
 
 TODAY = "2026-03-01"

@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from surefoot.evidence.states import Finding
 from surefoot.model import Claim, Evidence, Source
-from surefoot.render.outline import Point, Section, Table
-from surefoot.render.timeline import timeline
+from surefoot.report.outline import Point, Section, Table
+from surefoot.report.timeline import timeline
 from tests.briefing.pages import TODAY, briefing_of, page_of, parsed, texts
 from tests.support.lead import Lead, claim
 from tests.support.pumps import LIFT, QUESTION, lift, research

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from surefoot.render.colours import READABLE, contrast, from_hex, to_hex
-from surefoot.render.theme import read_theme, variables
+from surefoot.report.colours import READABLE, contrast, from_hex, to_hex
+from surefoot.report.theme import read_theme, variables
 from tests.briefing.pages import briefing_of, page_of
 from tests.support.browser import open_page
 from tests.support.pumps import lift, research

@@ -2,7 +2,7 @@
 
 import pytest
 
-from surefoot.engine import upstream
+from surefoot.workflows.deep_recon import upstream
 from surefoot.workflows.deep_recon.attribution import Passage, attribute
 
 ROWS = [

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from surefoot.importers.load import parse_report
+from surefoot.documents.reports.load import parse_report
 from tests.deep_recon.scene import DOUBT, LIFT, SERVICE, TESTED, TOPIC, Recon, configure, explore, review
 from tests.support.lead import call
 

@@ -3,9 +3,9 @@
 import pytest
 from jsonschema import Draft202012Validator
 
+from surefoot.engine import schemas
 from surefoot.model import Question, Task
-from surefoot.render.brief import role_text
-from surefoot.workflows import schemas
+from surefoot.report.brief import role_text
 from surefoot.workflows.deep_recon.roles.catalogue import ROLES
 
 GIVEN = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from surefoot.engine import upstream
+from surefoot.workflows.deep_recon import upstream
 from tests.deep_recon.scene import DOUBT, LIFT, RECENT, SERVICE, TOPIC, Recon, review
 from tests.deep_recon.test_upkeep import LOWER, changed, deepen, refresh, stale
 from tests.support.lead import call

@@ -2,7 +2,7 @@ import random
 import textwrap
 from zlib import crc32
 
-from surefoot.evidence.copies import are_copies, shingles
+from surefoot.prose.copies import are_copies, shingles
 
 BANNER = (
     "We use cookies to improve your experience on this website, to measure its audience and to show you offers "

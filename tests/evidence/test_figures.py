@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from surefoot.evidence.figures import FigureCheck, check_figures, quantities
+from surefoot.prose.figures import FigureCheck, check_figures, quantities
 
 OK = [
     ("It has no figures.", "Nor has this."),

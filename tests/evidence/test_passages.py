@@ -3,8 +3,8 @@ from itertools import pairwise
 
 import pytest
 
-from surefoot.evidence.passages import LONGEST, rank
-from surefoot.evidence.terms import may_hold, terms, word_terms
+from surefoot.prose.passages import LONGEST, rank
+from surefoot.prose.terms import may_hold, terms, word_terms
 
 MANUAL = """Contents
 Maximum length of a string

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from surefoot.evidence.quotes import Haystack, fold
+from surefoot.prose.quotes import Haystack, fold
 
 
 def excerpt(text, quote):

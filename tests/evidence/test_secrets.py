@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from surefoot.evidence.secrets import redact, redact_url
+from surefoot.prose.secrets import redact, redact_url
 
 # Tokens are put together here, so that no scanner takes this file for a leak.
 RANDOM = "q7Zk2Lm9Xw4Rt8Vb1Nc6Hs3Jd5Fg0PyAe7Uo2Ki9"

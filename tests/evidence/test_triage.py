@@ -1,7 +1,7 @@
 import random
 from collections import Counter
 
-from surefoot.evidence.triage import RELEVANCE, TIERS, Candidate, triage
+from surefoot.workflows.deep_research.triage import RELEVANCE, TIERS, Candidate, triage
 
 
 def candidates(rng):

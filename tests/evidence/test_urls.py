@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from surefoot.evidence.urls import canonical, covers, is_answer_engine, is_url, publisher, quote_link, text_fragments
+from surefoot.prose.urls import canonical, covers, is_answer_engine, is_url, publisher, quote_link, text_fragments
 
 SNAPSHOT = "https://web.archive.org/web/20240301120000id_/https://news.bbc.co.uk/a?b=1"
 

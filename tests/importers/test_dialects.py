@@ -1,6 +1,6 @@
 import pytest
 
-from surefoot.importers.load import parse_report
+from surefoot.documents.reports.load import parse_report
 
 A, B, C = (f"https://{name}.example/p" for name in "abc")
 PUMPS, VALVES = "Pumps last longer.", "Valves do not."

@@ -4,8 +4,8 @@ from io import BytesIO
 import pytest
 
 from surefoot import limits
+from surefoot.documents.reports.load import parse_report
 from surefoot.errors import InputError
-from surefoot.importers.load import parse_report
 from tests.importers.documents import docx, paragraph, pdf, run
 
 A, B = "https://a.example/p", "https://b.example/p"

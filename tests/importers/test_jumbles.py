@@ -5,7 +5,7 @@ import random
 import pytest
 
 from surefoot.audit.result import audit_report, to_json
-from surefoot.importers.load import parse_report
+from surefoot.documents.reports.load import parse_report
 
 A, B = "https://a.example/p", "https://b.example/p"
 PIECES = [

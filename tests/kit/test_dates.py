@@ -3,8 +3,8 @@ from datetime import date
 
 import pytest
 
-from surefoot.evidence.dates import DateError, parse_date, read_date
 from surefoot.evidence.staleness import freshness, recheck
+from surefoot.prose.dates import DateError, parse_date, read_date
 
 SPELLINGS = {
     "2025-03-04": [

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from surefoot.importers.memlog import parse_memlog
+from surefoot.documents.reports.memlog import parse_memlog
 
 LEDGER = """---
 topic: river ferries: hulls --- and fares

@@ -3,8 +3,8 @@
 import json
 
 from surefoot.files import digest
-from surefoot.packet.briefs import EXCLUDED
-from surefoot.packet.contract import DRAFT, RECONCILIATION, RECONCILIATION_PLAN, REVIEWS, header
+from surefoot.workflows.recon.packet.briefs import EXCLUDED
+from surefoot.workflows.recon.packet.contract import DRAFT, RECONCILIATION, RECONCILIATION_PLAN, REVIEWS, header
 
 TARGET = {"provider": "p", "route": "r", "role": "w", "model": "m"} | dict.fromkeys(
     ("effort", "reasoningMode", "serviceTier")

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 from surefoot.files import digest
-from surefoot.packet import view
+from surefoot.workflows.recon.packet import view
 from tests.support.lead import Lead, call, claim, sentence
 
 QUESTION = "How often does the client retry?"

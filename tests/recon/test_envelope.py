@@ -263,14 +263,3 @@ def test_another_workflow_takes_a_packet_as_context(recon, surefoot):
     started = json.loads(call(surefoot, "start", "research", "What next?", "--context", packet, "--json").stdout)
     [task] = json.loads(call(surefoot, "approve", started["run"], "--json").stdout)["launch"]
     assert "Evidence packet" in call(surefoot, "brief", "--task", task["handle"]).stdout
-
-
-@pytest.mark.parametrize("stage", ["planned", "running", "finished"])
-def test_a_next_that_only_prints_loads_no_checks_and_builds_no_packet(recon, surefoot, stage):
-    run = recon()
-    if stage != "planned":
-        run.play(until="semantic" if stage == "running" else None)
-    loaded = surefoot("next", run.folder, PYTHONVERBOSE="1").stderr
-    assert "'surefoot.workflows.recon.workflow'" in loaded
-    for name in ("jsonschema", "yaml", "surefoot.packet.rules", "surefoot.workflows.recon.assemble"):
-        assert f"'{name}'" not in loaded

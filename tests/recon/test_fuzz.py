@@ -7,9 +7,9 @@ import shutil
 
 import pytest
 
-from surefoot.engine.verify import verify_folder
-from surefoot.packet import envelope, routing
-from surefoot.render.packet_routing import proposal
+from surefoot.ops.verify import verify_folder
+from surefoot.workflows.recon.packet import envelope, routing
+from surefoot.workflows.recon.packet.routing_markdown import proposal
 from tests.recon import foreign
 from tests.recon.subject import LIMIT, forge, put, without_journal
 

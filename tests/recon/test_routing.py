@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from surefoot.bundle import bundle
-from surefoot.packet.contract import RECONCILIATION_PLAN
+from surefoot.workflows.recon.packet.contract import RECONCILIATION_PLAN
 from tests.recon.foreign import TARGET, manifest, wave
 from tests.recon.subject import put
 from tests.support.lead import call

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from surefoot.packet import view
+from surefoot.workflows.recon.packet import view
 from tests.recon.foreign import DOUBT, Foreign
 from tests.recon.subject import codes, forge, put, reseal, without_journal
 

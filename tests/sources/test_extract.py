@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import pytest
 
-from surefoot.sources.document import UnreadableError
-from surefoot.sources.extract import extract
+from surefoot.documents.document import UnreadableError
+from surefoot.documents.extract import extract
 from tests.sources.pdfs import pdf
 from tests.sources.wire import failure
 

@@ -11,7 +11,7 @@ from itertools import chain, repeat
 import pytest
 
 from surefoot import limits
-from surefoot.sources.document import UnreadableError
+from surefoot.documents.document import UnreadableError
 from surefoot.sources.fetch import fetch
 from surefoot.text import printable
 from tests.sources.pdfs import bomb

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from surefoot import limits
-from surefoot.sources.local import Scope, read_file, revision, search_files
+from surefoot.sources.file_search import search_files
+from surefoot.sources.local import Scope, read_file, revision
 from tests.sources.wire import failure
 
 

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from surefoot.sources.document import UnreadableError
+from surefoot.documents.document import UnreadableError
 from surefoot.sources.network import Network
 
 LOOPBACK = Network(allow_hosts=("127.0.0.0/8",))

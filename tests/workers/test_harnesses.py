@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from surefoot.engine import schemas
 from surefoot.workers.extractive.work import shaped
-from surefoot.workflows import schemas
 from tests.support.harness import Claude, Codex
 from tests.support.mock_model import Call, Fail
 from tests.workers import scripted

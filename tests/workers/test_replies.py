@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
+from surefoot.engine.schemas import choice, record
 from surefoot.workers import claude, codex, command, oneshot, replies
 from surefoot.workers.orders import Order
 from surefoot.workers.process import Ended
-from surefoot.workflows.schemas import choice, record
 
 SCHEMA = record(verdict=choice(("yes", "no")))
 ORDER = Order("judge", "", SCHEMA)

@@ -5,7 +5,7 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
-from surefoot.render.markdown import escape
+from surefoot.report.markdown import escape
 from tests.support.lead import Lead, claim, sentence
 from tests.support.pumps import LIFT, QUESTION, lift, research
 from tests.support.site import article

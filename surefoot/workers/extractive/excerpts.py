@@ -4,8 +4,8 @@ import re
 from itertools import chain, groupby
 from pathlib import PurePosixPath
 
-from surefoot.evidence import urls
-from surefoot.evidence.terms import terms
+from surefoot.prose import urls
+from surefoot.prose.terms import terms
 from surefoot.text import one_line
 from surefoot.workers.extractive.queries import definitions, split
 

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
 
 from surefoot.engine import captures, searching
 from surefoot.engine.attempts import Attempt
 from surefoot.errors import RefusedError
-from surefoot.evidence.passages import rank
-from surefoot.evidence.quotes import fold
-from surefoot.evidence.secrets import redact
 from surefoot.model import Json, Question
-from surefoot.record import Record
-from surefoot.sources.local import search_files
+from surefoot.prose.passages import rank
+from surefoot.prose.quotes import fold
+from surefoot.prose.secrets import redact
+from surefoot.sources.file_search import search_files
 from surefoot.text import count, shorten
 from surefoot.turns import in_turns
 from surefoot.workers.extractive import queries
@@ -31,7 +31,8 @@ SIDELINE_WEIGHT = 0.3  # such files repeat the words of the code that holds the 
 CALLS_A_SEARCH = 3  # the search, and two pages
 
 
-class Found(Record):
+@dataclass(frozen=True)
+class Found:
     source: str
     line: int
     text: str
@@ -39,13 +40,15 @@ class Found(Record):
     query: Query
 
 
-class Ranking(Record):
+@dataclass(frozen=True)
+class Ranking:
     query: Query
     best: list[Found]
     where: str  # what was looked through
 
 
-class Page(Record):
+@dataclass(frozen=True)
+class Page:
     source: str
     title: str
     text: str

@@ -2,10 +2,10 @@
 
 import math
 import re
+from dataclasses import dataclass
 
-from surefoot.evidence.terms import terms, word_pattern, word_terms
 from surefoot.model import Question
-from surefoot.record import Record
+from surefoot.prose.terms import terms, word_pattern, word_terms
 from surefoot.workers.orders import Order
 
 ASKS = r"what|which|where|when|why|who|how|does|do|is|are|can|should|whether|will"
@@ -31,7 +31,8 @@ LONGEST = 6  # words that matter
 MOST = 6
 
 
-class Query(Record):
+@dataclass(frozen=True)
+class Query:
     about: str  # what a passage must bear on
     angle: str = ""  # a research pack's general question, which means nothing without the run's topic
 

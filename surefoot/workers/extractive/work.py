@@ -5,11 +5,11 @@ from typing import Any
 
 from surefoot.engine.advance import workflow_of
 from surefoot.engine.attempts import Attempt
+from surefoot.engine.schemas import result_schema
 from surefoot.errors import InputError, RefusedError
 from surefoot.model import Json
 from surefoot.workers.extractive import gathering, listing, queries
 from surefoot.workers.orders import Order
-from surefoot.workflows.schemas import result_schema
 
 DECLINED = "it takes a model to judge a claim, and the extractive worker has none"
 UNSAID = "Not stated: no model did this task."

@@ -7,11 +7,11 @@ name counts only where the words bear it out, and words alone only where they sa
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
-from surefoot.evidence.sentences import FEWEST_TERMS, SAME_SUBJECT
-from surefoot.evidence.terms import terms
-from surefoot.record import Record
+from surefoot.prose.sentences import FEWEST_TERMS, SAME_SUBJECT
+from surefoot.prose.terms import terms
 
 TOKEN = re.compile(r"[\w@.:/#%~+=?&-]+")
 SCHEME = re.compile(r"^(?:https?://)?(?:www\.)?")
@@ -21,7 +21,8 @@ PLAUSIBLE = 0.5  # of the best row's fit
 SHORTLIST = 20  # passages
 
 
-class Passage(Record):
+@dataclass(frozen=True)
+class Passage:
     """A claim of the memlog, a row of the appendix or an item of a digest."""
 
     text: str

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from surefoot.evidence import urls
+from surefoot.engine.workflow import Check, Work
 from surefoot.evidence.independence import Voices
 from surefoot.evidence.states import READINGS, Finding, Ledger
 from surefoot.model import Json, Task
+from surefoot.prose import urls
 from surefoot.state import State
-from surefoot.workflows import steps
-from surefoot.workflows.base import Check, Work
-from surefoot.workflows.deep_recon import phase, standing
+from surefoot.steps import tasks as steps
+from surefoot.workflows.deep_recon import papers, phase, standing
 from surefoot.workflows.deep_recon.settings import Settings, settings
 
 CLAIMS_A_CHECKER = 6
@@ -146,4 +146,4 @@ def check_papers(state: State, name: str) -> Check:
         used = {item.source for finding in standing.grade(state).values() for item in finding.evidence}
         return sorted(ref for ref in used - done if state.sources[ref].kind == "url")
 
-    return Check(phase.named(state, f"{name}-papers"), unchecked, "papers", closing=True)
+    return Check(phase.named(state, f"{name}-papers"), unchecked, papers.check_papers, closing=True)

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable
 
+from surefoot.engine.workflow import BRIEFING
 from surefoot.evidence.states import Ledger
 from surefoot.model import Frame, Json, from_json
-from surefoot.render import digests, memlog, prompt, research
-from surefoot.render.outline import Report
+from surefoot.report.outline import Report
 from surefoot.state import Progress, State
-from surefoot.workflows.base import BRIEFING
 from surefoot.workflows.deep_recon import log, phase, refresh, report, rounds, selection, standing
+from surefoot.workflows.deep_recon.bmad import digests, memlog, prompt, research
 from surefoot.workflows.deep_recon.parts import parts_of
 from surefoot.workflows.deep_recon.settings import BRIEF, MEMLOG, REPORT, settings
 

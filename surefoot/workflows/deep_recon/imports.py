@@ -3,21 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from surefoot.engine.workflow import Check, Step
 from surefoot.evidence.states import Finding
 from surefoot.model import Claim, Evidence, Json, Question, Result, Task, from_json, to_json
+from surefoot.prose.terms import terms
 from surefoot.state import State
-from surefoot.workflows import steps
-from surefoot.workflows.base import Check, Step
-from surefoot.workflows.deep_recon import checking, phase, rounds, standing
+from surefoot.steps import tasks as steps
+from surefoot.workflows.deep_recon import checking, filing, phase, rounds, standing
 from surefoot.workflows.deep_recon.settings import OTHER, settings
 
 CLAIMS_A_LOCATOR = 10
 
 
 def import_steps(state: State) -> Iterator[Step]:
-    yield Check(phase.named(state, "imports"), lambda state: state.frame.facts["imports"], "import")
+    yield Check(phase.named(state, "imports"), lambda state: state.frame.facts["imports"], filing.file_and_check)
     yield checking.work(state, "sort", _sort)
-    yield Check(phase.named(state, "file"), _filing, "file", closing=True)
+    yield Check(phase.named(state, "file"), _filing, filing.record_results, closing=True)
     yield checking.check_papers(state, "import")
     yield checking.work(state, "locate", _locate)
     yield checking.work(state, "reconcile", lambda state: checking.reconcile(state, "import"))
@@ -67,7 +68,6 @@ def _filing(state: State) -> list[Json]:
 
 def _by_words(sentence: Json, dimensions: Sequence[Question]) -> str:
     """With no model, the dimension that shares the most words with the sentence. Its heading's count double."""
-    from surefoot.evidence.terms import terms
 
     words = [*set(terms(sentence["text"])), *terms(sentence["under"]) * 2]
     asked = {each.id: set(terms(each.text)) for each in dimensions}

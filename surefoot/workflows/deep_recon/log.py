@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import count as count_from
 
+from surefoot.engine.workflow import Check
 from surefoot.evidence.states import Finding
 from surefoot.model import Json, Result
-from surefoot.render.progress import failure_text
+from surefoot.report.progress import failure_text
 from surefoot.state import Progress, State
 from surefoot.text import count
-from surefoot.workflows.base import Check
 from surefoot.workflows.deep_recon import phase, standing
 
 SUFFIX = "-log"

@@ -1,21 +1,22 @@
 """A recon's sentences and their labels."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Json
-from surefoot.render import labels
-from surefoot.render.outline import Point
+from surefoot.report import labels
+from surefoot.report.outline import Point
 from surefoot.state import State
+from surefoot.steps.reporting import Writeup
 from surefoot.workflows.deep_recon import selection, standing, writing
-from surefoot.workflows.reporting import Writeup
 
 DOUBTED, UNDATED, LONELY = "low confidence", "undated", "needs a second source"
 MOST_REPEATS = 3  # claims; a caveat that holds for more, and for all that it could, is said once
 
 
+@dataclass(frozen=True)
 class Parts(Writeup):
     @cached_property
     def _doubts(self) -> dict[str, str]:

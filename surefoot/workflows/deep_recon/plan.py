@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from surefoot.model import Envelope, Frame, Json, PlannedStep
-from surefoot.render.progress import plan_text
+from surefoot.report.progress import plan_text
 from surefoot.state import State
+from surefoot.steps import tasks as steps
 from surefoot.text import count, shorten
-from surefoot.workflows import steps
 from surefoot.workflows.deep_recon import checking, refresh, rounds, selection, standing, writing
 from surefoot.workflows.deep_recon.settings import Knob, Settings, name_of, pack_dimensions, settings
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from surefoot.engine.workflow import Check, Step
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Json, Question, Task
 from surefoot.state import State
 from surefoot.text import count, shorten
-from surefoot.workflows.base import Check, Step
-from surefoot.workflows.deep_recon import checking, phase, selection, standing, writing
+from surefoot.workflows.deep_recon import checking, due, phase, selection, standing, writing
 from surefoot.workflows.deep_recon.settings import settings
 
 OUTCOMES = {
@@ -60,7 +60,7 @@ def _sources(ledger: Ledger) -> set[str]:
 
 
 def refresh_steps(state: State) -> Iterator[Step]:
-    yield Check(phase.named(state, "refetch"), _to_refetch, "refetch")
+    yield Check(phase.named(state, "refetch"), _to_refetch, due.refetch)
     yield checking.work(state, "refresh", _refresh)
     yield checking.check_papers(state, "refresh")
     yield checking.verify_step(state, "refresh", _to_verify)
@@ -166,7 +166,7 @@ def to_rewrite(state: State) -> list[Question]:
 
 
 def delta_steps(state: State) -> Iterator[Step]:
-    yield Check(phase.named(state, "fed"), lambda state: bool(_fallen(state)), "consumers", closing=True)
+    yield Check(phase.named(state, "fed"), lambda state: bool(_fallen(state)), due.consumers, closing=True)
     yield Check(phase.named(state, "delta"), _delta)
 
 

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from surefoot.engine.workflow import ledger_of
 from surefoot.evidence.states import Ledger
 from surefoot.model import Json, Question
-from surefoot.render.answer import answer_text
-from surefoot.render.outline import Point, Report, Section, points_in
-from surefoot.render.progress import failure_text
+from surefoot.report.answer import answer_text
+from surefoot.report.outline import Point, Report, Section, points_in
+from surefoot.report.progress import failure_text
 from surefoot.state import Progress, State
+from surefoot.steps.reporting import MOST_LISTED, qualify_once
 from surefoot.text import count, shorten
-from surefoot.workflows.base import ledger_of
 from surefoot.workflows.deep_recon import account, phase, rounds, selection, standing, upkeep, writing
 from surefoot.workflows.deep_recon.parts import Parts, parts_of
 from surefoot.workflows.deep_recon.settings import OTHER, name_of, settings
 from surefoot.workflows.deep_recon.verdict import Verdict
-from surefoot.workflows.reporting import MOST_LISTED, qualify_once
 
 UNDER_WAY = "Not yet written: the run is under way."
 MOST_LEADS = 3  # of one dimension, among the open questions

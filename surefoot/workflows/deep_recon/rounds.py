@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
+from surefoot.engine.workflow import Check, Step
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Frame, Json, Question, Task
-from surefoot.record import Record
 from surefoot.slug import slug
 from surefoot.state import Progress, State, seconds
-from surefoot.workflows import steps
-from surefoot.workflows.base import Check, Step
+from surefoot.steps import tasks as steps
 from surefoot.workflows.deep_recon import checking, log, phase, selection, standing
 from surefoot.workflows.deep_recon.settings import Settings, name_of, settings
 
@@ -35,7 +34,8 @@ STOPS = {
 }
 
 
-class Lane(Record):
+@dataclass(frozen=True)
+class Lane:
     """One worker's part of a round."""
 
     name: str

@@ -1,15 +1,14 @@
 """Choosing between candidates. Workers judge the gates and the cells; what follows from them is computed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from surefoot.evidence import matrix
 from surefoot.evidence.matrix import Outcome
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Frame, Json, Task
-from surefoot.record import Record
 from surefoot.state import Progress, State
-from surefoot.workflows import steps
+from surefoot.steps import tasks as steps
 from surefoot.workflows.deep_recon import checking, phase, standing
 from surefoot.workflows.deep_recon.settings import GATES, Settings, name_of, settings
 
@@ -26,7 +25,8 @@ CUTS = {
 OVERFLOW = "Beyond the limit of five finalists."
 
 
-class Judgment(Record):
+@dataclass(frozen=True)
+class Judgment:
     """A gate's result or a cell's score, with the claims that it rests on."""
 
     value: str
@@ -34,13 +34,15 @@ class Judgment(Record):
     text: str = ""
 
 
-class Screen(Record):
+@dataclass(frozen=True)
+class Screen:
     field: tuple[str, ...]
     finalists: tuple[str, ...]
     cuts: dict[str, Judgment]  # those left out for another reason than a gate
 
 
-class Selection(Record):
+@dataclass(frozen=True)
+class Selection:
     screen: Screen
     gates: dict[tuple[str, str], Judgment]  # by candidate and gate
     cells: dict[tuple[str, str], Judgment]  # by candidate and criterion

@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
+from surefoot.engine import flags
+from surefoot.engine.workflow import Flag
 from surefoot.errors import InputError
 from surefoot.model import Frame, Question
-from surefoot.record import Record
 from surefoot.slug import slug
 from surefoot.text import one_line, shorten
-from surefoot.workflows import flags
-from surefoot.workflows.base import Flag
 
 REPORT, MEMLOG, BRIEF = "research.md", ".memlog.md", "brief.md"
 PRESETS = {"quick": (2, 5, 1), "standard": (3, 8, 2), "deep": (6, 12, 3)}
@@ -48,12 +48,14 @@ FLAGS = (
 )
 
 
-class Knob(Record):
+@dataclass(frozen=True)
+class Knob:
     value: Any
     origin: str
 
 
-class Settings(Record):
+@dataclass(frozen=True)
+class Settings:
     intent: str
     preset: Knob
     workers: Knob

@@ -3,15 +3,17 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import date
 
-from surefoot.evidence import states, urls
+from surefoot.evidence import states
 from surefoot.evidence.banned import is_banned
 from surefoot.evidence.staleness import Freshness, add_months, freshness, recheck
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Evidence, Json
-from surefoot.record import Record
-from surefoot.render import labels
+from surefoot.prose import urls
+from surefoot.prose.terms import terms
+from surefoot.report import labels
 from surefoot.slug import has_words, slug
 from surefoot.state import State
 from surefoot.workflows.deep_recon import phase
@@ -99,7 +101,8 @@ def needs_two_sources(state: State, finding: Finding) -> bool:
     return finding.claim.kind == "quoted" and finding.claim.claim_class in two_source_classes(state)
 
 
-class Aging(Record):
+@dataclass(frozen=True)
+class Aging:
     claim_class: str
     published: str | None
     months: int | None
@@ -142,7 +145,6 @@ def window(claim_class: str, windows: Windows) -> int | None:
 
 def nearest_class(written: str, windows: Windows) -> str:
     """The pack's class for one that another tool wrote freely, such as "Version" or "size/growth"."""
-    from surefoot.evidence.terms import terms
 
     code = slug(written) if has_words(written) else "unknown"
     if code in windows:

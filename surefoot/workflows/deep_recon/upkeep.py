@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from surefoot.evidence.states import Finding
 from surefoot.model import Json
-from surefoot.render.outline import Point, Section, Table, points_in
+from surefoot.report.outline import Point, Section, Table, points_in
 from surefoot.state import State
+from surefoot.steps.reporting import MOST_LISTED
 from surefoot.text import count
 from surefoot.workflows.deep_recon import phase, refresh, standing
 from surefoot.workflows.deep_recon.parts import MOST_REPEATS, Parts
-from surefoot.workflows.reporting import MOST_LISTED
 
 COLUMNS = ("Claim", "Class", "Published", "Re-check by", "Now")
 

@@ -1,11 +1,10 @@
 """A selection as the report shows it. Every total, flip and caveat here is the engine's own."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from surefoot.evidence import matrix
-from surefoot.record import Record
-from surefoot.render.outline import Point, Section, Table
+from surefoot.report.outline import Point, Section, Table
 from surefoot.workflows.deep_recon import checking
 from surefoot.workflows.deep_recon.parts import Parts
 from surefoot.workflows.deep_recon.selection import Judgment, Selection
@@ -20,7 +19,8 @@ RESULTS = {
 LEADS = {"runner_up_wins_when": "When another wins", "objection": "Strongest objection", "hedge": "Cheapest hedge"}
 
 
-class Verdict(Record):
+@dataclass(frozen=True)
+class Verdict:
     parts: Parts
     found: Selection
 

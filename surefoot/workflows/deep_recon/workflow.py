@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator
 
+from surefoot.engine.workflow import Check, Step, Workflow
 from surefoot.model import Task
 from surefoot.state import State
-from surefoot.workflows import steps
-from surefoot.workflows.base import Check, Step, Workflow, when_needed
+from surefoot.steps import tasks as steps
 from surefoot.workflows.deep_recon import (
     checking,
+    files,
     imports,
     log,
     phase,
+    plan,
     refresh,
+    report,
+    request,
     rounds,
     selection,
     standing,
+    takeover,
     writing,
 )
 from surefoot.workflows.deep_recon.roles.catalogue import ROLES
@@ -27,7 +32,7 @@ def workflow_steps(state: State) -> Iterator[Step]:
         return
     if "upstream" in facts:
         claims_step = phase.named(state, "inherit")
-        yield Check(phase.named(state, standing.TAKE_OVER), lambda state: claims_step, "take-over", closing=True)
+        yield Check(phase.named(state, standing.TAKE_OVER), lambda state: claims_step, takeover.take_over, closing=True)
     yield refresh.take_stock(state)
     yield from _gathering(state, chosen)
     if chosen.selects:
@@ -68,13 +73,16 @@ def _write(state: State) -> list[Task]:
 WORKFLOW = Workflow(
     "deep-recon",
     FLAGS,
-    when_needed(f"{__package__}.plan", "envelope"),
+    plan.envelope,
     workflow_steps,
     ROLES,
-    when_needed(f"{__package__}.report", "outline"),
-    when_needed(f"{__package__}.files", "files"),
-    when_needed(f"{__package__}.files", "conclude"),
-    when_needed(f"{__package__}.report", "handoff"),
+    report.outline,
+    files.files,
+    files.conclude,
+    report.handoff,
     grade=standing.grade,
-    preview=when_needed(f"{__package__}.plan", "preview"),
+    preview=plan.preview,
+    options=request.read_options,
+    prepare=request.prepare,
+    place=request.place,
 )

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from surefoot.engine.workflow import Step
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Json, Question, Task
 from surefoot.state import Progress, State
+from surefoot.steps import tasks as steps
 from surefoot.text import shorten
 from surefoot.turns import in_turns
-from surefoot.workflows import steps
-from surefoot.workflows.base import Step
 from surefoot.workflows.deep_recon import checking, phase, rounds, selection, standing
 from surefoot.workflows.deep_recon.settings import Settings, settings
 

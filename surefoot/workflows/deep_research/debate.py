@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from surefoot.evidence import score
+from surefoot.engine.workflow import Check, Step, Work, ledger_of
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Frame, Json, PlannedStep, Task
 from surefoot.state import State
+from surefoot.steps import tasks as steps
 from surefoot.text import count
-from surefoot.workflows import steps
-from surefoot.workflows.base import Check, Step, Work, ledger_of
-from surefoot.workflows.deep_research import scoring
+from surefoot.workflows.deep_research import score, scoring
 from surefoot.workflows.deep_research.settings import Settings, settings
 
 CALLS = 4

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from surefoot.engine.workflow import Step, Work, ledger_of
 from surefoot.evidence.independence import Voices
 from surefoot.evidence.states import Finding
 from surefoot.model import Json, PlannedStep, Question, Task
 from surefoot.state import State
-from surefoot.workflows import steps
-from surefoot.workflows.base import Step, Work, ledger_of
+from surefoot.steps import tasks as steps
 from surefoot.workflows.deep_research.settings import Settings, settings
 
 MOST_QUESTIONS = 4

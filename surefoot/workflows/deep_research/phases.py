@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 
+from surefoot.engine import actions
+from surefoot.engine.workflow import Check, Step, Work, ledger_of
 from surefoot.evidence.states import Finding
-from surefoot.evidence.triage import Candidate, Triage, triage
 from surefoot.model import Json, PlannedStep, Question, Task
 from surefoot.state import State
-from surefoot.workflows import steps
-from surefoot.workflows.base import Check, Step, Work, ledger_of
+from surefoot.steps import tasks as steps
 from surefoot.workflows.deep_research import loop
 from surefoot.workflows.deep_research.settings import Settings, settings
+from surefoot.workflows.deep_research.triage import Candidate, Triage, triage
 
 MOST_QUESTIONS = 6
 PER_SITE = 3
@@ -42,7 +43,11 @@ def phase_steps() -> Iterator[Step]:
     yield Work("diverge", diverge)
     yield Work("search", search)
     yield Work("hop", hop)
-    yield Check("shortlist", lambda state: [each.url for each in _triage(state, _candidates(state)).chosen], "fetch")
+    yield Check(
+        "shortlist",
+        lambda state: [each.url for each in _triage(state, _candidates(state)).chosen],
+        actions.fetch_sources,
+    )
     yield Check("triage", final_triage)
     yield Work("read", read)
     yield Work("reassess", reassess)

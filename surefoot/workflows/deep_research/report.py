@@ -5,21 +5,21 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from surefoot.engine.workflow import ledger_of
 from surefoot.evidence.states import READINGS, Finding, Ledger
 from surefoot.model import Json
-from surefoot.render import labels
-from surefoot.render.claims import established
-from surefoot.render.outline import Point, Report, Section
-from surefoot.render.progress import failure_text
-from surefoot.render.report import markdown
+from surefoot.report import labels
+from surefoot.report.claims import established
+from surefoot.report.outline import Point, Report, Section
+from surefoot.report.progress import failure_text
+from surefoot.report.report import markdown
 from surefoot.state import State
+from surefoot.steps import tasks as steps
+from surefoot.steps.reporting import Writeup, writeup
 from surefoot.text import count
-from surefoot.workflows import steps
-from surefoot.workflows.base import ledger_of
 from surefoot.workflows.deep_research import debate, phases, scoring
 from surefoot.workflows.deep_research.roles import FRAMING
 from surefoot.workflows.deep_research.settings import settings
-from surefoot.workflows.reporting import Writeup, writeup
 
 TAGS = {"verified": "VERIFIED", "supported": "LIKELY"}
 

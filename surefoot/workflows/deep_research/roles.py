@@ -1,13 +1,14 @@
 """The roles of the deep preset and the debate."""
 
-from surefoot.evidence.triage import RELEVANCE, TIERS
+from surefoot.engine import schemas
+from surefoot.engine.schemas import choice, many, question_id, record, text
+from surefoot.engine.workflow import Checked, Role
 from surefoot.model import Json, Task
 from surefoot.state import State
-from surefoot.workflows import drafts, schemas
-from surefoot.workflows import roles as shared
-from surefoot.workflows.base import Checked, Role
-from surefoot.workflows.roles import QUOTE
-from surefoot.workflows.schemas import choice, many, question_id, record, text
+from surefoot.steps import drafts
+from surefoot.steps import roles as shared
+from surefoot.steps.roles import QUOTE
+from surefoot.workflows.deep_research.triage import RELEVANCE, TIERS
 
 VERDICTS = {"CONFIRMED": "corroborated", "CORRECTED": "refuted", "UNVERIFIABLE": "unverifiable"}
 FRAMING = {

@@ -1,11 +1,11 @@
 """The completeness score's signals, counted from a run."""
 
-from surefoot.evidence import score
 from surefoot.evidence.independence import Voices
-from surefoot.evidence.score import Share
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Json
 from surefoot.state import State
+from surefoot.workflows.deep_research import score
+from surefoot.workflows.deep_research.score import Share
 from surefoot.workflows.deep_research.settings import settings
 
 GAP_STEPS = {"critique": "follow-up", "reassess": "refine"}  # where gaps are named -> where they are filled

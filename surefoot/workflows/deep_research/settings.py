@@ -1,10 +1,11 @@
 """What the flags and the project's config come to. A mode beats a flag, and a flag beats config."""
 
+from dataclasses import dataclass
+
+from surefoot.engine import flags
+from surefoot.engine.workflow import Flag
 from surefoot.errors import InputError
 from surefoot.model import Frame
-from surefoot.record import Record
-from surefoot.workflows import flags
-from surefoot.workflows.base import Flag
 
 BUDGETS = {"low": ("quick", "off"), "medium": ("standard", "auto"), "high": ("deep", "force")}
 RESEARCHERS = {"quick": 1, "standard": 4, "deep": 6}
@@ -36,7 +37,8 @@ FLAGS = (
 )
 
 
-class Settings(Record):
+@dataclass(frozen=True)
+class Settings:
     preset: str
     mode: str
     debate: str

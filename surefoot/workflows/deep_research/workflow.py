@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 
+from surefoot.engine.workflow import Step, Work, Workflow
 from surefoot.model import Envelope, Frame, PlannedStep
 from surefoot.state import State
-from surefoot.workflows import steps
-from surefoot.workflows.base import Step, Work, Workflow, when_needed
-from surefoot.workflows.deep_research import debate, loop, phases
+from surefoot.steps import tasks as steps
+from surefoot.workflows.deep_research import debate, loop, outside, phases, report
 from surefoot.workflows.deep_research.roles import ROLES
 from surefoot.workflows.deep_research.settings import FLAGS, Settings, settings
 
-REPORT = f"{__package__}.report"
 UNCOUNTED = "No search provider is set, so workers use the harness's own search, which the engine cannot count."
 
 
@@ -64,8 +63,10 @@ WORKFLOW = Workflow(
     envelope,
     workflow_steps,
     ROLES,
-    when_needed(REPORT, "outline"),
-    lambda state, *more: when_needed(REPORT, "files")(state, *more) if state.publication else {},
-    when_needed(REPORT, "conclude"),
-    when_needed(REPORT, "handoff"),
+    report.outline,
+    lambda state, *more: report.files(state, *more) if state.publication else {},
+    report.conclude,
+    report.handoff,
+    prepare=outside.prepare,
+    other_folder=outside.plan_folder,
 )

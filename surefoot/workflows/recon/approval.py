@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from surefoot.model import Frame, Json, from_json
-from surefoot.packet import contract, envelope
-from surefoot.packet.contract import GATHERING, REVIEWS
 from surefoot.state import Progress, State
+from surefoot.workflows.recon.packet import contract, envelope
+from surefoot.workflows.recon.packet.contract import GATHERING, REVIEWS
 
 
 def _frames(state: State) -> list[tuple[str, Frame]]:

@@ -1,23 +1,24 @@
 """The packet that a run's journal gives, at any point in the run."""
 
 import posixpath
+from dataclasses import dataclass
 
 from surefoot.evidence.states import Ledger
 from surefoot.files import digest, pretty_json
 from surefoot.model import Json
-from surefoot.packet import briefs, contract, locators, passes, reconcile
-from surefoot.packet.contract import DRAFT, LEDGER, MANIFEST, REVIEWS, Packet
-from surefoot.record import Record
-from surefoot.render.progress import run_status
+from surefoot.report.progress import run_status
 from surefoot.state import State
-from surefoot.workflows import steps
+from surefoot.steps import tasks as steps
 from surefoot.workflows.recon import draft, gaps, names, results, sources
 from surefoot.workflows.recon.approval import execution_of
+from surefoot.workflows.recon.packet import briefs, contract, locators, passes, reconcile
+from surefoot.workflows.recon.packet.contract import DRAFT, LEDGER, MANIFEST, REVIEWS, Packet
 
 RUN_ID_PARTS = 2  # of a folder's name: the date, and what sets the run apart
 
 
-class Assembly(Record):
+@dataclass(frozen=True)
+class Assembly:
     packet: Packet
     texts: dict[str, str]  # by path, in the order of writing
     findings: Ledger  # as drafted

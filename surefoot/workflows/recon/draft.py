@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from surefoot.evidence.states import Finding, Ledger, grade
 from surefoot.model import Evidence, Json, Question
-from surefoot.packet import answer, reconcile
-from surefoot.packet.contract import REVIEWS, Packet, header
 from surefoot.state import State
-from surefoot.workflows import steps
+from surefoot.steps import tasks as steps
+from surefoot.steps.reporting import Writeup
 from surefoot.workflows.recon.names import dossier_path
+from surefoot.workflows.recon.packet import answer, reconcile
+from surefoot.workflows.recon.packet.contract import REVIEWS, Packet, header
 from surefoot.workflows.recon.sources import evidence_record
-from surefoot.workflows.reporting import Writeup
 
 KEY_CLAIMS = 10  # those that the answer cites, made up to this many
 

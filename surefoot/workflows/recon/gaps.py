@@ -3,18 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from surefoot.evidence import urls
 from surefoot.evidence.states import Ledger
 from surefoot.model import Json
-from surefoot.packet import opinions
-from surefoot.packet.contract import RESOLUTION, REVIEWS, Packet
-from surefoot.render.progress import FAILURES
+from surefoot.prose import urls
+from surefoot.report.progress import FAILURES
 from surefoot.state import Progress, State
+from surefoot.steps import tasks as steps
 from surefoot.text import count, one_line
-from surefoot.workflows import steps
 from surefoot.workflows.recon import draft
 from surefoot.workflows.recon.approval import can_continue
 from surefoot.workflows.recon.names import CONDITION_STEP, PIN_STEP
+from surefoot.workflows.recon.packet import opinions
+from surefoot.workflows.recon.packet.contract import RESOLUTION, REVIEWS, Packet
 from surefoot.workflows.recon.sources import source_id
 
 

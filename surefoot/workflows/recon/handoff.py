@@ -4,10 +4,11 @@ from collections import Counter
 from pathlib import Path
 
 from surefoot.model import Json
-from surefoot.packet.contract import VIEW
-from surefoot.packet.view import standing
 from surefoot.state import State
 from surefoot.text import shorten
+from surefoot.workflows.recon.assemble import assemble
+from surefoot.workflows.recon.packet.contract import VIEW
+from surefoot.workflows.recon.packet.view import standing
 
 FAILURE_CHARS = 300
 MOST_FAULTS = 3
@@ -38,7 +39,6 @@ def _material_gaps(state: State) -> list[Json]:
     if state.publication and "material_gaps" in state.publication:
         return list(state.publication["material_gaps"])
     # A stored run may not have recorded them.
-    from surefoot.workflows.recon.assemble import assemble
 
     return [gap for gap in assemble(state).packet.manifest["gaps"] if gap["material"]]
 

@@ -1,7 +1,7 @@
 """What the plan, the steps and the packet all go by."""
 
 from surefoot.model import Frame, Json
-from surefoot.packet.contract import RESOLUTION
+from surefoot.workflows.recon.packet.contract import RESOLUTION
 
 PIN_STEP = "pin"  # its outcome lists the cited sources that have changed since they were read
 CONDITION_STEP = "condition"

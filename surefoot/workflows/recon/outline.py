@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Evidence, Json, Review
-from surefoot.packet import opinions
-from surefoot.packet.contract import PASS_GAPS, REVIEWS
-from surefoot.render.outline import Point, Report, Section
-from surefoot.render.packet import downgrade
+from surefoot.report.outline import Point, Report, Section
 from surefoot.state import State
-from surefoot.workflows.method import NO_MODEL
+from surefoot.steps.method import NO_MODEL
+from surefoot.steps.reporting import Writeup
 from surefoot.workflows.recon import draft, handoff
 from surefoot.workflows.recon.assemble import assemble
-from surefoot.workflows.reporting import Writeup
+from surefoot.workflows.recon.packet import opinions
+from surefoot.workflows.recon.packet.contract import PASS_GAPS, REVIEWS
+from surefoot.workflows.recon.packet.markdown import downgrade
 
 
 def grade(state: State) -> Ledger:

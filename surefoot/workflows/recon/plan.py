@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterator
 
+from surefoot.engine import flags
 from surefoot.errors import InputError, did_you_mean
 from surefoot.model import Envelope, Frame, Json, PlannedStep
-from surefoot.packet import contract, routing
-from surefoot.packet.contract import GATHERING, PROFILES, RESOLUTION, REVIEWS, TASK_CLASSES
-from surefoot.packet.envelope import target_of
+from surefoot.steps import tasks as steps
 from surefoot.text import one_line
-from surefoot.workflows import flags, steps
 from surefoot.workflows.recon.names import CONDITION, dossier_path, profile_of
+from surefoot.workflows.recon.packet import contract, routing
+from surefoot.workflows.recon.packet.contract import GATHERING, PROFILES, RESOLUTION, REVIEWS, TASK_CLASSES
+from surefoot.workflows.recon.packet.envelope import target_of
 from surefoot.workflows.recon.surfaces import AGENT, surface_of
 
 INHERIT = "inherit"

@@ -2,13 +2,13 @@
 
 import posixpath
 
-from surefoot.packet import envelope
-from surefoot.render import markdown as md
-from surefoot.render.packet_routing import proposal
+from surefoot.engine import flags
+from surefoot.report import markdown as md
 from surefoot.state import State
-from surefoot.workflows import flags
 from surefoot.workflows.recon import approval
 from surefoot.workflows.recon.names import included_scope, profile_of
+from surefoot.workflows.recon.packet import envelope
+from surefoot.workflows.recon.packet.routing_markdown import proposal
 
 
 def preview(state: State) -> str:

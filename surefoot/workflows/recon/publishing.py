@@ -4,10 +4,12 @@ from surefoot.errors import Fault
 from surefoot.evidence.states import Ledger
 from surefoot.files import pretty_json
 from surefoot.model import Json
-from surefoot.packet.contract import PUBLISHABLE, VIEW, Packet
 from surefoot.state import State
 from surefoot.workflows.recon import draft
 from surefoot.workflows.recon.assemble import assemble
+from surefoot.workflows.recon.packet import validate
+from surefoot.workflows.recon.packet.contract import PUBLISHABLE, VIEW, Packet
+from surefoot.workflows.recon.packet.markdown import packet_markdown
 
 FAILURE = "raw/failure.json"
 MOST_FAULTS = 20
@@ -21,7 +23,6 @@ def files(state: State, ledger: Ledger, outline: object) -> dict[str, str]:
         return made.texts
     if not state.publication["report"]:
         return made.texts | {FAILURE: pretty_json({key: state.publication[key] for key in ("failures", "faults")})}
-    from surefoot.render.packet import packet_markdown
 
     return made.texts | {VIEW: packet_markdown(made.packet, state.frame.facts["root"])}
 
@@ -49,6 +50,5 @@ def conclude(state: State, ledger: Ledger) -> Json:
 
 
 def _faults(packet: Packet) -> list[Fault]:
-    from surefoot.packet import validate
 
     return validate.check_shapes(packet) or list(validate.check_content(packet))

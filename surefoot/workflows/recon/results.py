@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from surefoot.model import Claim, Json, Review
-from surefoot.packet import briefs, reconcile
-from surefoot.packet.contract import GATHERING, RESOLUTION, REVIEWS, Packet, header
 from surefoot.state import Progress, State
+from surefoot.workflows.recon.packet import briefs, reconcile
+from surefoot.workflows.recon.packet.contract import GATHERING, RESOLUTION, REVIEWS, Packet, header
 from surefoot.workflows.recon.sources import evidence_record
 
 

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from surefoot.engine import schemas
+from surefoot.engine.schemas import choice, flag, many, record, text
+from surefoot.engine.workflow import Checked, Role, ledger_of
 from surefoot.model import Json, Task
-from surefoot.packet.contract import RESOLUTION, REVIEWS
 from surefoot.state import State
-from surefoot.workflows import drafts, roles, schemas
-from surefoot.workflows.base import Checked, Role, ledger_of
-from surefoot.workflows.schemas import choice, flag, many, record, text
+from surefoot.steps import drafts, roles
+from surefoot.steps.gate import Gate
+from surefoot.workflows.recon.packet.contract import RESOLUTION, REVIEWS
 
 TEMPLATES = "recon/roles"
 
@@ -48,7 +50,6 @@ def _compile_fields(task: Task) -> Json:
 
 
 def _check_compilation(state: State, task: Task, data: Json) -> Checked:
-    from surefoot.workflows.gate import Gate
 
     gate, merged = Gate(state, ledger_of(state)), roles.check_synthesis(state, task, data)
     kept = {key: gate.sentences(data[key], key) for key in ("answer", "caveats")}

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from surefoot.files import digest, digest_json
 from surefoot.model import Evidence, Json, Source
-from surefoot.packet import locators
 from surefoot.state import State
 from surefoot.workflows.recon.names import PIN_STEP
+from surefoot.workflows.recon.packet import locators
 
 
 def cited(state: State) -> Iterator[Evidence]:

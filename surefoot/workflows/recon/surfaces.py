@@ -1,12 +1,14 @@
 """What launches a run's workers: a harness's subagent tool, or `surefoot run`."""
 
+from dataclasses import dataclass
+
 from surefoot.model import Frame
-from surefoot.record import Record
 
 AGENT = "surefoot-reader"  # for web lanes too, which search nothing and read only the pages in scope
 
 
-class Surface(Record):
+@dataclass(frozen=True)
+class Surface:
     """What launches a worker, and what it can be told."""
 
     route: str

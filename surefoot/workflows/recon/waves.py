@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle
 
-from surefoot.evidence import urls
 from surefoot.model import Access, Json, Question, Task
-from surefoot.packet import briefs, contract
-from surefoot.packet.contract import GATHERING, RESOLUTION, REVIEWS
+from surefoot.prose import urls
 from surefoot.state import State
-from surefoot.workflows import steps
+from surefoot.steps import tasks as steps
 from surefoot.workflows.recon import sources
 from surefoot.workflows.recon.assemble import assemble, brief_time
 from surefoot.workflows.recon.names import CONDITION_STEP, lanes_of
+from surefoot.workflows.recon.packet import briefs, contract
+from surefoot.workflows.recon.packet.contract import GATHERING, RESOLUTION, REVIEWS
 
 WEB_CALLS = 12
 QUESTIONS_A_LANE = 2

@@ -1,15 +1,14 @@
 """Map, gather, compile, review blind, reconcile, and publish a packet."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
+from surefoot.engine import flags
+from surefoot.engine.workflow import Check, Flag, Policy, Step, Work, Workflow
 from surefoot.model import Frame
-from surefoot.packet.contract import PROFILES, RESOLUTION
 from surefoot.state import State
-from surefoot.workflows import flags
-from surefoot.workflows.base import Check, Flag, Policy, Step, Work, Workflow, when_needed
-from surefoot.workflows.recon import surfaces
+from surefoot.workflows.recon import approval, handoff, outline, outside, plan, preview, publishing, surfaces, waves
 from surefoot.workflows.recon.names import CONDITION_STEP, PIN_STEP, lanes_of
+from surefoot.workflows.recon.packet.contract import PROFILES, RESOLUTION
 from surefoot.workflows.recon.roles import ROLES
 
 FLAGS = (
@@ -31,19 +30,15 @@ FLAGS = (
 )
 
 
-def _part(module: str, name: str) -> Callable[..., Any]:
-    return when_needed(f"{__package__}.{module}", name)
-
-
 def workflow_steps(state: State) -> Iterator[Step]:
-    yield Work("map", _part("waves", "mapping"))
-    yield Work("gather", _part("waves", "gathering"))
-    yield Work("compile", _part("waves", "compiling"), closing=True)
-    yield Work("review", _part("waves", "reviewing"))
+    yield Work("map", waves.mapping)
+    yield Work("gather", waves.gathering)
+    yield Work("compile", waves.compiling, closing=True)
+    yield Work("review", waves.reviewing)
     if lanes_of(state.frame, RESOLUTION):
-        yield Check(CONDITION_STEP, _part("waves", "condition"))
-        yield Work("resolve", _part("waves", "resolving"))
-    yield Check(PIN_STEP, _part("waves", "pins"), "pin", closing=True)
+        yield Check(CONDITION_STEP, waves.condition)
+        yield Work("resolve", waves.resolving)
+    yield Check(PIN_STEP, waves.pins, outside.pin, closing=True)
 
 
 def policy(frame: Frame) -> Policy:
@@ -51,7 +46,7 @@ def policy(frame: Frame) -> Policy:
     return Policy(
         {("dispatch",): frame.options.get("retry_limit", 0), ("no-login",): 1000},
         reissue_overdue=False,
-        redo_on_resume=_part("approval", "can_continue"),
+        redo_on_resume=approval.can_continue,
         approve_on_resume=True,
     )
 
@@ -59,15 +54,20 @@ def policy(frame: Frame) -> Policy:
 WORKFLOW = Workflow(
     "recon",
     FLAGS,
-    _part("plan", "envelope"),
+    plan.envelope,
     workflow_steps,
     ROLES,
-    _part("outline", "outline"),
-    _part("publishing", "files"),
-    _part("publishing", "conclude"),
-    _part("handoff", "handoff"),
-    grade=_part("outline", "grade"),
+    outline.outline,
+    publishing.files,
+    publishing.conclude,
+    handoff.handoff,
+    grade=outline.grade,
     policy=policy,
-    preview=_part("preview", "preview"),
+    preview=preview.preview,
     skills=("subagent-orchestration", "dispatch-subagents"),
+    options=outside.options,
+    prepare=outside.prepare,
+    place=outside.place,
+    before_approval=outside.before_approval,
+    verify=outside.verify,
 )

@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
+from surefoot.engine.schemas import choice, many, record, text
+from surefoot.engine.workflow import Checked, Role
 from surefoot.evidence.states import Ledger
 from surefoot.model import Json, Task
 from surefoot.state import State
-from surefoot.workflows import drafts
-from surefoot.workflows.base import Checked, Role
+from surefoot.steps import drafts
 from surefoot.workflows.deep_recon import phase, standing, writing
 from surefoot.workflows.deep_recon.roles.common import template
-from surefoot.workflows.schemas import choice, many, record, text
 
 SCORING = re.compile(r"\bscor(?:e|es|ed|ing)\b|\bout of (?:5|100)\b|/(?:5|100)\b", re.I)
 VERDICT_FIELDS = {

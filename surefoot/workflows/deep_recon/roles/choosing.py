@@ -1,14 +1,15 @@
 """The roles of a selection: the screener and the scorer."""
 
+from surefoot.engine import schemas
+from surefoot.engine.schemas import choice, many, record, text
+from surefoot.engine.workflow import Checked, Role
 from surefoot.model import Json, Task
 from surefoot.slug import has_words
 from surefoot.state import State
-from surefoot.workflows import roles as shared
-from surefoot.workflows import schemas
-from surefoot.workflows.base import Checked, Role
+from surefoot.steps import roles as shared
+from surefoot.steps.gate import Gate
 from surefoot.workflows.deep_recon import selection, standing
 from surefoot.workflows.deep_recon.roles.common import CLAIM, template
-from surefoot.workflows.schemas import choice, many, record, text
 
 GATE_EXAMPLE = {"candidate": "Acme Store", "gate": "G1", "result": "fail"}
 
@@ -73,7 +74,6 @@ def _score_fields(task: Task) -> Json:
 
 def _check_scores(state: State, task: Task, data: Json) -> Checked:
     """A score passes the writer's gate like any sentence. One that does not leaves its cell unknown."""
-    from surefoot.workflows.gate import Gate
 
     ledger = standing.grade(state)
     gate = Gate(state, ledger, [task.input["decision"], *task.input["hard_gates"].values()])

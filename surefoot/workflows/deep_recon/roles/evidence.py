@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
+from surefoot.engine import schemas
+from surefoot.engine.schemas import choice, flag, many, question_id, record, text
+from surefoot.engine.workflow import Checked, Role
 from surefoot.model import Json, Task
+from surefoot.prose.figures import check_figures
 from surefoot.state import State
-from surefoot.workflows import roles as shared
-from surefoot.workflows import schemas
-from surefoot.workflows.base import Checked, Role
+from surefoot.steps import roles as shared
+from surefoot.steps.roles import QUOTE
 from surefoot.workflows.deep_recon import log
 from surefoot.workflows.deep_recon.roles.common import CLAIM, template
-from surefoot.workflows.roles import QUOTE
-from surefoot.workflows.schemas import choice, flag, many, question_id, record, text
 
 REFRESH_VERDICTS = {
     "confirmed": "corroborated",
@@ -52,7 +53,6 @@ def _check_located(state: State, task: Task, data: Json) -> Checked:
 
 def _with_figures_held(task: Task, data: Json, bare: set[str]) -> Checked:
     """A claim with no quote of its own stands on the one that a review brings, which must then hold its figures."""
-    from surefoot.evidence.figures import check_figures
 
     statements, kept, faults = {row["id"]: row["statement"] for row in task.input["claims"]}, [], []
     for row in data["reviews"]:

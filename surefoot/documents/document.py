@@ -1,0 +1,46 @@
+"""What reading a source gives: its text, or the reason why there is none."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+TITLE_CHARS = 300
+
+ANOTHER_SOURCE = "Use another source."  # the fix for a page that is past a limit
+
+Media = Literal["html", "pdf", "markdown", "json", "text"]
+Kind = Literal[
+    "not-found",
+    "blocked",
+    "script-shell",
+    "too-large",
+    "timeout",
+    "unreachable",
+    "offline",
+    "guarded",
+    "unsupported",
+    "out-of-scope",
+]
+
+
+@dataclass(frozen=True)
+class Document:
+    """`text` is all the visible text. `main` and `page_starts` are offsets into it; `links` are (label, URL)."""
+
+    text: str
+    main: tuple[int, int]
+    title: str = ""
+    published: str | None = None
+    media: Media = "text"
+    links: tuple[tuple[str, str], ...] = ()
+    page_starts: tuple[int, ...] = ()
+    doi: str | None = None
+    has_scripts: bool = False  # so a browser may show more than `text`
+
+
+class UnreadableError(Exception):
+    """A source or service could not be read. Only `not-found` says that it is gone; `offline` is our own fault."""
+
+    def __init__(self, kind: Kind, message: str, http_status: int | None = None) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.http_status = http_status

@@ -1,0 +1,74 @@
+"""Bytes to a document, by what they are: servers mislabel PDFs, and many name no type at all."""
+
+import json
+import re
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from surefoot.documents.charsets import decode_text
+from surefoot.documents.document import TITLE_CHARS, Document, Media, UnreadableError
+from surefoot.documents.page import read_page
+from surefoot.documents.pdf import read_pdf
+from surefoot.text import shorten
+
+SUFFIXES: dict[str, Media] = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".md", ".markdown", ".mdx"), "markdown"),
+    ".json": "json",
+}
+HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|title)\b", re.IGNORECASE)
+HEADING = re.compile(r"^(?:# +|title: +)(.+)", re.MULTILINE)
+
+
+def extract(data: bytes, content_type: str, name_or_url: str, *, is_whole: bool = True) -> Document:
+    """Raises UnreadableError for what is not text, and for a bot check, login wall, not-found page or script shell.
+
+    `is_whole` is false for the start of a page, which may show little text only because it was cut off.
+    """
+    if is_pdf(data):
+        return read_pdf(data)
+    text = decode_text(data, content_type)
+    media = _media(content_type, name_or_url, text)
+    if media == "html":
+        return read_page(text, name_or_url, is_whole=is_whole)
+    if not text.strip():
+        raise UnreadableError("unsupported", "The source is empty.")
+    return plain_document(_readable_json(text) if media == "json" else text, media)
+
+
+def is_pdf(data: bytes) -> bool:
+    return data[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-")
+
+
+def plain_document(text: str, media: Media) -> Document:
+    heading = HEADING.search(text[:2000]) if media == "markdown" else None
+    title = shorten(heading[1].strip("\"' #"), TITLE_CHARS) if heading else ""
+    return Document(text, (0, len(text)), title=title, media=media)
+
+
+def media_by_suffix(name: str) -> Media:
+    return SUFFIXES.get(PurePosixPath(name).suffix.lower(), "text")
+
+
+def _media(content_type: str, name_or_url: str, text: str) -> Media:
+    declared = content_type.partition(";")[0].strip().lower()
+    by_suffix = media_by_suffix(unquote(re.split(r"[?#]", name_or_url)[0]) if "://" in name_or_url else name_or_url)
+    if "html" in declared:
+        return "html"
+    if "json" in declared:
+        return "json"
+    if "markdown" in declared:
+        return "markdown"
+    if declared == "text/plain":  # the raw view of an HTML file is cited for its markup
+        return "text" if by_suffix == "html" else by_suffix
+    return "html" if by_suffix == "text" and HTML_START.match(text[:1024]) else by_suffix
+
+
+def _readable_json(text: str) -> str:
+    """The JSON as sent, with `\\u00e9` spelt as the letter that a reader would quote."""
+
+    def unescape(match: re.Match[str]) -> str:
+        letters: str = json.loads(f'"{match[0]}"')
+        return letters if letters.isprintable() and not {'"', "\\"} & set(letters) else match[0]
+
+    return re.sub(r"\\\\|(?:\\u[0-9a-fA-F]{4})+", unescape, text)

@@ -1,0 +1,1 @@
+"""Others' reports, read into sentences and the sources that they cite."""

@@ -1,0 +1,1 @@
+"""What a project's earlier runs hold."""

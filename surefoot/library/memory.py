@@ -1,0 +1,30 @@
+"""The findings that a run proposes for the user's notes. Only the user's own command writes one."""
+
+from pathlib import Path
+
+from surefoot.config.load import load
+from surefoot.engine.journal import Run
+from surefoot.errors import InputError
+from surefoot.files import decode, encoding_of, read_bytes
+from surefoot.report import markdown as md
+
+
+def proposals(run: Run) -> list[str]:
+    rows = (run.state.publication or {}).get("memory", ())
+    return [f"{md.escape(row['text'])} ({md.code(row['source'])}, read {run.state.frame.date})" for row in rows]
+
+
+def remember(run: Run, lines: list[str], target: Path | None) -> Path:
+    """Append the lines that the file lacks, in its own encoding and line ends."""
+    path = target or next(iter(load(run.root).paths("memory_files")), None)
+    if path is None:
+        raise InputError("No memory file is set. Name one with --to FILE, or list it under memory_files in the config.")
+    data = read_bytes(path) if path.exists() else b""
+    text, encoding = decode(data), encoding_of(data)
+    added = "".join(f"- {line}\n" for line in dict.fromkeys(lines) if line not in text)
+    added = added if not added or not text or text.endswith("\n") else f"\n{added}"
+    line_end = "\r\n" if "\r\n".encode(encoding) in data else "\n"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("ab") as file:
+        file.write(added.replace("\n", line_end).encode(encoding, errors="xmlcharrefreplace"))
+    return path

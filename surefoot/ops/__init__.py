@@ -1,0 +1,1 @@
+"""Every verb, once. The command line is an adapter over these."""

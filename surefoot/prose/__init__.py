@@ -1,0 +1,1 @@
+"""Pure checks on text: quotes, figures, dates, addresses and secrets."""

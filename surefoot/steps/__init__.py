@@ -1,0 +1,1 @@
+"""The steps and roles that workflows share."""

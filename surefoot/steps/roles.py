@@ -1,0 +1,186 @@
+"""The roles that workflows share: what each hands in, and the rules that code holds it to."""
+
+from surefoot.engine import schemas
+from surefoot.engine.schemas import choice, flag, many, question_id, record, text
+from surefoot.engine.workflow import Checked, Role
+from surefoot.evidence.states import grade
+from surefoot.model import Json, Task
+from surefoot.prose.figures import check_figures
+from surefoot.state import State
+
+TEMPLATES = "deep-research/roles"
+# A second publisher, for the examples of roles that bring evidence to a review.
+QUOTE = {
+    "source": "https://example.org/review",
+    "quote": "Uploads above 5 TB were refused.",
+    "source_type": "community",
+}
+STAKES = ("none", "irreversible-cost", "security", "architecture")
+
+
+def _plan_fields(task: Task) -> Json:
+    question = {"text": text("complete in itself: its researcher sees nothing else"), "queries": many(text(), most=5)}
+    if task.questions:
+        question["dimension"] = choice([*(each.id for each in task.questions), "all"], "its id", default="all")
+    if shards := task.input.get("kinds_of_source"):
+        question["sources"] = many(choice(shards), "where its answer is likely to be", most=len(shards))
+    stakes = {"stakes": choice(STAKES, "what a wrong answer would put at risk", default="none")} if shards else {}
+    return {"questions": many(record(**question), most=task.input["most_questions"]), **stakes}
+
+
+def _check_plan(state: State, task: Task, data: Json) -> Checked:
+    if not data["questions"]:
+        return Checked(data, ("questions: give at least one. The question as it stands will do.",), usable=False)
+    return Checked(data)
+
+
+PLANNER = Role(
+    f"{TEMPLATES}/planner.md",
+    _plan_fields,
+    {
+        "questions": [
+            {
+                "text": "What is the largest object that Acme Store takes?",
+                "queries": ["acme store limits"],
+                "sources": ["official"],
+            }
+        ]
+    },
+    _check_plan,
+)
+
+
+def gathering_fields(task: Task) -> Json:
+    fields = {"claims": schemas.claims(task), "gaps": schemas.gaps()}
+    if task.claims:
+        verdicts = ("corroborated", "qualified", "challenged")
+        fields["reviews"] = schemas.reviews(verdicts, evidence=schemas.evidence(task))
+    return fields
+
+
+def gathering_example(source: str, quote: str, statement: str) -> Json:
+    evidence = {"source": source, "quote": quote, "source_type": "official", "line": 12}
+    return {
+        "claims": [
+            {"id": "c1", "question": "Q1", "statement": statement, "load_bearing": True, "evidence": [evidence]}
+        ],
+        "gaps": [{"question": "Q1", "text": "Whether the limit can be raised: looked in the limits page and the FAQ."}],
+    }
+
+
+RESEARCHER = Role(
+    f"{TEMPLATES}/researcher.md",
+    gathering_fields,
+    gathering_example(
+        "https://example.com/docs/limits",
+        "A single object may not exceed 5 TB.",
+        "Acme Store limits an object to 5 TB.",
+    ),
+)
+EXPLORER = Role(
+    "research/roles/explorer.md",
+    gathering_fields,
+    gathering_example("src/net.py", "MAX_RETRIES = 3", "The HTTP client's retry limit, MAX_RETRIES, is 3."),
+)
+
+
+def synthesis_fields(task: Task) -> Json:
+    pair = {"claim": text("an id"), "other": text("an id")}
+    conflict = record(**pair, major=flag("the answer turns on it"), note=text("what cannot both be true"))
+    return {"same": many(record(**pair), "pairs that state one fact"), "conflicts": many(conflict)}
+
+
+def check_synthesis(state: State, task: Task, data: Json) -> Checked:
+    """Turn proposals into reviews. A merge that would hide two different figures is refused."""
+    ledger, reviews, faults = grade(state), [], []
+    order = list(ledger)
+    for verdict in ("same", "conflicts"):
+        for row in data[verdict]:
+            pair = [ledger[name] for name in {row["claim"], row["other"]} if name in task.claims and name in ledger]
+            if len(pair) != 2:
+                faults.append(f"{verdict}: {row['claim']} and {row['other']} are not two claims of your brief.")
+                continue
+            first, second = sorted(pair, key=lambda finding: order.index(finding.id))
+            if verdict == "conflicts":
+                sides = ((first, second), (second, first))
+                reviews += [row | {"verdict": verdict, "claim": a.id, "other": b.id} for a, b in sides]
+            elif first.claim.kind != second.claim.kind or _differ(first.claim.statement, second.claim.statement):
+                faults.append(
+                    f"same: {first.id} and {second.id} differ in kind or in a figure. Keep both, or name a conflict."
+                )
+            else:
+                reviews.append({"verdict": verdict, "claim": second.id, "other": first.id})
+    return Checked(data | {"reviews": reviews}, tuple(faults))
+
+
+def _differ(one: str, other: str) -> bool:
+    return not (_holds_figures([other], one) and _holds_figures([one], other))
+
+
+def _holds_figures(quotes: list[str], statement: str) -> bool:
+
+    return not check_figures(statement, quotes).refused
+
+
+def follow_up_field(task: Task) -> Json:
+    ask = {"question": question_id(task), "ask": text("what to find out, and where")}
+    if task.input.get("may_read_code"):
+        ask["in_code"] = flag("the local files would answer it, not the web")
+    return many(record(**ask), "gaps worth another round, the most important first", most=3)
+
+
+CRITIC = Role(
+    f"{TEMPLATES}/critic.md",
+    lambda task: {"follow_ups": follow_up_field(task), **synthesis_fields(task)},
+    {
+        "follow_ups": [
+            {"question": "Q1", "ask": "Does the 5 TB limit hold for multipart uploads? See the API reference."}
+        ]
+    },
+    check_synthesis,
+    reviews=True,
+)
+
+
+def _verdict_fields(task: Task) -> Json:
+    fields = {
+        "confirmed_by": many(text(), "the sources whose passages each bear out the whole claim alone", most=20),
+        "primary": flag("a source that bears it out is the authority on this fact"),
+        "qualification": text("a condition in the passages that the statement leaves out", optional=True),
+    }
+    if any("against" in claim for claim in task.input["claims"]):
+        fields["counter"] = choice(
+            ("none", "stands", "dismissed", "prevails"), "the passages against it", default="none"
+        )
+    return {"reviews": schemas.reviews(("affirmed", "rejected", "uncertain"), **fields)}
+
+
+def check_verdicts(state: State, task: Task, data: Json) -> Checked:
+    """A source confirms a claim only if its own quotes hold the claim's figures. Every claim is owed a verdict."""
+    ledger, reviews = grade(state), []
+    for row in data["reviews"]:
+        if finding := ledger.get(row["claim"]):
+            quotes = {ref: [e.quote for e in finding.support if e.source == ref] for ref in row["confirmed_by"]}
+            holding = [ref for ref in quotes if _holds_figures(quotes[ref], finding.claim.statement)]
+            row = row | {"confirmed_by": holding}
+        reviews.append(row | {"note": row["qualification"] if row["verdict"] == "affirmed" else row["note"]})
+    judged = {row["claim"] for row in reviews} | {review.claim for review in state.reviews if review.task == task.id}
+    missing = [claim for claim in task.claims if claim not in judged]
+    faults = (f"reviews: no verdict on {', '.join(missing)}. Say 'uncertain' if you cannot tell.",) if missing else ()
+    return Checked(data | {"reviews": reviews}, faults, usable=bool(judged.intersection(task.claims)))
+
+
+VERDICT = {
+    "claim": "research-1.1",
+    "verdict": "affirmed",
+    "confirmed_by": ["https://example.com/docs/limits"],
+    "primary": True,
+}
+VERIFIER = Role(f"{TEMPLATES}/verifier.md", _verdict_fields, {"reviews": [VERDICT]}, check_verdicts, reviews=True)
+VALIDATOR = Role(
+    f"{TEMPLATES}/validator.md",
+    _verdict_fields,
+    {"reviews": [VERDICT | {"counter": "stands"}]},
+    check_verdicts,
+    reviews=True,
+)

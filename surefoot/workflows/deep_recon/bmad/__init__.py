@@ -1,0 +1,1 @@
+"""The files of a deep-recon folder, in BMAD's formats."""

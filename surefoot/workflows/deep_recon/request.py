@@ -1,0 +1,113 @@
+"""Framing a `/deep-recon` request: its flags, its topic's folder, a pack, and the reports to import."""
+
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from surefoot import limits
+from surefoot.config.load import Config
+from surefoot.config.packs import list_packs, load_pack
+from surefoot.engine.flags import spelling
+from surefoot.errors import InputError
+from surefoot.model import Frame, Json
+from surefoot.prose.secrets import safe_line
+from surefoot.prose.terms import terms
+from surefoot.slug import has_words
+from surefoot.workflows.deep_recon import due as upkeep
+from surefoot.workflows.deep_recon import filing as imports
+from surefoot.workflows.deep_recon import takeover, topics
+from surefoot.workflows.deep_recon.settings import settings
+
+TEXTS = ("decision", "tool", "dimension", "gate", "prefer", "candidate")
+SELECTING = ("gate", "prefer", "candidate")
+# Flags that config can stand in for. They are marked, so that an amendment works them out afresh.
+DERIVED, BY_CONFIG = ("html", "inline"), "config"
+# Words of a topic that point to a shipped pack, besides those in its description.
+HINTS = {
+    "market": "market demand buyers tam sizing segment sell go-to-market opportunity",
+    "domain": "industry regulation regulatory compliance sector licensing law",
+    "competitive": "competitor competitors competitive rival rivals teardown battlecard",
+    "user-voice": "complaints complain reviews sentiment feedback frustrations reddit",
+    "academic-lit": "papers literature academic studies peer-reviewed meta-analysis arxiv",
+}
+USUAL_PACK = "technical"
+
+
+def read_options(options: Json, cwd: Path) -> Json:
+    """With the intent and the shape that the other flags imply, and every text fit to be kept."""
+    options = {name: value for name, value in options.items() if name not in DERIVED or value != BY_CONFIG}
+    options |= {name: _texts(name, options[name]) for name in TEXTS if name in options}
+    implied = "process" if "import" in options else "draft" if "tool" in options else "run"
+    intent = options.setdefault("intent", implied)
+    if (intent == "process") != ("import" in options):
+        raise InputError("--intent process and --import FILE go together. Give both, or neither.")
+    if intent == "deepen" and len(options.get("dimension", ())) != 1:
+        raise InputError("Deepen works on one dimension. Name it with --dimension CODE or --dimension 'Name: ask'.")
+    if intent == "refresh" and "dimension" in options:
+        raise InputError("A refresh takes up whatever is stale. To rework one dimension, use --intent deepen.")
+    selecting = [name for name in SELECTING if name in options]
+    if selecting and options.setdefault("shape", "select") != "select":
+        raise InputError(f"{spelling(selecting[0])} is for a selection. Leave it out, or use --shape select.")
+    return options
+
+
+def _texts(name: str, value: str | list[str]) -> str | list[str]:
+    if not isinstance(value, str):
+        if len(value) > limits.OPTION_REPEATS:
+            excess = f"is given {len(value)} times, over the limit of {limits.OPTION_REPEATS}"
+            raise InputError(f"{spelling(name)} {excess}. Keep those that matter most.")
+        return [str(_texts(name, text)) for text in value]
+    if not has_words(value) or len(value) > limits.OPTION_CHARS:
+        rule = f"needs a few words, and takes up to {limits.OPTION_CHARS:,} characters"
+        raise InputError(f"{spelling(name)} {rule}. Say it in one sentence.")
+    return safe_line(value)
+
+
+def prepare(frame: Frame, config: Config, cwd: Path) -> Frame:
+    folder = topics.find(frame, config, cwd)
+    if folder:
+        frame = topics.continuing(frame, folder, config)
+    guessed = "type" not in frame.options
+    pack = load_pack(config, _guess(frame, config) if guessed else frame.options["type"])
+    frame = replace(frame, pack=asdict(pack), facts=frame.facts | {"guessed_pack": guessed})
+    if folder and takeover.is_foreign(folder.path):
+        frame.facts["upstream"] = _upstream(folder.path, config)
+    if frame.options["intent"] == "process":
+        frame.facts["imports"] = imports.examine(frame, config, folder.state if folder else None)
+    return replace(frame, options=frame.options | _implied_by_config(frame))
+
+
+def _upstream(folder: Path, config: Config) -> Json:
+    """What the plan shows of another tool's folder. Reading it now refuses a bad one before anything is approved."""
+    found = upkeep.due_in(folder, config)
+    return {"due": [row["statement"] for row in found["due"]], "is_stale": bool(found["selection_stale_since"])}
+
+
+def _guess(frame: Frame, config: Config) -> str:
+    words = set(terms(f"{frame.question} {frame.options.get('decision', '')}"))
+    scores = {
+        pack.code: len(words.intersection(terms(f"{pack.name} {HINTS.get(pack.code, pack.when)}")))
+        for pack in list_packs(config)
+        if pack.dimensions
+    }
+    if not scores:
+        raise InputError("Every research type is turned off or broken. See `surefoot packs list`, and give one a pack.")
+    return max(scores, key=lambda code: (scores[code], code == USUAL_PACK))
+
+
+def _implied_by_config(frame: Frame) -> Json:
+    is_watched = not frame.worker or (bool(sys.stdin) and sys.stdin.isatty())
+    wants_html = {"md": False, "auto": is_watched}.get(frame.config["output_format"], True)
+    # A briefing would lack the body of a report that another tool wrote, and a draft alone has no report.
+    has_body = not frame.facts.get("taken_over") and (
+        frame.options["intent"] != "draft" or frame.facts.get("continues")
+    )
+    implied = {
+        "html": wants_html and has_body,
+        "inline": not frame.worker and settings(frame).workers.value == 0,
+    }
+    return {name: BY_CONFIG for name, holds in implied.items() if holds and name not in frame.options}
+
+
+def place(frame: Frame, config: Config, cwd: Path) -> Path | None:
+    return config.root / frame.options["run_folder"] if "run_folder" in frame.options else None

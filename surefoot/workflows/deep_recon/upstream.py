@@ -1,0 +1,99 @@
+"""Reading a folder that BMAD's deep-recon wrote: its claims, where they came from, and its decision matrix."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+from itertools import groupby
+from pathlib import Path
+
+from surefoot import limits
+from surefoot.documents.reports.files import read_report_file
+from surefoot.documents.reports.load import parse_report
+from surefoot.documents.reports.memlog import Claim, Memlog, parse_memlog
+from surefoot.documents.reports.report import Entry, Report
+from surefoot.errors import InputError
+from surefoot.files import read_text
+from surefoot.model import Json
+from surefoot.prose import urls
+from surefoot.prose.dates import first_day, parse_date
+from surefoot.prose.terms import terms
+from surefoot.workflows.deep_recon.attribution import Passage, attribute
+from surefoot.workflows.deep_recon.settings import MEMLOG, REPORT
+
+CONFIDENCE = re.compile(r"\W*(?:high|medium|low)\b", re.I)
+DIGEST_ITEM = re.compile(r"\n(?=\S)")
+DIGEST_SOURCE = re.compile(r"\bsource\W{1,6}(?:[^\]\n]{1,200}\]\()?(https?://[^\s<>\"`|,;)}]+)", re.I)
+WEIGHTS = re.compile(r"\bweight|\(\d{1,3} ?%\)", re.I)
+TOTAL = re.compile(r"(?:^|\|) *(?:weighted\b|total\b|score\b)", re.I)
+SCORE = re.compile(r"\| *\d")
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def read_memlog(folder: Path) -> Memlog:
+    return parse_memlog(read_text(folder / MEMLOG), str(folder / MEMLOG))
+
+
+def read_report(folder: Path) -> Report | None:
+    """None for a run that never got as far as one."""
+
+    path = folder / REPORT
+    return parse_report(read_report_file(path), str(path)) if path.is_file() else None
+
+
+def claims(memlog: Memlog) -> list[Claim]:
+    """Each as it stands, with all that was said of it: a later line may be only "confirmed", or a revision."""
+    found = []
+    for claim, history in zip(memlog.claims(), memlog.histories(), strict=True):
+        texts = dict.fromkeys(line.text for line in history if line.text)
+        whole = [text for text in texts if not any(text in other and text != other for other in texts)]
+        found.append(replace(claim, text=" Later: ".join(whole)))
+    return found
+
+
+def links(folder: Path, lines: list[Claim], report: Report | None) -> list[list[str]]:
+    """Of each claim."""
+    said = [Passage(line.text, tuple(line.ref.split(","))) for line in lines]
+    return attribute(said, [_row(entry) for entry in report.entries] if report else [], list(digest_items(folder)))
+
+
+def _row(entry: Entry) -> Passage:
+    """Whatever the order of the columns, its finding is the wordiest that holds no link and no confidence."""
+    unlinked = ["".join(run.text for run in cell) for cell in entry.cells if not any(run.url for run in cell)]
+    findings = [text for text in unlinked if not CONFIDENCE.match(text)] or [entry.title]
+    label = " ".join(run.text for cell in entry.cells for run in cell if run.url)
+    finding = max(findings, key=lambda text: sum(word.isalpha() for word in terms(text)))
+    return Passage(finding, entry.keys, tuple(filter(urls.is_url, entry.targets)), label)
+
+
+def digest_items(folder: Path) -> Iterator[Passage]:
+    """Digests have no fixed form. An item is a line with what is indented under it."""
+    for path in sorted((folder / "digests").glob("*.md"))[: limits.UPSTREAM_DIGESTS]:
+        with suppress(InputError):  # One that cannot be read only leaves its claims without a source.
+            for item in DIGEST_ITEM.split(read_text(path)):
+                yield Passage(item, links=tuple(link.rstrip(".") for link in DIGEST_SOURCE.findall(item)))
+
+
+def matrix(folder: Path, memlog: Memlog, report: Report | None) -> Json | None:
+    """The `heading` over the report's table of weighted scores, and the `date` of that selection. None without one."""
+    heading = ""
+    for kind, group in groupby(report.paragraphs if report else (), key=lambda paragraph: paragraph.kind):
+        texts = [paragraph.text for paragraph in group]
+        if kind == "heading":
+            heading = texts[-1]
+        elif kind == "row" and _is_matrix(texts, heading):
+            return {"heading": heading, "date": str(_written_on(folder, memlog))}
+    return None
+
+
+def _is_matrix(rows: list[str], heading: str) -> bool:
+    is_scored = sum(len(SCORE.findall(row)) > 1 for row in rows) > 1
+    is_added_up = any(map(WEIGHTS.search, rows)) and any(map(TOTAL.search, rows))
+    return is_scored and (is_added_up or "decision matrix" in heading.casefold())
+
+
+def _written_on(folder: Path, memlog: Memlog) -> date:
+    stated = [memlog.front_matter.get("updated", ""), *ISO_DAY.findall(folder.name)]
+    day = next(filter(None, map(parse_date, stated)), None)
+    return first_day(day) if day else date.fromtimestamp((folder / REPORT).stat().st_mtime)

@@ -1,1 +1,0 @@
-"""`/research`: explorers over local files, citing `file:line`."""
