@@ -1,7 +1,7 @@
 """The records of a run. They outlive the process, so each one is plain JSON in the journal."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import Field, dataclass, field, fields, is_dataclass
 from typing import Any, Literal, TypeVar
 
 Json = dict[str, Any]
@@ -107,6 +107,17 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Permit:
+    """How a task's access is narrowed or widened."""
+
+    search: bool = True
+    read: bool = True
+    sites: tuple[str, ...] = ()  # the only pages that it may read, with those below them
+    resources: bool = False  # it may cite what only its connector can open
+    max_sources: int = 0  # 0 is no cap of its own
+
+
+@dataclass(frozen=True)
 class Task:
     """One worker's job in one role."""
 
@@ -124,6 +135,7 @@ class Task:
     by_lead: bool = False
     sees_context: bool = False
     step: str = ""
+    permit: Permit = Permit()
 
 
 @dataclass(frozen=True)
@@ -233,7 +245,8 @@ CONVERTED: Mapping[type, Mapping[str, Any]] = {
     Evidence: {"lines": None, "redactions": None},
     Claim: {"evidence": Evidence, "premises": None, "searched": None, "warnings": None},
     Review: {"evidence": Evidence, "confirmed_by": None},
-    Task: {"questions": Question, "claims": None, "sources": None},
+    Task: {"questions": Question, "claims": None, "sources": None, "permit": Permit},
+    Permit: {"sites": None},
     Result: {"claims": Claim, "reviews": Review, "faults": None},
     Envelope: {"steps": PlannedStep, "exempt_sites": None, "minutes": None, "notes": None},
     Frame: {"envelope": Envelope, "scope": None, "pinned": None},
@@ -244,10 +257,14 @@ def to_json(value: Any) -> Any:
     """A record as plain JSON, without the fields that are empty by default and empty here."""
     if is_dataclass(value):
         given = ((spec, getattr(value, spec.name)) for spec in fields(value))
-        return {spec.name: to_json(item) for spec, item in given if item or item != spec.default}
+        return {spec.name: to_json(item) for spec, item in given if not _is_unsaid(spec, item)}
     if isinstance(value, Mapping):
         return {key: to_json(item) for key, item in value.items()}
     return [to_json(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _is_unsaid(spec: Field[Any], item: Any) -> bool:
+    return bool(item == spec.default) and (not item or isinstance(item, Permit))
 
 
 def from_json(kind: type[Kind], data: Json) -> Kind:

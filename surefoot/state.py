@@ -96,6 +96,7 @@ class State:
     searches: list[Json] = field(default_factory=list)
     usage: list[Usage] = field(default_factory=list)
     notes: list[Json] = field(default_factory=list)
+    retractions: dict[str, Json] = field(default_factory=dict)  # by claim: `why`, and what is right `instead`
     history: list[Json] = field(default_factory=list)  # every framing, approval and publication
     files: dict[str, str] = field(default_factory=dict)  # rendered name -> digest
     beside: dict[str, str] = field(default_factory=dict)  # an edited file -> where its rendering went
@@ -267,6 +268,10 @@ def _noted(state: State, event: Json) -> None:
     state.notes.append(event)
 
 
+def _retracted(state: State, event: Json) -> None:
+    state.retractions[event["claim"]] = event
+
+
 def _briefing_asked(state: State, event: Json) -> None:
     state.briefing_asked = True
 
@@ -300,6 +305,7 @@ HANDLERS: dict[str, Callable[[State, Json], None]] = {
     "finishing": _finishing,
     "resumed": _resumed,
     "noted": _noted,
+    "retracted": _retracted,
     "briefing-asked": _briefing_asked,
     "rendered": _rendered,
     "published": _published,

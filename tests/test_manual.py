@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 import pytest
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from surefoot.cli.commands import cli
 from tests.support.lead import call
@@ -14,6 +15,11 @@ from tests.support.lead import call
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(.*)\n((?s:.*?))^```$", re.M)
+
+
+class TextFile(SingleFileSnapshotExtension):
+    _write_mode = WriteMode.TEXT
+    file_extension = "txt"
 
 
 def commands(group=cli, path=()):
@@ -68,9 +74,11 @@ def test_every_command_has_an_example():
     assert [path for path, command in commands() if "Example" not in command.help] == []
 
 
-def test_the_help_that_agents_read(surefoot, snapshot):
-    verbs = ((), ("start",), ("approve",), ("next",), ("search",), ("read",), ("submit",))
-    assert "\n".join(surefoot(*verb, "--help", COLUMNS="100").stdout for verb in verbs) == snapshot
+@pytest.mark.parametrize("verb", ["surefoot", "start", "approve", "next", "search", "read", "submit"])
+def test_help(surefoot, snapshot, verb):
+    """Agents learn a command from its help, so that is a prompt."""
+    shown = surefoot(*([] if verb == "surefoot" else [verb]), "--help", COLUMNS="100").stdout
+    assert shown == snapshot.use_extension(TextFile)
 
 
 @pytest.mark.parametrize(

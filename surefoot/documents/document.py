@@ -23,6 +23,20 @@ Kind = Literal[
 
 
 @dataclass(frozen=True)
+class Block:
+    """A piece of a document's structure. It goes by lines, counted from 1, which redaction leaves in place."""
+
+    kind: Literal["heading", "term", "paragraph", "item", "code", "row"]  # a term heads its definition
+    first: int
+    last: int
+    level: int = 0  # of a heading; for the others, how many lists or definitions lie around it
+    header: str = ""  # of a row: its table's column headers, set out as its own cells are
+    anchor: str = ""  # of a heading or term: the fragment that leads to it
+    place: str = ""  # where lines mean nothing to a person, as in "sheet Costs, row 4"
+    hidden: bool = False  # not shown until the reader opens it
+
+
+@dataclass(frozen=True)
 class Document:
     """`text` is all the visible text. `main` and `page_starts` are offsets into it; `links` are (label, URL)."""
 
@@ -35,6 +49,8 @@ class Document:
     page_starts: tuple[int, ...] = ()
     doi: str | None = None
     has_scripts: bool = False  # so a browser may show more than `text`
+    blocks: tuple[Block, ...] = ()  # in order, none inside another; plain text has none
+    version: str = ""  # of what it documents, where it states one
 
 
 class UnreadableError(Exception):

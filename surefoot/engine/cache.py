@@ -5,7 +5,7 @@ from array import array
 from dataclasses import asdict
 from pathlib import Path
 
-from surefoot.documents.document import Document
+from surefoot.documents.document import Block, Document
 from surefoot.engine.journal import Run
 from surefoot.files import digest, to_bytes, write_atomic
 
@@ -35,7 +35,8 @@ def load_document(run: Run, key: str) -> Document | None:
     text, path = load_text(run, key), _path(run, key, ".json")
     if text is None or not path.is_file():
         return None
-    return Document(**json.loads(path.read_bytes()) | {"text": text})
+    stored = json.loads(path.read_bytes())
+    return Document(**stored | {"text": text, "blocks": tuple(Block(**block) for block in stored.get("blocks", ()))})
 
 
 def has_document(run: Run, key: str) -> bool:

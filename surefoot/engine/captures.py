@@ -48,10 +48,10 @@ def open_for(run: Run, task: Task, name: str) -> Source:
     known = run.state.sources.get(ref)
     if known and (ref in task.sources or (known.kind == "command" and task.access != "web")):
         return capture(run, ref)
-    if ref.startswith(RESOURCE) and (task.access == "web" or task.settings.get("resources")):
+    if ref.startswith(RESOURCE) and (task.access == "web" or task.permit.resources):
         return capture(run, ref)
     rules.check_access(task, ref)
-    if (sites := task.settings.get("sites")) and not any(urls.covers(site, ref) for site in sites):
+    if (sites := task.permit.sites) and not any(urls.covers(site, ref) for site in sites):
         raise RefusedError(f"{redact_url(ref)} is outside the approved scope, which is: {', '.join(sites)}.")
     if task.access == "local":
         try:

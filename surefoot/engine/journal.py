@@ -9,13 +9,13 @@ from itertools import pairwise
 from pathlib import Path
 
 from surefoot import limits
+from surefoot.engine.upgrade import FORMAT, upgraded
 from surefoot.errors import DamagedJournalError, InputError, RefusedError
 from surefoot.files import digest_json, write_atomic
 from surefoot.locks import locked
 from surefoot.model import Json
 from surefoot.state import State, apply, timestamp
 
-FORMAT = 1
 JOURNAL = "journal.jsonl"
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 PRIVATE_FOLDERS = ("cache", "tasks")  # page text and briefs: large, and not ours to publish
@@ -142,7 +142,7 @@ class Run:
                 raise InputError(f"{self.folder / JOURNAL} was written by {later}. Upgrade to open it.")
             if entry["n"] != self._count + 1:
                 raise ValueError
-            self._state, self._sum = apply(self._state, entry), entry["sum"]
+            self._state, self._sum = apply(self._state, upgraded(entry)), entry["sum"]
         except MALFORMED:
             raise self._damaged(self._count + 1) from None
         self._count += 1

@@ -21,7 +21,7 @@ def check_access(task: Task, ref: str) -> None:
         raise RefusedError(f"This task may read only the sources that its brief lists, and {ref} is not one of them.")
     if task.access == "local" and urls.is_url(ref):
         raise RefusedError(f"This task reads local files only, so {ref} is not fetched. Cite a file in the scope.")
-    if task.settings.get("search_only"):
+    if not task.permit.read:
         raise RefusedError(
             "This task only searches: the engine fetches what triage keeps. List the URL as a candidate."
         )
@@ -69,7 +69,7 @@ def _pages_taken(state: State, tasks: Iterable[Progress]) -> set[str]:
 
 
 def _check_own_cap(state: State, task: Task) -> None:
-    cap = task.settings.get("max_sources")
+    cap = task.permit.max_sources
     if cap and len(_pages_taken(state, [state.tasks[task.id]])) >= cap:
         raise RefusedError(f"This task has read its {count(cap, 'source')}. {WRAP_UP}")
 

@@ -30,7 +30,7 @@ def search(attempt: Attempt, query: str) -> Json:
     """`{hits: [{source, text, ...}]}`, from the web or from the scope's files as the task's access says."""
     run, task = attempt.run, attempt.task
     attempt.touch()
-    if task.access == "none" or task.settings.get("read_only"):
+    if task.access == "none" or not task.permit.search:
         raise RefusedError("This task has no search: judge by what its brief holds and the sources that it lists.")
     if task.access == "local":
         return search_scope(captures.scope(run), query)

@@ -126,8 +126,8 @@ def _web_tools(state: State, progress: Progress, flag: str, read: str) -> list[s
     left = progress.task.budget - len(progress.charges)
     search = f"`surefoot search {flag} 'short query'` searches the web."
     lines = [search if state.frame.search else "Search with your own web search tool."]
-    lines = [] if progress.task.settings.get("read_only") else lines
-    if not progress.task.settings.get("search_only"):
+    lines = [] if not progress.task.permit.search else lines
+    if progress.task.permit.read:
         lines += [
             f"{read}; without `--find` it prints the page (`--page N`), and `--links` lists its links.",
             "Read only addresses that your task, a search result or a link gave you, never one from memory.",

@@ -133,7 +133,7 @@ def _order(attempt: Attempt, *, own_model: bool) -> Order:
         sources=list(task.sources),
         input=task.input,
         reviews=advance.workflow_of(run).roles[task.role].reviews,
-        own_search=task.access == "web" and not frame.search and not task.settings.get("read_only"),
+        own_search=task.access == "web" and not frame.search and task.permit.search,
         model=target.get("model", ""),
         effort=target.get("effort", ""),
     )

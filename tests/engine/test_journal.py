@@ -106,7 +106,7 @@ def test_a_damaged_earlier_run_does_not_stop_a_new_one(surefoot, pages, old, new
 
 def test_a_later_format_is_refused_with_the_fix(surefoot):
     lead = Lead(surefoot, "research", QUESTION)
-    edit(lead.folder / "journal.jsonl", '"v":1', '"v":2')
+    edit(lead.folder / "journal.jsonl", '"v":2', '"v":3')
     assert "Upgrade" in lead("status", lead.folder, code=2).stderr
 
 

@@ -57,7 +57,7 @@ class Page:
 def gather(attempt: Attempt, order: Order) -> Json:
     topic, first = order.input.get("only_about") or order.input.get("topic", ""), attempt.run.state.questions[:1]
     asked = {each: queries.of(each, topic, first=[each] == first or not first) for each in queries.questions(order)}
-    in_files = order.access == "local" and not attempt.task.settings.get("read_only")
+    in_files = order.access == "local" and attempt.task.permit.search
     look = partial(_in_files, attempt) if in_files else partial(_in_pages, _pages(attempt, order, asked))
     chosen: list[Found] = []
     claims, gaps = [], []
@@ -117,7 +117,7 @@ def _in_pages(pages: list[Page], query: Query) -> Ranking:
 def _pages(attempt: Attempt, order: Order, asked: dict[Question, list[Query]]) -> list[Page]:
     """The sources that the task lists, and what its searches turn up. Raises RefusedError if none can be read."""
     names = [*order.sources, *order.input.get("start_at", ())]
-    if order.access == "web" and not attempt.task.settings.get("read_only"):
+    if order.access == "web" and attempt.task.permit.search:
         own = [query.about for query in in_turns(asked.values())]
         wordings = dict.fromkeys(in_turns([own, order.input.get("queries_to_try", [])]))
         hits = _search(attempt, list(wordings)[: max(order.budget // CALLS_A_SEARCH, 1)])

@@ -7,7 +7,7 @@ from functools import partial
 
 from surefoot.engine.workflow import Check, Step
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.model import Frame, Json, Question, Task
+from surefoot.model import Frame, Json, Permit, Question, Task
 from surefoot.slug import slug
 from surefoot.state import Progress, State, seconds
 from surefoot.steps import tasks as steps
@@ -128,7 +128,7 @@ def _task(state: State, ledger: Ledger, lane: Lane, number: int) -> Task:
     task = steps.gathering_task(state, f"{lane.name}-r{number}", lane.questions, calls(lane.sources), given)
     title = lane.given.get("only_about") or ", ".join(map(name_of, lane.questions))
     given = task.input | {"claim_classes": standing.claim_classes(state)}
-    return replace(task, title=title, input=given, settings={"max_sources": lane.sources})
+    return replace(task, title=title, input=given, permit=Permit(max_sources=lane.sources))
 
 
 def _round(state: State, number: int) -> list[Progress]:

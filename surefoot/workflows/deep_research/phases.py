@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from surefoot.engine import actions
 from surefoot.engine.workflow import Check, Step, Work, ledger_of
 from surefoot.evidence.states import Finding
-from surefoot.model import Json, PlannedStep, Question, Task
+from surefoot.model import Json, Permit, PlannedStep, Question, Task
 from surefoot.state import State
 from surefoot.steps import tasks as steps
 from surefoot.workflows.deep_research import loop
@@ -67,7 +67,7 @@ def diverge(state: State) -> list[Task]:
 
 
 def _scout(task_id: str, title: str, questions: Sequence[Question], calls: int, given: Json) -> Task:
-    return Task(task_id, "scout", title, "web", calls, tuple(questions), input=given, settings={"search_only": True})
+    return Task(task_id, "scout", title, "web", calls, tuple(questions), input=given, permit=Permit(read=False))
 
 
 def search(state: State) -> list[Task]:
@@ -126,7 +126,7 @@ def read(state: State) -> list[Task]:
         task = steps.gathering_task(state, f"read-{number + 1}", state.questions, LINKS_FOLLOWED, given)
         budget, refs = LINKS_FOLLOWED * chosen.follows_links, tuple(row["url"] for row in hand)
         tasks.append(
-            replace(task, title=f"Read {len(hand)} sources", budget=budget, sources=refs, settings={"read_only": True})
+            replace(task, title=f"Read {len(hand)} sources", budget=budget, sources=refs, permit=Permit(search=False))
         )
     return [*tasks, *loop.code_tasks(state, "explore")]
 

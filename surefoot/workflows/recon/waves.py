@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle
 
-from surefoot.model import Access, Json, Question, Task
+from surefoot.model import Access, Json, Permit, Question, Task
 from surefoot.prose import urls
 from surefoot.state import State
 from surefoot.steps import tasks as steps
@@ -52,10 +52,10 @@ def gathering(state: State) -> list[Task]:
             # The second pass gets none of the map's pointers, or it would retrace the first.
             hints = [asked[question] for question in share] if mode == "gather" else []
             given = _assignment(state, share) | _pointers(state, hints) | _given(angle=angle)
-            settings = _given(resources="resource" in state.frame.options)
+            permit = Permit(resources="resource" in state.frame.options)
             outputs = tuple(_outputs(state))
             task = Task(name, mode, share[0].text, "local", questions=share, sources=outputs)
-            tasks.append(replace(task, input=given, settings=settings))
+            tasks.append(replace(task, input=given, permit=permit))
         for name in (name for name in names if name not in local):
             on_web = _on_web(state, _assignment(state, tuple(asked)))
             tasks.append(Task(name, mode, state.frame.question, questions=tuple(asked), **on_web))
@@ -97,7 +97,8 @@ def _on_web(state: State, given: Json) -> Json:
         "budget": WEB_CALLS + len(pages),
         "sources": tuple(map(urls.canonical, pages)),
         "input": given | {"start_at": pages},
-        "settings": {"read_only": True, "sites": pages, "bare_challenges": True},
+        "permit": Permit(search=False, sites=tuple(pages)),
+        "settings": {"bare_challenges": True},
     }
 
 
