@@ -4,7 +4,7 @@ from surefoot.engine import cache, schemas
 from surefoot.engine.journal import Run
 from surefoot.engine.workflow import load
 from surefoot.model import Json
-from surefoot.report.brief import Brief, render
+from surefoot.report.brief import Brief, render, role_text
 from surefoot.state import Progress
 
 
@@ -22,4 +22,5 @@ def brief(run: Run, progress: Progress, handle: str) -> str:
     known = frame.context if task.sees_context and task.access != "web" else {}
     context = {name: text for name, key in known.items() if (text := cache.load_text(run, key))}
     example = schemas.conform(role.example, rules)
-    return render(Brief(run.state, progress, handle, role.template, schemas.strict(rules), example, context))
+    craft = "\n\n".join(role_text(name) for name in (role.template, role.addendum) if name)
+    return render(Brief(run.state, progress, handle, craft, schemas.strict(rules), example, context))

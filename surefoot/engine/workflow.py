@@ -82,6 +82,7 @@ class Role:
     example: Json
     check: Callable[[State, Task, Json], Checked] = lambda state, task, data: Checked(data)
     reviews: bool = False  # judges other workers' claims, which takes a model
+    addendum: str = ""  # a file with a workflow's own craft, which follows the template
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ class Brief:
     state: State
     progress: Progress
     handle: str
-    template: str
+    craft: str
     schema: Json
     example: Json
     context: Mapping[str, str]
@@ -38,7 +38,7 @@ def render(brief: Brief) -> str:
     task, flag = brief.progress.task, f"--task {shlex.quote(brief.handle)}"
     return (
         md.join(
-            role_text(brief.template),
+            brief.craft,
             FROM_SOURCES * ("claims" in task.input),
             md.section("Your task", _data(_assignment(brief))),
             _context(brief.context),
