@@ -1,13 +1,13 @@
 """The outside work that any workflow's `Check` steps can ask for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from surefoot.engine import captures
 from surefoot.engine.journal import Run
 from surefoot.errors import RefusedError
-from surefoot.model import Json, Source
+from surefoot.model import Json, Source, Task
 from surefoot.prose.quotes import Haystack
 from surefoot.sources.liveness import check_links
 
@@ -28,6 +28,21 @@ def check_liveness(run: Run, urls: list[str]) -> Json:
     silent = all(link["status"] == "unknown" and not link.get("http_status") for link in links.values())
     failed = f"no link could be tried ({next(iter(links.values())).get('note')})" if silent else ""
     return {"links": list(links.values()), "failed": failed}
+
+
+def open_all(run: Run, task: Task, names: Sequence[str]) -> list[Source | RefusedError]:
+    """What a worker names, in order, captured side by side."""
+
+    def open_one(name: str) -> Source | RefusedError:
+        try:
+            return captures.open_for(Run.open(run.folder) if len(names) > 1 else run, task, name)
+        except RefusedError as error:
+            return error
+
+    with ThreadPoolExecutor(PARALLEL_FETCHES) as pool:
+        found = list(pool.map(open_one, names))
+    run.refresh()
+    return found
 
 
 def capture_all(run: Run, refs: Iterable[str], *, again: bool = False) -> dict[str, Source | None]:

@@ -4,7 +4,6 @@ import re
 import time
 from dataclasses import replace
 from itertools import accumulate
-from pathlib import Path
 
 from surefoot.config.services import services
 from surefoot.documents.document import Document, UnreadableError
@@ -12,15 +11,13 @@ from surefoot.engine import cache, rules
 from surefoot.engine.journal import Run
 from surefoot.errors import RefusedError
 from surefoot.evidence.banned import is_banned
-from surefoot.files import digest_file
 from surefoot.locks import locked
 from surefoot.model import Json, Source, Task
 from surefoot.prose import urls
 from surefoot.prose.copies import are_copies, shingles
 from surefoot.prose.secrets import redact, redact_url
-from surefoot.sources.archive import find_snapshot
-from surefoot.sources.fetch import fetch
-from surefoot.sources.local import Scope, read_file
+from surefoot.sources import readers
+from surefoot.sources.local import Scope
 from surefoot.sources.network import Network
 from surefoot.state import State, event, timestamp
 from surefoot.text import shorten
@@ -29,9 +26,15 @@ RESOURCE = "resource:"  # what only a worker's connector can open
 PERSON = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+|(?<![\w/])(?:@|/?u/)\w[\w-]{1,40}"
 
 
-def network() -> Network:
+def network(run: Run | None = None) -> Network:
+    """A run's workers share their pauses, and pay no search provider that its plan does not name."""
+    if run is None:
+        return Network(**services())
+    return Network(**services(), shared=run.path("cache/pauses"), approved=tuple(run.state.frame.search.split(",")))
 
-    return Network(**services())
+
+def identify(name: str) -> readers.Named:
+    return readers.identify(name, network())
 
 
 def scope(run: Run) -> Scope:
@@ -44,22 +47,38 @@ def scope(run: Run) -> Scope:
 
 def open_for(run: Run, task: Task, name: str) -> Source:
     """The source that a worker names, captured if it is new. Raises RefusedError if the task may not have it."""
-    ref = urls.canonical(name) if urls.is_url(name) else name.strip()
+    ref, reader = identify(name)
     known = run.state.sources.get(ref)
     if known and (ref in task.sources or (known.kind == "command" and task.access != "web")):
         return capture(run, ref)
     if ref.startswith(RESOURCE) and (task.access == "web" or task.permit.resources):
         return capture(run, ref)
-    rules.check_access(task, ref)
+    _check_reach(task, ref, reader.reach)
     if (sites := task.permit.sites) and not any(urls.covers(site, ref) for site in sites):
         raise RefusedError(f"{redact_url(ref)} is outside the approved scope, which is: {', '.join(sites)}.")
     if task.access == "local":
         try:
-            files = scope(run)
-            ref = files.name(files.resolve(ref))
+            ref = reader.admit(ref, scope(run))
         except UnreadableError as error:
             raise RefusedError(str(error)) from None
     return capture(run, ref, task)
+
+
+def _check_reach(task: Task, ref: str, reach: readers.Reach) -> None:
+    """No task has both the web and what is private."""
+    shown = redact_url(ref) if urls.is_url(ref) else ref
+    if task.access == "none":
+        raise RefusedError(f"This task may read only the sources that its brief lists, and {shown} is not one of them.")
+    if task.access == "local" and reach == "web":
+        raise RefusedError(f"This task reads local files only, so {shown} is not fetched. Cite a file in the scope.")
+    if not task.permit.read:
+        raise RefusedError(
+            "This task only searches: the engine fetches what triage keeps. List the URL as a candidate."
+        )
+    if task.access == "web" and reach == "local":
+        private = "is private, so it is left to the task that reads the project's files. List it under gaps"
+        why = private if urls.is_url(ref) else "is no http or https URL. Give the whole URL"
+        raise RefusedError(f"This task reads the web only, and {shown} {why}.")
 
 
 def capture(run: Run, ref: str, task: Task | None = None, *, again: bool = False) -> Source:
@@ -72,7 +91,7 @@ def capture(run: Run, ref: str, task: Task | None = None, *, again: bool = False
             return source
         if urls.is_url(ref):
             rules.check_url(run.state, ref)
-            rules.charge(run, task, f"fetch:{ref}")
+            rules.charge(run, task if task and task.access == "web" else None, f"fetch:{ref}")
         return record(run, *_read(run, ref))
 
 
@@ -98,37 +117,17 @@ def _read(run: Run, ref: str) -> tuple[Source, Document | None]:
     try:
         if kind == "resource":
             raise UnreadableError("unsupported", "Only the worker's connector can open this resource.")
-        return _read_page(run, source) if kind == "url" else _read_local(scope(run).resolve(ref), source)
+        reading = readers.read_or_archived(ref, readers.Means(network(run), scope(run)))
+        if reading.address and is_banned(run.state, reading.address):
+            raise UnreadableError("out-of-scope", f"{ref} redirects to a source that this project bans.")
     except UnreadableError as error:
-        return replace(source, problem=error.kind, note=shorten(redact(str(error)).text, 300)), None
+        return replace(source, problem=error.kind, note=_note(str(error))), None
+    source = replace(source, final_url=reading.address, publisher=reading.publisher, snapshot=reading.snapshot)
+    return replace(source, note=_note(reading.note), details=reading.details), reading.document
 
 
-def _read_local(path: Path, source: Source) -> tuple[Source, Document]:
-
-    document = read_file(path)
-    return replace(source, details={"content_hash": digest_file(path)}), document
-
-
-def _read_page(run: Run, source: Source) -> tuple[Source, Document]:
-
-    try:
-        page = fetch(source.ref, network())
-    except UnreadableError as error:
-        if error.kind != "not-found" or not (snapshot := _snapshot(source.ref)):
-            raise
-        return replace(source, snapshot=snapshot), fetch(snapshot, network()).document
-    if is_banned(run.state, page.final_url):
-        raise UnreadableError("out-of-scope", f"{source.ref} redirects to a source that this project bans.")
-    moved = "" if urls.canonical(page.final_url) == source.ref else redact_url(page.final_url)
-    return replace(source, final_url=moved, publisher=urls.publisher(page.final_url)), page.document
-
-
-def _snapshot(url: str) -> str | None:
-
-    try:
-        return find_snapshot(url, network(), timeout=10.0)
-    except UnreadableError:
-        return None
+def _note(text: str) -> str:
+    return shorten(redact(text).text, 300)
 
 
 def record(run: Run, source: Source, document: Document | None) -> Source:
@@ -138,7 +137,8 @@ def record(run: Run, source: Source, document: Document | None) -> Source:
     if document:
         anonymous = source.kind == "url" and bool(run.state.frame.pack.get("anonymise"))
         document = redacted(document, anonymous=anonymous)
-        details: Json = source.details | ({"doi": document.doi} if document.doi else {})
+        stated = {"doi": document.doi, "version": document.version}
+        details: Json = source.details | {key: value for key, value in stated.items() if value}
         title = source.title or shorten(document.title, 200)
         key = cache.store_document(run, document)
         source = replace(source, digest=key, title=title, published=document.published, details=details)
