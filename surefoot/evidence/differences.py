@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from surefoot.evidence.states import Finding
 from surefoot.model import Json
-from surefoot.prose.figures import check_figures
+from surefoot.prose.opposites import are_opposed, may_differ
 from surefoot.prose.quotes import fold
 from surefoot.prose.terms import words_of
 
@@ -67,9 +67,14 @@ def _place(
     if claim := statements.get(fold(finding.claim.statement)):
         return Difference("known", finding, earlier=claim)
     pairs = [(item, quote, claim) for item in finding.support for quote, claim in quotes.get(item.source, ())]
-    for item, quote, claim in pairs:
-        if fold(item.quote) in fold(quote) and not check_figures(finding.claim.statement, [quote]).refused:
+    statement = finding.claim.statement
+    sharing = [claim for item, quote, claim in pairs if fold(item.quote) in fold(quote)]
+    for claim in sharing:
+        if not may_differ(statement, claim["statement"]):
             return Difference("known", finding, earlier=claim)
+    for claim in sharing:
+        if are_opposed(statement, claim["statement"]):
+            return Difference("contrary", finding, claim["statement"], claim)
     lost = [
         (_overlap(item.quote, quote), claim)
         for item, quote, claim in pairs
@@ -78,7 +83,9 @@ def _place(
     overlap, claim = max(lost, key=lambda pair: pair[0], default=(0.0, {}))
     if overlap >= SAME_PASSAGE:
         return Difference("changed", finding, claim["statement"], claim)
-    return Difference(judged["relation"], finding, judged["was"]) if judged else Difference("new", finding)
+    if not judged or (judged["relation"] == "known" and judged["was"] and may_differ(statement, judged["was"])):
+        return Difference("new", finding)
+    return Difference(judged["relation"], finding, judged["was"])
 
 
 def _overlap(one: str, other: str) -> float:

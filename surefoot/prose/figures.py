@@ -1,24 +1,20 @@
 """Checking that the figures of a statement are in its quotes.
 
-A quantity that no quote holds is refused. What may be right without being there, such as a year, a version, a number
-in words or a converted unit, only draws a warning.
+A quantity that no quote holds is refused, as is a year, date, version or port for which a quote gives another. What may
+be right without being there, such as a year that the quotes leave out or a converted unit, only draws a warning.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from surefoot.prose.number_claims import claimed_text
 from surefoot.prose.number_labels import date_positions, find_labels
-from surefoot.prose.numerals import normalise, read_numerals
+from surefoot.prose.number_rivals import has_rival, has_rival_date, read_dates
+from surefoot.prose.numerals import Numeral, normalise, read_numerals
 from surefoot.prose.placement import is_misplaced
 from surefoot.prose.support import Support, Verdict
 
-# Addresses, citation markers and list numbers hold digits that state nothing.
-_NO_FIGURES = re.compile(
-    r"https?://[^\s<>)\]]+"
-    r"|(?<!\w)\[\^?[A-Za-z]{0,3}\d{1,3}(?:[-–,;.] ?[A-Za-z]{0,3}\d{1,3}){0,20}\]|^ {0,8}\d{1,2}[.)] ",
-    re.MULTILINE,
-)
 # These are mostly not numbers at all: "one of the", "at first", "a second look", "third-party".
 _IDIOMS = re.compile(r"one|first|second|third|zero", re.IGNORECASE)
 _RANK = re.compile(r"\b(?:the|its|his|her|their) (?:second|third) ", re.IGNORECASE)
@@ -36,28 +32,49 @@ class FigureCheck:
     warned: tuple[str, ...]
 
 
-def check_figures(statement: str, quotes: Sequence[str]) -> FigureCheck:
-    text = normalise(_NO_FIGURES.sub(" ", statement))
-    numerals, dates = read_numerals(text), date_positions(text)
-    support = Support(quotes if numerals else ())
+def check_figures(statement: str, quotes: Sequence[str], header: str = "") -> FigureCheck:
+    """`statement` may be Markdown; if it is a table row, `header` is its table's header."""
     found: dict[Verdict, dict[str, None]] = {"ok": {}, "warn": {}, "refused": {}}
+    for figure, verdict in _judged(statement, quotes, header):
+        found[verdict][figure] = None
+    warned = tuple(figure for figure in found["warn"] if figure not in found["refused"])
+    return FigureCheck("refused" if found["refused"] else "warn" if warned else "ok", tuple(found["refused"]), warned)
+
+
+def claimed_figures(markdown: str, header: str = "") -> list[str]:
+    """The figures of a sentence or table row that are claims: those that `check_figures` looks for."""
+    return list(dict.fromkeys(figure for figure, verdict in _judged(markdown, (), header) if verdict != "ok"))
+
+
+def _judged(statement: str, quotes: Sequence[str], header: str) -> Iterator[tuple[str, Verdict]]:
+    text = normalise(claimed_text(statement, header))
+    if not (numerals := read_numerals(text)):
+        return
+    support, dates = Support(quotes), date_positions(text)
+    wrong_dates = [date for date in read_dates(text) if has_rival_date(text, date, support.text)]
+    yield from ((text[date.start : date.end], "refused") for date in wrong_dates)
     for numeral, is_label in zip(numerals, find_labels(text, numerals), strict=True):
+        if any(date.start <= numeral.start < date.end for date in wrong_dates):
+            continue
         if is_label:
-            verdict: Verdict = "ok" if support.has_label(numeral) else "warn"
+            verdict = _judge_label(text, numeral, support)
         elif numeral.digits:
             verdict = support.judge(numeral, text, dates)
         else:
             is_idiom = _is_idiom(text, numeral.start, numeral.end, quotes)
             verdict = "ok" if is_idiom or support.judge(numeral, text, dates) == "ok" else "warn"
-        if (
-            verdict == "ok"
-            and 0 < len(numeral.digits) < 3
-            and is_misplaced(text, numeral.start, numeral.end, support.text)
-        ):
+        is_small = verdict == "ok" and 0 < len(numeral.digits) < 3
+        if is_small and is_misplaced(text, numeral.start, numeral.end, support.text):
             verdict = "warn"
-        found[verdict][_whole_name(text, numeral.start, numeral.end) if is_label else numeral.text] = None
-    overall: Verdict = "refused" if found["refused"] else "warn" if found["warn"] else "ok"
-    return FigureCheck(overall, tuple(found["refused"]), tuple(found["warn"]))
+        yield _whole_name(text, numeral.start, numeral.end) if is_label else numeral.text, verdict
+
+
+def _judge_label(text: str, label: Numeral, support: Support) -> Verdict:
+    if support.has_label(label):
+        return "ok"
+    stated = Support([text])
+    others = [numeral for numeral in support.numerals if not stated.has_label(numeral)]
+    return "refused" if has_rival(text, label, support.text, others) else "warn"
 
 
 def _is_idiom(text: str, start: int, end: int, quotes: Sequence[str]) -> bool:

@@ -4,8 +4,10 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
+from surefoot.prose.number_claims import without_emphasis
 from surefoot.prose.number_labels import date_positions, find_labels
 from surefoot.prose.number_words import CARDINALS, IMPLIED, SHARES, han_numbers
 from surefoot.prose.numerals import Numeral, Reading, from_words, normalise, read_numerals
@@ -35,7 +37,10 @@ _TABLE_SCALE = re.compile(r"(?:\bin |\(|[$€£] ?)(thousand|million|billion|bn|
 _ARITHMETIC = re.compile(r"(?<![\w.])\d{1,12}(?:(?: ?\* ?\d{1,12}){1,6}| ?(?:<<|\*\*) ?\d\d?)(?!\w|\.\d)")
 _SHARE = re.compile(rf"\b(?:(one|two|three|four)[ -])?({'|'.join(SHARES)})s?\b")
 _YEAR_AND_NAME = re.compile(r"\d{4} [A-Z][a-z]{2}")
-_NOUN = re.compile(r" (?!(?:and|or|in|to|of|for|on|at|by|from|per|vs|if|else)\b)[a-z]{3}")
+_NOUN = re.compile(r" (?!(?:and|for|from|per|else)\b)[a-z]{3}| of [a-z\d]")
+# In a heading, as opposed to on another figure.
+_PERCENT_HEADING = re.compile(r"(?<!\d)(?<!\d )(?:%|percent)", re.IGNORECASE)
+_MONEY_HEADING = re.compile(r"[$€£¥]|USD|EUR|GBP")
 
 
 @dataclass(frozen=True)
@@ -47,16 +52,22 @@ class Quoted:
     has_noun: bool = False
     # The 2011 of "in 2011" or the 30 of "30 May", which bears out no "2011 MW" or "30 users".
     in_date: bool = False
+    # The digits of "version 3.10", which is not 3.1.
+    version: str = ""
 
 
 class Support:
     def __init__(self, quotes: Sequence[str]) -> None:
-        texts = [normalise(quote) for quote in quotes]
+        texts = [normalise(without_emphasis(quote)) for quote in quotes]
         self.text = "\n".join(texts)
         read = [(text, read_numerals(text)) for text in texts]
         self._written = {numeral.text for _, numerals in read for numeral in numerals}
         self._numbers = {number for text, numerals in read for number in _quoted_numbers(text, numerals)}
         self._falls = bool(_FALL.search(self.text))
+
+    @cached_property
+    def numerals(self) -> list[Numeral]:
+        return read_numerals(self.text)
 
     def has_label(self, label: Numeral) -> bool:
         """Whether a year, a version or part of a date is in the quotes. `3.1` is not in `3.10`, but is in `3.1.4`."""
@@ -64,10 +75,14 @@ class Support:
         if label.text in self._written:
             return True
         if not digits.isdigit():
-            return bool(re.search(rf"(?<!\d)(?<!\d\.){re.escape(digits)}(?!\d)", self.text))
-        forms = [f"0?{int(digits)}"]
+            # 3.25.0 is also written 3.25.
+            short = rf"|{re.escape(digits[:-2])}(?!\.\d)" if re.fullmatch(r"\d+\.\d+\.0", digits) else ""
+            return bool(re.search(rf"(?<!\d)(?<!\d\.)(?:{re.escape(digits)}{short})(?!\d)", self.text))
+        # The 15 of `3.15` is no version 15, though that of `3.15.2021` is a day.
+        forms = [rf"(?<!\d\.)0?{int(digits)}", rf"0?{int(digits)}(?=\.\d{{4}})"]
         if len(digits) == 4:
             # 2019 in `2018-19`, `FY19`, `1/5/19` and `5 Jul 19`.
+            forms.append(digits)
             forms.append(
                 rf"(?:(?<=\d{{4}}[-/])|(?<=FY)|(?<=')|(?<=/\d/)|(?<=/\d\d/)|(?<=\d [A-Z][a-z]{{2}} )){digits[2:]}"
             )
@@ -77,6 +92,9 @@ class Support:
         return in_words or bool(re.search(rf"(?<!\d)(?:{'|'.join(forms)})(?!\d)", self.text))
 
     def judge(self, numeral: Numeral, statement: str, dates: set[int]) -> Verdict:
+        is_dotted = numeral.is_bare and "." in numeral.digits
+        if is_dotted and self.has_label(numeral) and not any(n.digits == numeral.digits for n in self.numerals):
+            return "ok"  # 3.25 for 3.25.0
         hedge = _HEDGE.search(statement[max(0, numeral.start - 20) : numeral.start])
         direction = hedge.lastgroup if hedge else "over" if statement.startswith("+", numeral.end) else None
         has_noun = bool(_NOUN.match(statement, numeral.end))
@@ -91,6 +109,8 @@ class Support:
                     quoted.reading.value < 0 < stated.value and falls
                 ):
                     quoted = replace(quoted, reading=replace(quoted.reading, value=-quoted.reading.value))
+                if is_dotted and quoted.version not in ("", numeral.digits):
+                    continue
                 if quoted.in_date and not may_be_date:
                     verdicts.add(_compare_with_date(stated, has_noun, quoted.reading))
                 else:
@@ -124,7 +144,7 @@ class Support:
             return "ok"
         if quoted.has_noun if stated else has_noun:
             return "refused"
-        in_heading = re.search(r"%|percent" if unit == PERCENT else r"[$€£¥]|USD|EUR|GBP", self.text)
+        in_heading = held or (_PERCENT_HEADING if unit == PERCENT else _MONEY_HEADING).search(self.text)
         return "ok" if in_heading else "warn"
 
 
@@ -141,14 +161,24 @@ def _quoted_numbers(text: str, numerals: list[Numeral]) -> Iterator[Quoted]:
         has_noun = bool(_NOUN.match(text, numeral.end))
         # In a table, a number after a row's name looks like a version; only a year is surely no measurement.
         is_year = is_label and bool(re.fullmatch(r"\d{4}s?", numeral.text))
+        version = numeral.digits if is_label and numeral.is_bare and _is_version(text, numeral) else ""
         for reading in numeral.readings:
-            yield Quoted(reading, is_year, has_noun, in_date=is_label and numeral.start in dates and not reading.unit)
+            in_date = is_label and numeral.start in dates and not reading.unit
+            yield Quoted(reading, is_year, has_noun, in_date, version)
             for scale in table_scales if numeral.scale == 1 else ():
                 yield Quoted(Reading(reading.value * scale, reading.step * scale, reading.unit))
         yield from (Quoted(Reading(value, 1), is_label=True) for value in _list_items(numeral, text))
     for start, end, value in han_numbers(text):
         yield Quoted(from_words(text, start, end, value).readings[0])
     yield from (Quoted(reading) for reading in _implied(text))
+
+
+def _is_version(text: str, label: Numeral) -> bool:
+    """In a table, "Margin 2.10" looks like one too, but opens its line and ends it."""
+    before, after = text[max(0, label.start - 12) : label.start], text[label.end : label.end + 4]
+    return "." in label.digits and bool(
+        re.search(r"(?i)\b(?:v|version |release )$", before) or re.match(" [a-z]", after)
+    )
 
 
 def _list_items(numeral: Numeral, text: str) -> list[float]:

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from surefoot.prose.figures import FigureCheck, check_figures, quantities
+from surefoot.prose.figures import FigureCheck, check_figures, claimed_figures, quantities
 
 OK = [
     ("It has no figures.", "Nor has this."),
@@ -55,6 +55,10 @@ OK = [
     ("It came out on 15 July 2019.", "15 Jul 19"),
     ("Python 3.11 added it.", "New in version 3.11.2"),
     ("See https://example.org/2024/55 [3] and [12, 14].", "nothing"),
+    ("| Window functions | 3.25 |", "Added in 3.25.0"),
+    ("They came with 3.25.0.", "version 3.25.0 (2018-09-15)"),
+    ("SQLite 3.25.0 added them.", "SQLite 3.25 added them."),
+    ("It came out in September 2018.", "3.25.0 (2018-09-15), 3.26.0 (2018-12-01)"),
     # Source code
     ("It waits 30 seconds.", "TIMEOUT = 30"),
     ("It waits 30 seconds.", "timeout: float = 30.0"),
@@ -72,7 +76,8 @@ OK = [
     ("The default is 100.", "The default is typically 100 connections"),
 ]
 WARN = [
-    ("It opened in 2019.", "It opened in 2018."),
+    ("Python 3.11 is 25% faster.", "It is 25% faster than Python 3.10."),
+    ("The 2017 film won.", "Reshoots began in 2018."),
     ("It opened in the 1990s.", "It opened long ago."),
     ("It opened on March 14.", "It opened in March."),
     ("It opened on 14 March at 10:30.", "It opened in March."),
@@ -80,12 +85,10 @@ WARN = [
     ("In 2019 sales rose, as the 2020 results show.", "Sales rose."),
     ("It is the third release.", "the fourth release"),
     ("In C++17 it is O(n²).", "It is quadratic."),
-    ("It came 3rd.", "It came 4th."),
     ("It has five members.", "It has 6 members."),
     ("PostgreSQL 15 allows 1,600 columns.", "columns per table | 1,600"),
     ("PostgreSQL 14, 15 and 16 allow it.", "It is allowed."),
     ("Python 3.11 is 25% faster than 3.10.", "It is 25% faster."),
-    ("Unlike Python 3.1, it works.", "Python 3.10"),
     ("It needs version 2.4 or v3.1.4.", "It needs a new one."),
     ("It requires numpy 1.26.", "It requires numpy."),
     ("It pins click>=8.2.", "click"),
@@ -107,6 +110,29 @@ WARN = [
     ("It has 2011 members.", "It was founded in 2011."),
 ]
 REFUSED = [
+    ("It came 3rd.", "It came 4th."),
+    ("It opened in 2019.", "It opened in 2018."),
+    ("Unlike Python 3.1, it works.", "Python 3.10"),
+    ("In 2019 the plant opened.", "The plant opened in 2018."),
+    ("Support ends on 2028-09-01.", "Support ends on 2028-01-09."),
+    ("Support ends on 1 May 2028.", "Support ends on 2028-03-01."),
+    ("It was released in March 2021.", "It was released in May 2021."),
+    ("Python 3.12 added it.", "Added in version 3.9."),
+    ("It needs Node 18.", "Requires Node 20 or later."),
+    ("It needs v2.4.1.", "It needs v2.4.11."),
+    ("The console is on Port 8080.", "ADMIN_PORT = 8443"),
+    ("It is at localhost:3000.", "Open localhost:5000."),
+    ("It needs PostgreSQL 15.", "It needs PostgreSQL 9.15."),
+    ("It hashes with SHA-256.", "It hashes with SHA-512."),
+    ("40% of them left.", "Only 40 of them left."),
+    ("40% of them left.", "Only 40 of them left, and 5% came back."),
+    ("40 of them left.", "40% of them left."),
+    ("| Window functions | 3.25 |", "Added in 3.2"),
+    ("| Window functions | 3.25 |", "Added in 3.26"),
+    ("| Pattern matching | 3.1 |", "New in version 3.10."),
+    ("SQLite 3.25 added them.", "Added in 3.26.0"),
+    ("The default is `100`.", "The default is 200."),
+    ("It rose **15**%.", "15 people came"),
     ("It rose 15%.", "It rose 51%."),
     ("It rose 40%.", "It rose 42%."),
     ("It rose 13%.", "It rose 12.4%."),
@@ -210,7 +236,7 @@ def test_absurd_numbers_are_read_without_overflow(text):
 @pytest.mark.parametrize(
     ("statement", "quote", "verdict"),
     [
-        ("It opened on March 8.", "It opens on March 6, with 8 guests.", "warn"),
+        ("It opened on March 8.", "It opens on March 6, with 8 guests.", "refused"),
         ("It opened on March 8.", "Open 6-8 March.", "ok"),
         ("It opened on 8 March.", "Published 2019-03-08.", "ok"),
         ("The vote was 4-4.", "The vote was 5 to 4.", "warn"),
@@ -223,3 +249,19 @@ def test_absurd_numbers_are_read_without_overflow(text):
 )
 def test_a_small_number_must_play_the_same_part_in_the_quote(statement, quote, verdict):
     assert check_figures(statement, [quote]).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("markdown", "header", "figures"),
+    [
+        ("| 11 | `numeric(10,2)` | 38 digits [@s2.14] |", "", ["38"]),
+        ("| 11 | ends in 2023 |", "| # | Note |", ["2023"]),
+        ("| 11 | ends in 2023 |", "| Version | Note |", ["11", "2023"]),
+        ("12. In step 3, wait **30 s** (see rows 11 and 12, and table 2 below).", "", ["30 s"]),
+        ("## 2. Options: (1) wait, or (2) call ``sleep(5)``", "", []),
+        ("It is `128MB` since [9.3](/docs/9.3/x#a12) [@a1; @b22][^3].", "", ["128MB", "9.3"]),
+        ("It reads 500 rows.", "", ["500"]),
+    ],
+)
+def test_only_some_digits_of_markdown_are_claims(markdown, header, figures):
+    assert claimed_figures(markdown, header) == figures

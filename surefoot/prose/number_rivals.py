@@ -1,0 +1,111 @@
+"""Whether a quote gives another year, date, version or port in the place of a stated one.
+
+One that a quote merely lacks may be right: the page's title or date often supplies it. One with a rival is not.
+"""
+
+import re
+from dataclasses import dataclass
+
+from surefoot.prose.numerals import Numeral
+from surefoot.prose.placement import MONTHS
+from surefoot.prose.terms import terms
+
+REACH = 80
+NEIGHBOURS = 2
+
+_MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
+    r"|Nov(?:ember)?|Dec(?:ember)?)\b"
+)
+_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>1\d{3}|20\d\d)"
+_DATE_FORMS = [
+    re.compile(rf"(?<![\w.]){form}(?!\d|[.,:]\d)")
+    for form in (
+        rf"{_YEAR}[-/](?P<month>\d\d)[-/]{_DAY}",
+        rf"{_DAY}\.? (?:of )?(?P<month>{_MONTH})\.?(?:,? {_YEAR})?",
+        rf"(?P<month>{_MONTH})\.?(?: {_DAY}(?!\d))?(?:,? {_YEAR})?",
+    )
+]
+_SENTENCE_END = re.compile(r"[.!?;] |\n")
+_NAME_BEFORE = re.compile(r"([A-Za-z][\w+#.]*?)(?:[ :=#-]{1,3}(?:v|version )?)?$")
+_COMPARED = re.compile(r"\b(?:than|unlike|versus|vs\.?|compared (?:to|with))(?: \w+)? v?$", re.IGNORECASE)
+_FILLERS = frozenset(terms("January February March April June July August September October November December"))
+
+
+@dataclass(frozen=True)
+class Date:
+    start: int
+    end: int
+    parts: tuple[int, int, int]  # year, month and day; 0 for one that is not given
+
+    def agrees_with(self, other: "Date") -> bool:
+        pairs = [(ours, theirs) for ours, theirs in zip(self.parts, other.parts, strict=True) if ours and theirs]
+        return all(ours == theirs for ours, theirs in pairs)
+
+
+def read_dates(text: str) -> list[Date]:
+    """The dates that give a month, with a day or a year, in an order that cannot be mistaken."""
+    dates: list[Date] = []
+    taken: set[int] = set()
+    for match in (match for form in _DATE_FORMS for match in form.finditer(text)):
+        if (match["day"] or match["year"]) and taken.isdisjoint(range(*match.span())):
+            month = int(match["month"]) if match["month"].isdigit() else MONTHS.index(match["month"][:3].lower()) + 1
+            dates.append(Date(*match.span(), (int(match["year"] or 0), month, int(match["day"] or 0))))
+            taken.update(range(*match.span()))
+    return dates
+
+
+def has_rival_date(statement: str, date: Date, quoted: str) -> bool:
+    stated, held = read_dates(statement), read_dates(quoted)
+    if any(map(date.agrees_with, held)):
+        return False
+    others = [other for other in held if not any(map(other.agrees_with, stated))]
+    return any(_same_place(_around(statement, date), _around(quoted, other)) for other in others)
+
+
+def has_rival(statement: str, label: Numeral, quoted: str, others: list[Numeral]) -> bool:
+    """`others` are the numerals of `quoted` that the statement does not have."""
+    kind, name, ours = _kind(label), _name(statement, label), _around(statement, label)
+    for other in others:
+        if not kind or not _kind(other) or _COMPARED.search(quoted, max(0, other.start - 40), other.start):
+            continue
+        if (kind == "year") != (_kind(other) == "year"):
+            continue
+        if name and name == _name(quoted, other):
+            return True
+        if kind == _kind(other) != "number":
+            same_series = kind == "version" and label.digits.split(".")[0] == other.digits.split(".")[0]
+            if same_series or _same_place(ours, _around(quoted, other)):
+                return True
+    return False
+
+
+def _kind(numeral: Numeral) -> str:
+    if not numeral.is_bare:
+        return ""
+    if re.fullmatch(_YEAR, numeral.digits):
+        return "year"
+    return "version" if "." in numeral.digits else "number"
+
+
+def _name(text: str, numeral: Numeral) -> str:
+    """What a number numbers: the "port" of `Port 8080` or `PORT = 8080`."""
+    name = _NAME_BEFORE.search(text, max(0, numeral.start - 40), numeral.start)
+    words = terms(name[1]) if name else []
+    return words[-1] if words and words[-1] not in _FILLERS else ""
+
+
+def _around(text: str, figure: Numeral | Date) -> tuple[list[str], list[str]]:
+    """The words before and after a figure in its sentence, nearest first."""
+    before = _SENTENCE_END.split(text[max(0, figure.start - REACH) : figure.start])[-1]
+    after = _SENTENCE_END.split(text[figure.end : figure.end + REACH])[0]
+    return _words(before)[::-1][:NEIGHBOURS], _words(after)[:NEIGHBOURS]
+
+
+def _words(text: str) -> list[str]:
+    return [term for term in terms(text) if not term[0].isdigit() and term not in _FILLERS]
+
+
+def _same_place(ours: tuple[list[str], list[str]], theirs: tuple[list[str], list[str]]) -> bool:
+    same_neighbour = any(one and one[:1] == other[:1] for one, other in zip(ours, theirs, strict=True))
+    return same_neighbour or len({*ours[0], *ours[1]} & {*theirs[0], *theirs[1]}) >= NEIGHBOURS
