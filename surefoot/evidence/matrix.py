@@ -1,6 +1,7 @@
 """The arithmetic of a weighted decision matrix. Weights and scores are whole numbers, so a tie is exact.
 
 An unknown cell could be anything on the scale. It makes its candidate's total a range, ranked by its middle.
+Gates come before totals: no score lifts a candidate over one that has fewer gates left open.
 """
 
 from collections.abc import Iterator, Mapping
@@ -25,6 +26,10 @@ class Candidate:
 
     def gates_with(self, result: Gate) -> tuple[str, ...]:
         return tuple(gate for gate, found in self.gates.items() if found == result)
+
+    @property
+    def open_gates(self) -> int:
+        return len(self.gates_with("unknown"))
 
     def score(self, criterion: Criterion, unknown: int = MIDDLE) -> int:
         return self.scores.get(criterion.name) or unknown
@@ -69,27 +74,44 @@ class Total:
 
 @dataclass(frozen=True)
 class Outcome:
-    ranking: tuple[Total, ...]  # best first; of equal totals, the surer first
+    ranking: tuple[Total, ...]  # by open gates, then the best first; of equal totals, the surer first
     cut: tuple[Candidate, ...]  # failed a gate
     unscored: tuple[Candidate, ...]  # nothing that has a weight is known of them
 
     @property
+    def eligible(self) -> tuple[Candidate, ...]:
+        """Those with the fewest open gates, scored or not. No other can be picked."""
+        left = (*(total.candidate for total in self.ranking), *self.unscored)
+        return tuple(each for each in left if each.open_gates == min(other.open_gates for other in left))
+
+    @property
+    def contenders(self) -> tuple[Total, ...]:
+        eligible = self.eligible
+        return tuple(total for total in self.ranking if total.candidate in eligible)
+
+    @property
     def leaders(self) -> tuple[Total, ...]:
-        return tuple(total for total in self.ranking if total.points == self.ranking[0].points)
+        return tuple(total for total in self.contenders if total.points == self.ranking[0].points)
 
     @property
     def winner(self) -> Total | None:
-        """None when the lead is shared, or no candidate is ranked."""
+        """None when the lead is shared, or no eligible candidate is scored."""
         return self.ranking[0] if len(self.leaders) == 1 else None
 
     @property
     def runner_up(self) -> Total | None:
-        return self.ranking[1] if self.winner and len(self.ranking) > 1 else None
+        return self.ranking[1] if self.winner and len(self.contenders) > 1 else None
 
     @property
     def could_win(self) -> tuple[Total, ...]:
         """Those that would catch the first if the unknown cells all fell their way."""
-        return tuple(total for total in self.ranking[1:] if total.high >= self.ranking[0].low)
+        return tuple(total for total in self.contenders[1:] if total.high >= self.ranking[0].low)
+
+    @property
+    def held_back(self) -> tuple[Total, ...]:
+        """Those that only their open gates keep from the lead."""
+        best = max((total.points for total in self.contenders), default=0)
+        return tuple(total for total in self.ranking[len(self.contenders) :] if total.points >= best)
 
 
 @dataclass(frozen=True)
@@ -113,7 +135,8 @@ def rank(matrix: Matrix) -> Outcome:
     totals = [_total(candidate, weighted) for candidate in matrix.candidates if candidate not in cut]
     scored = [total for total in totals if len(total.unknown) < len(weighted)]
     unscored = tuple(total.candidate for total in totals if total not in scored)
-    return Outcome(tuple(sorted(scored, key=lambda total: (-total.points, -total.low))), cut, unscored)
+    ranking = sorted(scored, key=lambda total: (total.candidate.open_gates, -total.points, -total.low))
+    return Outcome(tuple(ranking), cut, unscored)
 
 
 def _total(candidate: Candidate, criteria: list[Criterion]) -> Total:
@@ -137,7 +160,7 @@ def deciding(matrix: Matrix) -> tuple[str, ...]:
     They are those without which the first would not lead, or if it takes several, the fewest that do it together;
     and any whose unknown cells could close the gap.
     """
-    ranking = rank(matrix).ranking
+    ranking = rank(matrix).contenders
     if len(ranking) < 2:
         return ()
     first, second = ranking[0].candidate, ranking[1].candidate
@@ -172,7 +195,7 @@ def _weight_flips(matrix: Matrix) -> Iterator[Flip]:
 def _turning_weights(matrix: Matrix, outcome: Outcome, criterion: Criterion) -> list[int]:
     """For each rival, the nearest weight at which it overtakes. At 0 and 1 candidates leave or join the ranking."""
     winner, weights = outcome.ranking[0], {0, 1}
-    for rival in (*(total.candidate for total in outcome.ranking[1:]), *outcome.unscored):
+    for rival in outcome.eligible:
         lead = winner.points - _total(rival, list(matrix.criteria)).points
         if edge := winner.candidate.score(criterion) - rival.score(criterion):
             steps = lead // abs(edge) + 1

@@ -1,5 +1,7 @@
 """Select: the screen, the gates, and the matrix that the engine adds up."""
 
+import pytest
+
 from tests.deep_recon.scene import (
     BORO_LIFT,
     BORO_MAINS,
@@ -108,7 +110,7 @@ def test_a_deciding_cell_needs_two_sources(surefoot, site, web):
 def test_with_no_scores_there_is_no_pick(surefoot, web):
     lead = select(surefoot, web, {"scorer": {"outcome": "declined"}})
     assert (lead.last["status"], lead.last["selection"]["pick"]) == ("partial", None)
-    assert "No pick: no candidate could be scored." in lead.section("Executive summary")
+    assert "No pick: Aqua and Boro could not be scored." in lead.section("Executive summary")
 
 
 def test_the_frame_is_amended_at_the_gate(surefoot, web):
@@ -135,3 +137,17 @@ def test_a_cut_on_disputed_evidence_says_so(surefoot, web):
 
     lead = select(surefoot, web, {"screener": failing(web), "cross-checker": challenge}, *GATE)
     assert "The evidence that cut Boro is disputed" in lead.section("Executive summary")
+
+
+@pytest.mark.parametrize("scored", [True, False])
+def test_a_candidate_that_is_not_shown_to_pass_never_outranks_one_that_is(surefoot, web, scored):
+    def aqua_passes(given):
+        cells = [row for row in choosing(web)["scorer"](given)["cells"] if scored or row["candidate"] == "Boro"]
+        gates = [{"candidate": "Aqua", "gate": "G1", "result": "pass", "claims": ["aqua-r1-1.1"]}]
+        return {"cells": cells, "gates": gates}
+
+    lead = select(surefoot, web, {"scorer": aqua_passes}, *GATE)
+    assert lead.last["selection"]["pick"] == "Aqua"
+    assert "Boro scores 3.80, but is not shown to meet: Runs on single-phase mains." in lead.last["text"]
+    assert "Does Boro meet “Runs on single-phase mains”?" in lead.last["open_questions"]
+    assert "would lead" not in lead.report

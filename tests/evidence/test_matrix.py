@@ -41,7 +41,17 @@ def test_a_candidate_of_which_nothing_is_known_cannot_win():
 def test_a_failed_gate_cuts_whatever_the_score_and_an_unknown_one_does_not():
     outcome = rank(matrix([1], {"a": {"EU": "fail"}, "b": {"EU": "unknown"}}, a=[5], b=[2], c=[1]))
     assert [candidate.name for candidate in outcome.cut] == ["a"]
-    assert outcome.winner.candidate.gates_with("unknown") == ("EU",)
+    assert [total.name for total in outcome.ranking] == ["c", "b"]
+
+
+@pytest.mark.parametrize("scores", [[1], [None]])
+def test_no_score_lifts_a_candidate_over_one_with_fewer_open_gates(scores):
+    gates = {"a": {"EU": "unknown", "SSO": "unknown"}, "b": {"EU": "pass", "SSO": "unknown"}}
+    drawn = matrix([1], gates, a=[5], b=scores)
+    outcome = rank(drawn)
+    assert ([each.name for each in outcome.eligible], [total.name for total in outcome.held_back]) == (["b"], ["a"])
+    assert (outcome.runner_up, weight_flip(drawn), score_flip(drawn), deciding(drawn)) == (None, None, None, ())
+    assert [total.name for total in outcome.leaders] == (["b"] if scores[0] else [])
 
 
 def test_a_tie_has_no_winner():
@@ -103,10 +113,11 @@ def possible_means(criteria, candidate):
 
 
 def leaders(criteria, candidates):
+    best = "pass" if any(candidate.gates["g"] == "pass" for candidate in candidates) else "unknown"
     sums = {
         candidate.name: sum(c.weight * (candidate.scores[c.name] or 3) for c in criteria)
         for candidate in candidates
-        if candidate.gates["g"] != "fail" and any(c.weight and candidate.scores[c.name] for c in criteria)
+        if candidate.gates["g"] == best and any(c.weight and candidate.scores[c.name] for c in criteria)
     }
     return {name for name in sums if sums[name] == max(sums.values())}
 

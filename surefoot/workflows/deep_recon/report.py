@@ -191,6 +191,7 @@ def open_questions(parts: Parts) -> dict[str, str]:
     """Each one, with why it is open or what would answer it."""
     state, unanswered = parts.state, parts.unanswered()
     found = {question.text: " ".join(reasons) for question, reasons in unanswered.items() if question != OTHER}
+    found = (verdict.open_gates() if (verdict := _verdict(parts)) else {}) | found
     for code, stop in rounds.last_stops(state).items():
         leads = stop["leads"][:MOST_LEADS] if stop["why"] in ("cap", "valve") else []
         if stop["why"] == "valve" and not leads and code not in {question.id for question in unanswered}:

@@ -33,6 +33,10 @@ class Judgment:
     findings: tuple[Finding, ...]
     text: str = ""
 
+    @property
+    def is_sound(self) -> bool:
+        return all(finding.status in ("supported", "verified") for finding in self.findings if finding.answers)
+
 
 @dataclass(frozen=True)
 class Screen:
@@ -56,13 +60,13 @@ class Selection:
     def pick(self) -> str:
         """The winner, or the last one standing once the gates have cut the others. Empty if there is neither."""
         outcome = self.outcome
-        if outcome.cut and not outcome.ranking and len(outcome.unscored) == 1:
-            return outcome.unscored[0].name
+        if len(outcome.eligible) == 1 < len(self.matrix.candidates):
+            return outcome.eligible[0].name
         return outcome.winner.name if outcome.winner else ""
 
     @property
     def deciding(self) -> list[tuple[str, str]]:
-        top = self.outcome.ranking[:2]
+        top = self.outcome.contenders[:2]
         return [(total.name, criterion) for criterion in matrix.deciding(self.matrix) for total in top]
 
 
@@ -160,7 +164,10 @@ def select(state: State, ledger: Ledger) -> Selection:
 
 
 def _result(judged: Judgment | None) -> matrix.Gate:
-    return "unknown" if not judged else "fail" if judged.value == "fail" else "pass"
+    """A pass lifts a candidate over others, so it counts only while no claim behind it is in doubt."""
+    if judged and judged.value == "fail":
+        return "fail"
+    return "pass" if judged and judged.is_sound else "unknown"
 
 
 def _cells(state: State, ledger: Ledger, names: dict[str, str]) -> Iterator[tuple[tuple[str, str], Judgment]]:
@@ -191,9 +198,9 @@ def scoring(state: State) -> list[Task]:
 
 
 def decisive_claims(state: State, ledger: Ledger) -> list[Finding]:
-    """Those behind a failed gate or a deciding cell, whether or not their authors called them load-bearing."""
+    """Those behind a gate or a deciding cell, whether or not their authors called them load-bearing."""
     found = select(state, ledger)
-    judgments = [judged for judged in found.gates.values() if judged.value == "fail"]
+    judgments = list(found.gates.values())
     judgments += [found.cells[key] for key in found.deciding if key in found.cells]
     decisive = {finding.id: finding for judged in judgments for finding in judged.findings}
     return list((decisive | {finding.id: finding for finding in checking.owed(state, ledger)}).values())

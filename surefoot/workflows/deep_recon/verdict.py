@@ -36,29 +36,48 @@ class Verdict:
             runner_up = f"Runner-up: {outcome.runner_up.name}, {outcome.runner_up.text}."
             return f"Pick: {outcome.winner.name}, with a weighted score of {outcome.winner.text} out of 5. {runner_up}"
         if name := self.found.pick:
-            has_rivals = any(each.name != name for each in outcome.unscored)
-            return f"Pick: {name}, the only candidate {'that could be scored' if has_rivals else 'left'}."
-        if outcome.ranking:
+            return f"Pick: {name}, {self._why_alone()}."
+        if outcome.leaders:
             return f"No single pick: {' and '.join(total.name for total in outcome.leaders)} tie."
         if outcome.unscored:
-            return "No pick: no candidate could be scored."
+            return f"No pick: {' and '.join(each.name for each in outcome.eligible)} could not be scored."
         return "No pick: " + ("every candidate fails a hard gate." if outcome.cut else "no candidate was found.")
+
+    def _why_alone(self) -> str:
+        outcome = self.found.outcome
+        if len(outcome.eligible) > 1:
+            return "the only one that could be scored"
+        if len(outcome.ranking) + len(outcome.unscored) == 1:
+            return "the only candidate left"
+        has_open = outcome.eligible[0].open_gates
+        return "which has the fewest hard gates open" if has_open else "the only one shown to pass every hard gate"
 
     def _caveats(self) -> Iterator[str]:
         outcome = self.found.outcome
         for each in self.found.matrix.candidates:
             if each.name == self.found.pick and (unknown := each.gates_with("unknown")):
                 yield f"It is not established that {each.name} meets: {'; '.join(unknown)}."
+        for total in outcome.held_back:
+            gates = "; ".join(total.candidate.gates_with("unknown"))
+            yield f"{total.name} scores {total.text}, but is not shown to meet: {gates}."
         for each in outcome.cut:
-            failures = (self.found.gates[each.name, gate].findings for gate in each.gates_with("fail"))
-            if not any(all(f.status in ("supported", "verified") for f in findings) for findings in failures):
+            if not any(self.found.gates[each.name, gate].is_sound for gate in each.gates_with("fail")):
                 yield f"The evidence that cut {each.name} is disputed or could not be checked."
-        if outcome.winner and (rivals := [*(t.name for t in outcome.could_win), *(c.name for c in outcome.unscored)]):
+        unscored = [each.name for each in outcome.unscored if each in outcome.eligible]
+        if outcome.winner and (rivals := [*(total.name for total in outcome.could_win), *unscored]):
             yield f"Unknown cells could still put {' or '.join(rivals)} ahead."
         if thin := [
             f"{criterion} for {name}" for name, criterion in self.found.deciding if self._is_thin(name, criterion)
         ]:
             yield f"Provisional, since a deciding cell needs two sources, which these lack: {', '.join(thin)}."
+
+    def open_gates(self) -> dict[str, str]:
+        left = (each for each in self.found.matrix.candidates if each not in self.found.outcome.cut)
+        return {
+            f"Does {each.name} meet “{gate}”?": "No source that was read shows it either way."
+            for each in left
+            for gate in each.gates_with("unknown")
+        }
 
     def _is_thin(self, name: str, criterion: str) -> bool:
         judged = self.found.cells.get((name, criterion))
