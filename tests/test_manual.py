@@ -74,10 +74,15 @@ def test_every_command_has_an_example():
     assert [path for path, command in commands() if "Example" not in command.help] == []
 
 
-@pytest.mark.parametrize("verb", ["surefoot", "start", "approve", "next", "search", "read", "submit"])
+def test_the_help_lists_every_command(surefoot):
+    listed = re.findall(r"^  ([a-z-]+)  +[A-Z]", surefoot("--help").stdout, re.M)
+    assert sorted(listed) == [path[0] for path, _ in commands() if len(path) == 1]
+
+
+@pytest.mark.parametrize("verb", ["start", "approve", "next", "search", "read", "submit"])
 def test_help(surefoot, snapshot, verb):
     """Agents learn a command from its help, so that is a prompt."""
-    shown = surefoot(*([] if verb == "surefoot" else [verb]), "--help", COLUMNS="100").stdout
+    shown = surefoot(verb, "--help", COLUMNS="100").stdout
     assert shown == snapshot.use_extension(TextFile)
 
 

@@ -1,17 +1,20 @@
-"""The table of commands, and finding and running the one that was typed."""
+"""Finding and running the command that was typed."""
 
+from contextlib import suppress
 from importlib import import_module
+from typing import get_args
 
 import click
 
-from surefoot import __version__
+from surefoot import __version__, ops
+from surefoot.cli.adapter import command
 from surefoot.errors import did_you_mean
+from surefoot.ops._operation import Section
 
-# A command's module is imported only when it runs: agents call these hundreds of times in a run.
+# Commands that are not operations yet. A module of the same name in ops/ takes the place of one.
 COMMANDS = {
     "Research": {
         "run": "run:run",
-        "status": "runs:status",
         "verify": "runs:verify",
         "render": "runs:render",
         "diff": "prior:diff",
@@ -44,29 +47,36 @@ COMMANDS = {
 TARGETS = {name: target for section in COMMANDS.values() for name, target in section.items()}
 
 
+def _find(name: str) -> tuple[str, click.Command]:
+    if name in ops.names():
+        with suppress(*([AttributeError] if name == "verify" else [])):
+            operation = ops.load(name)
+            return operation.section, command(name, operation)
+    module, _, function = TARGETS[name].partition(":")
+    section = next(title for title, names in COMMANDS.items() if name in names)
+    return section, getattr(import_module(f"surefoot.cli.{module}"), function)
+
+
 class LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(TARGETS)
+        return sorted({*TARGETS, *ops.names()})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in TARGETS:
-            return None
-        module, _, name = TARGETS[cmd_name].partition(":")
-        command: click.Command = getattr(import_module(f"surefoot.cli.{module}"), name)
-        return command
+        return _find(cmd_name)[1] if cmd_name in self.list_commands(ctx) else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in TARGETS and not args[0].startswith("-") and not ctx.resilient_parsing:
-            ctx.fail(f"No such command {args[0]!r}.{did_you_mean(args[0], TARGETS)}")
+        known = self.list_commands(ctx)
+        if args[0] not in known and not args[0].startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {args[0]!r}.{did_you_mean(args[0], known)}")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in COMMANDS.items():
-            commands = {name: self.get_command(ctx, name) for name in names}
+        found = [_find(name) for name in self.list_commands(ctx)]
+        for title in get_args(Section):
             with formatter.section(title):
-                formatter.write_dl([(name, c.get_short_help_str(80)) for name, c in commands.items() if c])
+                formatter.write_dl([(str(c.name), c.get_short_help_str(80)) for at, c in found if at == title])
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -5,61 +5,9 @@ from pathlib import Path
 import click
 
 from surefoot.cli.options import json_option
-from surefoot.cli.output import finish, say, say_json, warn
+from surefoot.cli.output import finish, say, say_json
 from surefoot.engine.journal import Run
-from surefoot.errors import InputError
-from surefoot.files import path_from
-from surefoot.report import progress
-from surefoot.text import count, shorten
-
-
-@click.command()
-@click.argument("folder", metavar="[RUN]", required=False, type=click.Path())
-@click.option("--stale", is_flag=True, help="List the claims that are due for a re-check.")
-@json_option
-def status(folder: str | None, stale: bool, as_json: bool) -> None:
-    """Show a run's tasks, sources, claims and spend, or list the project's runs.
-
-    \b
-    Examples:
-      surefoot status
-      surefoot status research/deep-research-wal-on-nfs-2026-01-05
-      surefoot status --stale
-    """
-    if stale:
-        from surefoot.cli.stale import show_stale
-
-        show_stale(folder, as_json)
-    elif folder is None:
-        _list_runs(as_json)
-    else:
-        run = Run.open(folder)
-        with run.naming_damage():
-            if as_json:
-                say_json(progress.summary(run.state, run.folder))
-            else:
-                say(progress.status_text(run.state, run.folder))
-
-
-def _list_runs(as_json: bool) -> None:
-    from surefoot.config.load import load
-    from surefoot.engine.folders import run_folders
-
-    rows = []
-    for folder in run_folders(load(Path.cwd())):
-        try:
-            with (run := Run.open(folder)).naming_damage():
-                rows.append(progress.summary(run.state, folder))
-        except InputError as error:
-            warn(str(error))
-    if as_json:
-        say_json(rows)
-        return
-    for row in rows:
-        name = path_from(Path.cwd(), Path(row["run"]))
-        say(f"{row['status']:<17} {name}\n{'':<17} {shorten(row['question'], 100)}")
-    if not rows:
-        say('This project has no runs yet. Try: surefoot run research "Where are retries configured?" --yes')
+from surefoot.text import count
 
 
 @click.command()

@@ -6,10 +6,11 @@ import click
 import pytest
 
 from surefoot.bundle import bundle
-from surefoot.cli.commands import TARGETS
-from surefoot.cli.tools import tools as tools_group
+from surefoot.cli.commands import cli
 from surefoot.install import catalogue
 
+TARGETS = cli.list_commands(click.Context(cli))
+tools_group = cli.get_command(click.Context(cli), "tools")
 SKILLS = sorted(path.parent.name for path in bundle().glob("skills/*/SKILL.md"))
 LINK = re.compile(r"\]\((?!\w+:|#)([^)#]+)")
 PATH_IN_SKILL = re.compile(r"(?<![\w/.-])(?:scripts|references|assets|roles)/[\w./-]+\.\w+")
