@@ -8,6 +8,7 @@ TITLE_CHARS = 300
 ANOTHER_SOURCE = "Use another source."  # the fix for a page that is past a limit
 
 Media = Literal["html", "pdf", "markdown", "json", "text"]
+BlockKind = Literal["heading", "term", "paragraph", "item", "code", "row"]
 Kind = Literal[
     "not-found",
     "blocked",
@@ -26,7 +27,7 @@ Kind = Literal[
 class Block:
     """A piece of a document's structure. It goes by lines, counted from 1, which redaction leaves in place."""
 
-    kind: Literal["heading", "term", "paragraph", "item", "code", "row"]  # a term heads its definition
+    kind: BlockKind  # a term heads its definition
     first: int
     last: int
     level: int = 0  # of a heading; for the others, how many lists or definitions lie around it
@@ -51,6 +52,8 @@ class Document:
     has_scripts: bool = False  # so a browser may show more than `text`
     blocks: tuple[Block, ...] = ()  # in order, none inside another; plain text has none
     version: str = ""  # of what it documents, where it states one
+    # Its characters in the file's own order, where `text` differs. Format-1 runs quoted these. Never shown or cited.
+    verbatim: str = ""
 
 
 class UnreadableError(Exception):

@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from surefoot.documents.charsets import decode_text
-from surefoot.documents.document import TITLE_CHARS, Document, Media, UnreadableError
-from surefoot.documents.page import read_page
+from surefoot.documents.document import Document, Media, UnreadableError
+from surefoot.documents.html.page import read_page
+from surefoot.documents.markdown import read_markdown
 from surefoot.documents.pdf import read_pdf
-from surefoot.text import shorten
 
 SUFFIXES: dict[str, Media] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
@@ -17,7 +17,6 @@ SUFFIXES: dict[str, Media] = {
     ".json": "json",
 }
 HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|title)\b", re.IGNORECASE)
-HEADING = re.compile(r"^(?:# +|title: +)(.+)", re.MULTILINE)
 
 
 def extract(data: bytes, content_type: str, name_or_url: str, *, is_whole: bool = True) -> Document:
@@ -41,9 +40,7 @@ def is_pdf(data: bytes) -> bool:
 
 
 def plain_document(text: str, media: Media) -> Document:
-    heading = HEADING.search(text[:2000]) if media == "markdown" else None
-    title = shorten(heading[1].strip("\"' #"), TITLE_CHARS) if heading else ""
-    return Document(text, (0, len(text)), title=title, media=media)
+    return read_markdown(text) if media == "markdown" else Document(text, (0, len(text)), media=media)
 
 
 def media_by_suffix(name: str) -> Media:

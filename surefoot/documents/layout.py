@@ -1,86 +1,146 @@
-"""A parsed page as lines of text.
-
-Gathering text node by node from Python is slow. So marks are put into the tree where lines, cells and the main content
-begin and end, the parser joins all the text in one call, and the marks are then turned into layout.
-"""
+"""Parts as lines of text, in which what the eye gets from type or position is spelt out."""
 
 import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby, zip_longest
 
-from selectolax.lexbor import LexborNode
+from surefoot.documents.document import Block, Document, Media
+from surefoot.documents.flow import BREAK, Cell, Part, Run
+from surefoot.prose.characters import SUPERSCRIPTS
+from surefoot.text import printable
 
-LINE, CELL, ROW, ROW_END, MAIN, MAIN_END, SPACE = MARKS = "\x01\x02\x03\x04\x05\x06\x07"
-UNSEEN = ["script", "style", "template", "svg", "iframe", "noembed", "noframes", "annotation", "datalist", "rp", "rt"]
-BLOCKS = (
-    *("address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "dialog", "div", "dl"),
-    *("dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr"),
-    *("legend", "li", "main", "nav", "noscript", "ol", "option", "p", "pre", "section", "summary", "table", "ul"),
-)
-BEFORE = {**dict.fromkeys(BLOCKS, LINE), "tr": ROW}
-AFTER = {**dict.fromkeys(BLOCKS, LINE), "tr": ROW_END, "td": CELL, "th": CELL, "button": " ", "label": " "}
-EXPONENT = re.compile(r"[-−–+]?\d")
-# A longer row, or one that holds a table, lays out a page and keeps its paragraphs.
-DATA_ROW = re.compile(f"{ROW}([^{ROW}{ROW_END}{MAIN}{MAIN_END}]{{0,2000}}){ROW_END}")
-
-
-def lay_out(body: LexborNode, main: LexborNode | None) -> tuple[str, tuple[int, int]]:
-    """The text, with a block or table row on each line, and the span of `main` in it. Changes the tree."""
-    _mark(body)
-    if main:
-        main.insert_before(MAIN)
-        main.insert_after(MAIN_END)
-    marked = DATA_ROW.sub(_row, " ".join(body.text().split()))
-    before, _, rest = marked.partition(MAIN)
-    inside, _, after = rest.partition(MAIN_END)
-    before, inside, after = map(_lines, (before, inside, after))
-    text = "\n".join(part for part in (before, inside, after) if part)
-    start = len(before) + bool(before)
-    return text, (start, start + len(inside)) if inside else (0, len(text))
+RAISE = str.maketrans("0123456789-−–+", SUPERSCRIPTS + "⁻⁻⁻⁺")
+LOWER = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+NUMBER = re.compile(r"[-−–+]?[0-9]+(?:[,–-] ?[0-9]+)*[-−+]?")
+TERM = re.compile(r"[-−–+]?(?:\w+|\d+[.,]\d+)|\(.*\)")
+# Raised by custom alone: ordinals, abbreviations and signs.
+ORNAMENT = re.compile(r"st|nd|rd|th|[èe]?re?s?|er|[eè]me|es|lle|nde|TM|SM|MC|MD|\W+")
+ORDINAL = re.compile(r"(?:\d|\b[IVX]+|\b[Nn])\.?[eoa]$")
+CENTS = re.compile(r"[$€£] ?[\d,]+\.?$")
+LONGEST_SCRIPT = 24  # a longer one is small print
+HIDDEN = "[hidden]"
 
 
-def _mark(body: LexborNode) -> None:
-    preformatted: set[int] = set()
-    for node in list(body.traverse()):
-        tag = node.tag
-        if tag in AFTER:
-            node.insert_after(AFTER[tag])
-        if tag in BEFORE:
-            node.insert_before(BEFORE[tag])
-        if tag == "pre" and node.mem_id not in preformatted:
-            preformatted.update(inner.mem_id for inner in node.css("pre"))
-            _keep_white_space(node)
-        elif tag == "sup":
-            _separate_digits(node)
+def lay_out(parts: Sequence[Part], media: Media) -> Document:
+    """The content stays in one piece: what lies aside within it goes after it."""
+    first = next((at for at, part in enumerate(parts) if not part.aside), 0)
+    page = _Page()
+    page.add(parts[:first])
+    start = page.length
+    page.add(part for part in parts[first:] if not part.aside)
+    end = page.length - 1
+    page.add(part for part in parts[first:] if part.aside)
+    text = "\n".join(page.texts)
+    return Document(text, (start, end) if end > start else (0, len(text)), media=media, blocks=tuple(page.blocks))
 
 
-def _keep_white_space(block: LexborNode) -> None:
-    for node in [node for node in block.traverse(include_text=True) if node.tag == "-text"]:
-        text = node.text_content or ""
-        if "\n" in text or "  " in text or "\t" in text:
-            node.replace_with(text.replace("\n", LINE).replace("\t", SPACE * 4).replace(" ", SPACE))
+class _Page:
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self.blocks: list[Block] = []
+        self.length = 0
+        self.headers: dict[int, str] = {}
+
+    def add(self, parts: Iterable[Part]) -> None:
+        for part in parts:
+            hidden = all(style.hidden for text, style in part.runs if not text.isspace())
+            text = _text(part, hidden)
+            if not text.strip("| \n"):
+                continue
+            if hidden:
+                text = HIDDEN + ("\n" if part.kind == "code" else " ") + text
+            first = self.blocks[-1].last + 1 if self.blocks else 1
+            last = first + text.count("\n")
+            header = self._header(part.header) if part.header else ""
+            self.blocks.append(Block(part.kind, first, last, part.level, header, part.anchor, part.place, hidden))
+            self.texts.append(text)
+            self.length += len(text) + 1
+
+    def _header(self, rows: tuple[Part, ...]) -> str:
+        """Each column's headings, from the top down."""
+        if id(rows) not in self.headers:
+            columns = zip_longest(*([_line(cell, True) for cell in row.cells] for row in rows), fillvalue="")
+            self.headers[id(rows)] = row_text(" / ".join(filter(None, dict.fromkeys(column))) for column in columns)
+        return self.headers[id(rows)]
 
 
-def _separate_digits(raised: LexborNode) -> None:
-    """10<sup>6</sup> must not read as 106, nor a figure with a footnote as a larger one."""
-    if _edge(raised.prev, "last_child")[-1:].isdigit() and EXPONENT.match(_edge(raised, "first_child")):
-        raised.insert_before("^")
+def row_text(cells: Iterable[str]) -> str:
+    return " ".join(" | ".join(cells).split())
 
 
-def _edge(node: LexborNode | None, side: str) -> str:
-    """The text at one end of a node, if it lies within a few levels."""
-    for _ in range(4):
-        if node and node.tag != "-text":
-            node = getattr(node, side)
-    return (node and node.text_content) or ""
+def _text(part: Part, hidden: bool) -> str:
+    if part.kind == "row":
+        # A bar of the cell's own must not pass for the start of the next column.
+        return row_text(re.sub(r"(?<!\S)\|(?!\S)", r"\\|", _line(cell, hidden)) for cell in part.cells)
+    if part.kind == "heading":
+        return _line(part.runs, hidden)
+    text = _marked(part.runs, hidden)
+    if part.kind == "code":
+        lines = text.replace(BREAK, "\n").replace("\xa0", " ").expandtabs(4).split("\n")
+        return "\n".join(printable(line).rstrip() for line in lines).strip("\n")
+    return "\n".join(filter(None, (_tidy(line) for line in text.split(BREAK))))
 
 
-def _row(match: re.Match[str]) -> str:
-    cells = match[1].replace(LINE, " ").split(CELL)[:-1]
-    filled = any(cell.strip() for cell in cells)
-    return LINE + " ".join(" | ".join(cells).split()) + LINE if filled else LINE
+def _line(cell: Cell, hidden: bool) -> str:
+    return _tidy(_marked(cell, hidden))
 
 
-def _lines(marked: str) -> str:
-    for mark in (CELL, ROW, ROW_END, MAIN, MAIN_END):
-        marked = marked.replace(mark, LINE)
-    lines = map(str.strip, marked.split(LINE))
-    return "\n".join(filter(None, lines)).replace(SPACE, " ")
+def _tidy(text: str) -> str:
+    return printable(" ".join(text.split())).strip()
+
+
+def _marked(runs: list[Run], is_all_hidden: bool) -> str:
+    def mark(run: Run) -> str:
+        return "struck" if run[1].struck else "hidden" if run[1].hidden and not is_all_hidden else ""
+
+    if not any(style.shift or style.struck or style.hidden for _, style in runs):
+        return "".join([text for text, _ in runs])
+    pieces = []
+    for name, alike in groupby(runs, mark):
+        text = _shifted(alike)
+        if name:  # line by line, so that no line is shown without its mark
+            lines = (line.replace("[", "(").replace("]", ")") for line in text.split(BREAK))
+            text = BREAK.join(_around(line, f"[{name}: {' '.join(line.split())}]") for line in lines)
+        pieces.append(text)
+    return "".join(pieces)
+
+
+def _shifted(runs: Iterable[Run]) -> str:
+    pieces = [""]
+    for shift, alike in groupby(runs, lambda run: run[1].shift):
+        text = "".join([text for text, _ in alike])
+        inner, before = " ".join(text.split()), pieces[-1][-20:]
+        if shift == "note":
+            text = _around(text, "".join(f"[^{key}]" for key in re.findall(r"[^\s\[\](),][^\[\](),]*", inner)))
+        elif shift and len(inner) <= LONGEST_SCRIPT:
+            text = _around(text, raised(inner, before) if shift == "raised" else lowered(inner))
+        pieces.append(text)
+    return re.sub(r"(?<=\d)\0(?=\d)", " ", "\0".join(pieces)).replace("\0", "")
+
+
+def _around(text: str, inner: str) -> str:
+    """`inner` in place of the text, within the same white space."""
+    return text.replace(text.strip(), inner, 1) if text.strip() else text
+
+
+def raised(text: str, before: str) -> str:
+    """10^6, m², 2^(n-1), 1st."""
+    if re.fullmatch(r"\d\d", text) and CENTS.search(before):
+        return text if before.endswith(".") else f".{text}"
+    if NUMBER.fullmatch(text):
+        return f"^{text}" if before[-1:].isdigit() else text.translate(RAISE)
+    if not before[-1:].strip() or ORNAMENT.fullmatch(text) or (len(text) == 1 and ORDINAL.search(before + text)):
+        return text
+    return f"^{grouped(text)}"
+
+
+def lowered(text: str) -> str:
+    """H₂O, x_i, a_(n+1)."""
+    if text.isdecimal():
+        return text.translate(LOWER)
+    return f"_{grouped(text)}" if any(map(str.isalnum, text)) else text
+
+
+def grouped(text: str) -> str:
+    is_one = TERM.fullmatch(text) and ")" not in text[:-1]
+    return text if is_one or len(text) < 2 else f"({text})"

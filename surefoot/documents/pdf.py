@@ -12,7 +12,7 @@ from typing import Any
 
 from surefoot import limits
 from surefoot.documents.document import ANOTHER_SOURCE, TITLE_CHARS, Document, Kind, UnreadableError
-from surefoot.documents.metadata import DOI
+from surefoot.documents.html.metadata import DOI
 from surefoot.text import printable, shorten
 
 READER = Path(__file__).parents[1] / "cli" / "pdf_text.py"

@@ -28,9 +28,9 @@ def page(markup, url="https://a.example/dir/page", **options):
         ("<table><tr><th>Year<th>MW<tr><td><p>2024</p><td>1,600</table>", "Year | MW\n2024 | 1,600"),
         ("<table><tr><td><p>a<p>b<table><tr><td>1<td><td>3</table></table>", "a\nb\n1 | | 3"),
         ("<pre>if x:\n    <b>go</b>()</pre>", "if x:\n    go()"),
-        ("<p>10<sup>6</sup> m<sup>2</sup> 10<sup>-3</sup>", "10^6 m2 10^-3"),
+        ("<p>10<sup>6</sup> m<sup>2</sup> 10<sup>-3</sup>", "10^6 m² 10^-3"),
         ("<p>a<script>b</script><style>c</style><!--d--><template>e</template>\x02", "a"),
-        ("<details><summary>a</summary><p hidden>b</details>", "a\nb"),
+        ("<details><summary>a</summary><p hidden>b</details>", "a\n[hidden] b"),
     ],
 )
 def test_blocks_and_rows_become_lines(markup, text):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from surefoot.documents.html_limits import oversize
+from surefoot.documents.html.costs import oversize
 from surefoot.documents.reports.blocks import Block, Run, Writer, superscript
 from surefoot.errors import InputError
 

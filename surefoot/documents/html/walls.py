@@ -7,6 +7,8 @@ with little else to say.
 import re
 from dataclasses import dataclass
 
+from selectolax.lexbor import LexborHTMLParser
+
 from surefoot.documents.document import Document, UnreadableError
 
 # Characters of main text below which a page may be a wall, and below which it has next to nothing on it.
@@ -85,6 +87,11 @@ class Signs:
     markup: str
     url: str
     is_whole: bool
+
+
+def signs(tree: LexborHTMLParser, markup: str, url: str, is_whole: bool) -> Signs:
+    has_scripts, asks_password = (tree.css_first(tag) is not None for tag in ("script", "input[type=password]"))
+    return Signs(has_scripts, asks_password, markup, url, is_whole)
 
 
 def check_page(document: Document, heading: str, signs: Signs) -> None:

@@ -1,0 +1,111 @@
+"""What an element's tag, classes and attributes say about how it is shown."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+Attributes = Mapping[str, str | None]
+Looks = frozenset[str]
+
+NONE: Looks = frozenset()
+BY_TAG = {
+    **dict.fromkeys(("del", "s", "strike"), frozenset({"struck"})),
+    **dict.fromkeys(("code", "kbd", "samp", "tt"), frozenset({"code"})),
+    **dict.fromkeys(("b", "strong"), frozenset({"bold"})),
+    **dict.fromkeys(("button", "select"), frozenset({"control"})),
+    "sup": frozenset({"raised"}),
+    "sub": frozenset({"lowered"}),
+    "nav": frozenset({"aside"}),
+    "mjx-container": frozenset({"formula"}),
+}
+BY_ROLE = {
+    **dict.fromkeys(("navigation", "banner", "contentinfo", "search", "menubar", "doc-toc"), "aside"),
+    "doc-noteref": "note",
+    "deletion": "struck",
+    "superscript": "raised",
+    "subscript": "lowered",
+}
+BY_CLASS = {
+    "unseen": r"headerlink|hash-link|header-anchor|mw-editsection|mw-cite-backlink|copybutton|MathJax_Preview",
+    "numbering": r"linenos?|linenodiv|line-?num(ber)?s?(-rows)?|ln[t]?|gutter|blob-num|hljs-ln-numbers|rouge-gutter"
+    r"|react-syntax-highlighter-line-number|(CodeMirror|cm)-(linenumber|gutters?)|crayon-nums|code-line-number",
+    "line": r"line|code-line|token-line|cm-line|ec-line",
+    "formula": r"katex|mwe-math-element|MathJax(_CHTML|_SVG|_Display|_SVG_Display)?",
+    "note": r"footnote-?ref(erence)?|footnote-(anchor|link)|fn-?ref|noteref",
+    "struck": r"line-through|strike(through|out)?|text-decoration-line-through|a-text-strike|(old|was)-price",
+    "hidden": r"hidden|d-none|is-hidden",
+    "responsive": r"[\w-]+:(block|flex|grid|inline|table|contents)[\w-]*|d-(sm|md|lg|xl|xxl)-(?!none)[\w-]+",
+    "label": r"sr-only|visually-?hidden|screen-reader-text",
+    "yes": r"(fa|bi|icon|mdi|glyphicon|lucide|octicon|ti)-(circle-|square-)?(check(mark)?|tick|ok)(-circle|-lg)?(-fill)?",
+    "no": r"(fa|bi|icon|mdi|glyphicon|lucide|octicon|ti)-(circle-)?(x|xmark|times|cross|close|remove|ban)"
+    r"(-circle|-lg)?(-fill)?",
+    "menu": r"(?i:(.*[-_])?(toc|toctree|menu|nav|navbar|navigation|breadcrumbs?|pagination|share|related)([-_].*)?"
+    r"|(main|sub|top)(menu|nav)|navbox|contents|table-?of-?contents|sphinxsidebar)",
+    "trim": r"(?i:(site-|page-)?footer|search-?(menu|form|box)|cookie-?(banner|notice|consent|bar)|skip-link|nav(head|foot)er)",
+}
+CLASS = re.compile("|".join(f"(?P<{look}>{names})" for look, names in BY_CLASS.items()))
+BY_STYLE = {
+    "hidden": r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?:px)?\s*(?:;|$)",
+    "struck": r"text-decoration[\w-]*\s*:[^;]{0,40}line-through",
+    "raised": r"vertical-align\s*:\s*super",
+    "lowered": r"vertical-align\s*:\s*sub\b",
+}
+STYLE = re.compile("|".join(f"(?P<{look}>{rule})" for look, rule in BY_STYLE.items()), re.IGNORECASE)
+TYPE_RULE = re.compile(r"line-through|vertical-align\s*:\s*su[pb]")
+OWN_CLASS = re.compile(r"\s*(?:span)?\.([\w-]+)\s*")
+# An icon that decides what the words beside it mean.
+VERDICT = re.compile(
+    r"(?:(?:not?|partial(?:ly)?|partly|full[y]?) ?)?(?:yes|no|true|false|(?:in|ex)cluded|(?:un)?supported|support"
+    r"|(?:un)?available|enabled|disabled|limited|partial|deprecated|(?:green |red )?(?:check(?:ed| ?mark)?|tick|cross|x)"
+    r"|warning|caution|pass(?:ed)?|fail(?:ed)?|ja|nein|oui|non|sí)(?: icon| mark)?[:.]?|[^\w\s]{1,8}",
+    re.IGNORECASE,
+)
+LABEL_CHARS = 60
+
+
+@lru_cache(8192)
+def by_class(classes: str) -> Looks:
+    found = {match.lastgroup or "" for name in classes.split()[:30] if (match := CLASS.fullmatch(name[:60]))}
+    return frozenset(found - {"hidden", "responsive"} if "responsive" in found else found)
+
+
+@lru_cache(1024)
+def by_style(declarations: str) -> Looks:
+    return frozenset(match.lastgroup or "" for match in STYLE.finditer(declarations))
+
+
+def styled_classes(tree: LexborHTMLParser) -> dict[str, Looks]:
+    """The classes that the page's own style sheets strike, raise or lower, as word processors export them."""
+    found = {}
+    for sheet in filter(TYPE_RULE.search, (node.text() for node in tree.css("style"))):
+        for rule in filter(TYPE_RULE.search, sheet.split("}")):
+            selectors, _, declarations = rule.partition("{")
+            for match in filter(None, map(OWN_CLASS.fullmatch, selectors.split(","))):
+                found[match[1]] = by_style(declarations) - {"hidden"}
+    return found
+
+
+def looks_of(tag: str, attributes: Attributes, styled: Mapping[str, Looks]) -> Looks:
+    looks = BY_TAG.get(tag, NONE)
+    if classes := attributes.get("class"):
+        looks |= by_class(classes)
+        if styled:
+            looks = looks.union(*(styled.get(name, NONE) for name in classes.split()))
+    if name := attributes.get("id"):
+        looks |= by_class(name) & {"menu", "trim"}
+    if declarations := attributes.get("style"):
+        looks |= by_style(declarations)
+    if (role := attributes.get("role")) in BY_ROLE:
+        looks |= {BY_ROLE[role]}
+    # React streams the page's own content in hidden pieces, which its script then moves into place.
+    if "hidden" in attributes and not (name or "").startswith("S:"):
+        looks |= {"hidden"}
+    return looks
+
+
+def icon_label(node: LexborNode, attributes: Attributes, looks: Looks) -> str:
+    title = node.css_first("title") if node.tag == "svg" else None
+    label = attributes.get("alt") or attributes.get("aria-label") or attributes.get("title") or (title and title.text())
+    return " ".join((label or "").split()) or ("✓" if "yes" in looks else "✗" if "no" in looks else "")
