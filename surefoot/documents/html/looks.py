@@ -38,12 +38,14 @@ BY_CLASS = {
     "hidden": r"hidden|d-none|is-hidden",
     "responsive": r"[\w-]+:(block|flex|grid|inline|table|contents)[\w-]*|d-(sm|md|lg|xl|xxl)-(?!none)[\w-]+",
     "label": r"sr-only|visually-?hidden|screen-reader-text",
-    "yes": r"(fa|bi|icon|mdi|glyphicon|lucide|octicon|ti)-(circle-|square-)?(check(mark)?|tick|ok)(-circle|-lg)?(-fill)?",
+    "yes": r"(fa|bi|icon|mdi|glyphicon|lucide|octicon|ti)-(circle-|square-)?(check(mark)?|tick|ok)"
+    r"(-circle|-lg)?(-fill)?",
     "no": r"(fa|bi|icon|mdi|glyphicon|lucide|octicon|ti)-(circle-)?(x|xmark|times|cross|close|remove|ban)"
     r"(-circle|-lg)?(-fill)?",
     "menu": r"(?i:(.*[-_])?(toc|toctree|menu|nav|navbar|navigation|breadcrumbs?|pagination|share|related)([-_].*)?"
     r"|(main|sub|top)(menu|nav)|navbox|contents|table-?of-?contents|sphinxsidebar)",
-    "trim": r"(?i:(site-|page-)?footer|search-?(menu|form|box)|cookie-?(banner|notice|consent|bar)|skip-link|nav(head|foot)er)",
+    "trim": r"(?i:(site-|page-)?footer|search-?(menu|form|box)|cookie-?(banner|notice|consent|bar)"
+    r"|skip-link|nav(head|foot)er)",
 }
 CLASS = re.compile("|".join(f"(?P<{look}>{names})" for look, names in BY_CLASS.items()))
 BY_STYLE = {
@@ -58,7 +60,8 @@ OWN_CLASS = re.compile(r"\s*(?:span)?\.([\w-]+)\s*")
 # An icon that decides what the words beside it mean.
 VERDICT = re.compile(
     r"(?:(?:not?|partial(?:ly)?|partly|full[y]?) ?)?(?:yes|no|true|false|(?:in|ex)cluded|(?:un)?supported|support"
-    r"|(?:un)?available|enabled|disabled|limited|partial|deprecated|(?:green |red )?(?:check(?:ed| ?mark)?|tick|cross|x)"
+    r"|(?:un)?available|enabled|disabled|limited|partial|deprecated"
+    r"|(?:green |red )?(?:check(?:ed| ?mark)?|tick|cross|x)"
     r"|warning|caution|pass(?:ed)?|fail(?:ed)?|ja|nein|oui|non|sí)(?: icon| mark)?[:.]?|[^\w\s]{1,8}",
     re.IGNORECASE,
 )

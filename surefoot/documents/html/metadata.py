@@ -38,7 +38,8 @@ PLACEHOLDERS = ("1970-01-01", "1969-12-31", "1900-01-01")
 STATED_DATE = re.compile(
     r"^[^\w\n]{0,4}(?:(?:this |the )?(?:page|document|article) (?:was )?)?"
     r"(?:last[ _-](?:modified|updated?|edited|revised|changed)|updated|published|date(?=:))(?: on)?[:*_\"' ]{1,6}"
-    r"(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|(?:[a-z]{3,9},? )?(?:\d\d?\w{0,2}\.? )?[^\W\d]{3,9}\.?(?: \d\d?\w{0,2})?,? \d{4})",
+    r"(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}"
+    r"|(?:[a-z]{3,9},? )?(?:\d\d?\w{0,2}\.? )?[^\W\d]{3,9}\.?(?: \d\d?\w{0,2})?,? \d{4})",
     re.IGNORECASE | re.MULTILINE,
 )
 DATE_REACH = 3000  # characters from either end of the text
