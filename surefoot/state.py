@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 from surefoot.errors import DamagedJournalError
@@ -80,6 +81,8 @@ class State:
     id: str
     frame: Frame
     started_at: str
+    folder: Path = field(default_factory=Path)  # where the run lies now; never journaled
+    framed_in: int = 0  # the journal's format when the plan was drawn up
     updated_at: str = ""
     phase: int = 1  # how many requests the folder has served: a refresh is a new one
     approval: Json | None = None
@@ -158,6 +161,8 @@ def apply(state: State | None, event: Json) -> State:
     else:
         HANDLERS[event["type"]](state, event)
     state.updated_at = event["at"]
+    if event["type"] in ("started", "framed"):
+        state.framed_in = event["v"]
     if event["type"] not in UNSEEN_IN_FILES:
         state.rendering_is_current = event["type"] == "rendered"
     return state

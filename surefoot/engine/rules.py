@@ -15,20 +15,6 @@ from surefoot.text import count
 WRAP_UP = "Pages that this run has already read are still free. Submit what you have, and list the rest under gaps."
 
 
-def check_access(task: Task, ref: str) -> None:
-    """No task has both the web and local files."""
-    if task.access == "none":
-        raise RefusedError(f"This task may read only the sources that its brief lists, and {ref} is not one of them.")
-    if task.access == "local" and urls.is_url(ref):
-        raise RefusedError(f"This task reads local files only, so {ref} is not fetched. Cite a file in the scope.")
-    if not task.permit.read:
-        raise RefusedError(
-            "This task only searches: the engine fetches what triage keeps. List the URL as a candidate."
-        )
-    if task.access == "web" and not urls.is_url(ref):
-        raise RefusedError(f"This task reads the web only, and {ref} is no http or https URL. Give the whole URL.")
-
-
 def check_url(state: State, url: str) -> None:
     if len(url) > limits.URL_CHARS:
         raise RefusedError(f"That URL is over the limit of {limits.URL_CHARS:,} characters. Use a shorter one.")

@@ -128,6 +128,7 @@ class Workflow:
     policy: Callable[[Frame], Policy] = lambda frame: Policy()
     preview: Callable[[State], str] | None = None  # the envelope as the user sees it, if not the usual way
     skills: tuple[str, ...] = ()  # those that its own skill cannot do without
+    reopen: Json = field(default_factory=dict)  # the flags with which `amend` starts a new request on a finished run
     # The flags as the workflow means them, before they are resolved. The path is the working directory.
     options: Callable[[Json, Path], Json] = lambda options, cwd: options
     # The frame with its `facts`, before the envelope is drawn up.

@@ -72,7 +72,7 @@ def rank(text: str, query: str, limit: int) -> list[Passage]:
     words = _matching_words(set(word.findall(text)), frozenset(wanted))
     if not words:
         return []
-    units = [_Unit(start, end, _hits(word.findall(text, start, end), words)) for start, end in _spans(text)]
+    units = [_Unit(start, end, _hits(word.findall(text, start, end), words)) for start, end in sentence_spans(text)]
     parts = _name_parts(query, frozenset().union(*words.values()))
     phrases = frozenset(pairwise(term for term in wanted if term not in parts))
     asked = _Query(_weights(units, _FRAMING | parts), parts, phrases, bool(_ASKS_AMOUNT.search(query)))
@@ -94,7 +94,7 @@ def _hits(unit: list[str], words: dict[str, frozenset[str]]) -> frozenset[str]:
     return frozenset().union(*[words[word] for word in unit if word in words])
 
 
-def _spans(text: str) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     start = len(text) - len(text.lstrip())
     for gap in _BREAK.finditer(text, start):
         if not _is_wrap(text, start, gap):

@@ -1,5 +1,6 @@
 """A run as its user sees it: the plan to approve, how far it has come, and what it found."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from surefoot.model import Json, PlannedStep
@@ -28,7 +29,7 @@ def plan_text(state: State) -> str:
     caps += [count(envelope.max_sources, "web source")] if envelope.max_sources else []
     caps += [f"{envelope.per_site} a site"] if envelope.per_site else []
     caps += [form.format(frame.options[name]) for name, form in BUDGETS.items() if name in frame.options]
-    lines = [f"{frame.workflow}: {frame.question}", *map(_step_line, envelope.steps), f"Caps: {', '.join(caps)}."]
+    lines = [f"{frame.workflow}: {frame.question}", *_step_lines(envelope.steps), f"Caps: {', '.join(caps)}."]
     if envelope.minutes and frame.worker != "extractive":
         least, most = envelope.minutes
         lines.append(f"Estimate, worked out from the caps: {least}-{most} minutes, about {envelope.tokens:,} tokens.")
@@ -42,11 +43,14 @@ def plan_text(state: State) -> str:
     return "\n".join([*lines, *(f"{name}: {value}" for name, value in facts.items() if value), *envelope.notes])
 
 
-def _step_line(step: PlannedStep) -> str:
-    who = "" if not step.workers else " (1 worker" if step.workers == 1 else f" (up to {step.workers} workers"
-    calls = f", {step.calls} web calls{' each' * (step.workers > 1)}" if step.calls else ""
-    condition = f"; only if {step.condition}" if step.condition else ""
-    return f"  {step.name:<11}{step.what}{who}{calls}{')' * bool(who)}{condition}"
+def _step_lines(steps: Sequence[PlannedStep]) -> Iterator[str]:
+    width = max((len(step.name) for step in steps), default=0) + 2
+    for step in steps:
+        who = "1 worker" if step.workers == 1 else f"up to {step.workers} workers"
+        calls = f", {step.calls} web calls{' each' if step.workers > 1 else ''}" if step.calls else ""
+        size = f" ({who}{calls})" if step.workers else ""
+        condition = f"; only if {step.condition}" if step.condition else ""
+        yield f"  {step.name:<{max(width, 11)}}{step.what}{size}{condition}"
 
 
 def failure_text(progress: Progress) -> str:
