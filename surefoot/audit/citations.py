@@ -3,17 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from surefoot.audit.content import read_citation
+from surefoot.audit.listed import Quotes
 from surefoot.audit.pages import Page
-from surefoot.audit.passages import Passage
-from surefoot.audit.problems import Problem
+from surefoot.audit.problems import Problem, problem_of
 from surefoot.documents.reports.report import Citation, Reference, split_place
+from surefoot.prose.cited_text import Passage, Query
+from surefoot.prose.sentence_check import LONGEST_RANGE, Fault, SentenceCheck
+from surefoot.prose.sentences import FEWEST_TERMS
+from surefoot.prose.terms import words_of
 from surefoot.prose.urls import canonical
+from surefoot.text import count
+
+SHOWN_PER_SOURCE = 3
 
 # Worst first.
 VERDICTS = {
     "contradicted": "A blind verifier found that the source says otherwise.",
-    "mismatch": "The source was read, and a quotation, figure or linked passage is not in it.",
+    "mismatch": "A quotation or linked passage is not in the source, or the source has another figure.",
     "dead": "The link is dead, and no archived copy was found.",
     "dangling": "The marker is not in the source list.",
     "archived": "The link is dead, but the archive has a copy.",
@@ -70,7 +76,7 @@ def page_name(reference: Reference) -> str:
     return split_place(reference.target)[0] if reference.kind == "file" else ""
 
 
-def check_citation(citation: Citation, pages: Mapping[str, Page], request: Sequence[str]) -> Checked:
+def check_citation(citation: Citation, pages: Mapping[str, Page], quotes: Quotes, request: Sequence[str]) -> Checked:
     references = list(dict.fromkeys(citation.references))
     reached = [(reference, pages[name]) for reference in references if (name := page_name(reference))]
     cited = tuple({page.name: page for _, page in reached}.values())
@@ -78,9 +84,53 @@ def check_citation(citation: Citation, pages: Mapping[str, Page], request: Seque
     opened = [(reference, page) for reference, page in reached if page.document]
     if not opened:
         return Checked(citation, cited, problems)
-    reading = read_citation(citation, opened, has_all_pages=len(opened) == len(references), request=request)
-    found, passages = tuple(dict.fromkeys(reading.found)), tuple(dict.fromkeys(reading.passages))
-    return Checked(citation, cited, problems + tuple(reading.problems), found, passages)
+    sources = [page.cited for page in cited if page.document]
+    check = SentenceCheck(sources, len(opened) == len(references), request, citation.header)
+    *lead, sentence = citation.markdown
+    for reference, page in opened:
+        if reference.kind == "file":
+            _point_at_lines(check, reference.target, page, sentence)
+        else:
+            check.link(reference.target, page.cited, sentence)
+    pointed_at = list(check.offered)
+    query = Query(sentence, _context(citation))
+    listed = quotes.evidence(sources, query)
+    check.offered += listed
+    check.sentence(sentence, query.context)
+    for earlier in lead:
+        check.sentence(earlier, citation.context, is_cited=False)
+    plain = dict(zip(citation.markdown, (*citation.lead, citation.sentence), strict=True))
+    problems += tuple(problem_of(fault, citation.line, plain[fault.sentence]) for fault in check.faults)
+    passages = _shown([*pointed_at, *check.located, *check.with_figures, *listed, *check.near])
+    return Checked(citation, cited, problems, tuple(dict.fromkeys(check.found)), passages)
+
+
+def _context(citation: Citation) -> str:
+    """A short sentence leans on the one before it."""
+    is_short = len(words_of(citation.sentence)) < FEWEST_TERMS
+    return citation.context or (citation.lead[-1] if citation.lead and is_short else "")
+
+
+def _point_at_lines(check: SentenceCheck, target: str, page: Page, sentence: str) -> None:
+    _, numbers = split_place(target)
+    lines = page.text.removesuffix("\n").split("\n") if numbers else []
+    if numbers and max(numbers) > len(lines):
+        message = f"{target} lies past the end of the file, which has {count(len(lines), 'line')}."
+        check.faults.append(Fault("passage", message, sentence, page.name))
+    elif numbers:
+        text = "\n".join(lines[max(0, numbers[0] - 1) : numbers[-1]])
+        check.offered.append(Passage(page.name, text[:LONGEST_RANGE]))
+
+
+def _shown(passages: list[Passage]) -> tuple[Passage, ...]:
+    """The first few of each source, with no words twice."""
+    shown: list[Passage] = []
+    for passage in passages:
+        same = [other for other in shown if other.source == passage.source]
+        is_new = not any((passage.words or passage.text) in other.text for other in same)
+        if is_new and len(same) < SHOWN_PER_SOURCE:
+            shown.append(passage)
+    return tuple(shown)
 
 
 def _broken_references(citation: Citation, pages: tuple[Page, ...]) -> Iterator[Problem]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from surefoot import files, limits
 from surefoot.audit.result import Audit
-from surefoot.documents.reports.blocks import BARE_URL, trim_url
+from surefoot.documents.reports.blocks import BARE_URL, written_url
 from surefoot.documents.reports.pdf_links import replace_links
 from surefoot.prose.urls import canonical
 from surefoot.report.markdown import target
@@ -70,7 +70,7 @@ def _fix_text(data: bytes, links: Mapping[str, str], is_markup: bool) -> bytes:
 
 def _fix_links(text: str, links: Mapping[str, str], is_markup: bool) -> str:
     def fixed(match: re.Match[str]) -> str:
-        written = trim_url(match[0]).rstrip("\\")
+        written = written_url(match).rstrip("\\")
         url = ENTITY.sub(lambda entity: unescape(entity[0]), ESCAPE.sub("", written))
         if archived := _archived(url, links):
             return (escape(target(archived)) if is_markup else target(archived)) + match[0][len(written) :]

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Literal
 
 from surefoot.documents.document import Document, UnreadableError
-from surefoot.prose.quotes import Haystack, Span
+from surefoot.prose.cited_text import CitedText
 from surefoot.prose.secrets import redact
+from surefoot.sources import readers
 from surefoot.sources.archive import find_snapshot
-from surefoot.sources.fetch import fetch
 from surefoot.sources.local import Scope, read_file
 from surefoot.sources.network import Network
 from surefoot.sources.parallel import map_urls
@@ -30,6 +30,7 @@ class Page:
     note: str = ""
     final_url: str = ""
     wayback_url: str = ""
+    notice: str = ""  # what a paper's publisher has issued about it, such as a retraction
 
     @property
     def text(self) -> str:
@@ -44,37 +45,27 @@ class Page:
         return self.status in ("dead", "wayback")
 
     @cached_property
-    def haystack(self) -> Haystack:
-        return Haystack(self.text)
-
-    @cached_property
-    def _in_lower_case(self) -> Haystack:
-        # The dotted capital I is the one letter that grows in lower case, which would shift every position after it.
-        return Haystack(self.text.replace("İ", "I").lower())
-
-    def find(self, words: str) -> Span | None:
-        """Capitals are ignored: writers fit a quotation to their sentence, and browsers match links that way."""
-        return self.haystack.find(words) or self._in_lower_case.find(words.replace("İ", "I").lower())
+    def cited(self) -> CitedText:
+        about = (self.document.title, self.document.published, self.document.version) if self.document else ()
+        return CitedText(self.name, self.text, "\n".join(filter(None, about)))
 
 
 def open_pages(urls: Sequence[str], network: Network, timeout: float, progress: Callable[[], None]) -> dict[str, Page]:
-
     return {page.name: page for page in map_urls(lambda url: _open(url, network, timeout), urls, progress)}
 
 
 def _open(url: str, network: Network, timeout: float) -> Page:
-
     try:
-        fetched = fetch(url, network, timeout=timeout)
+        reading = readers.read(url, readers.Means(network, timeout=timeout))
     except UnreadableError as error:
         if error.kind == "not-found":
             return _from_archive(url, str(error), network, timeout)
         return Page(url, "live" if error.kind in OPENS_WITHOUT_TEXT else "unknown", note=str(error))
-    return Page(url, "live", fetched.document, final_url=fetched.final_url)
+    notice = reading.details.get("notice", "")
+    return Page(url, "live", reading.document, reading.note, final_url=reading.address, notice=notice)
 
 
 def _from_archive(url: str, cause: str, network: Network, timeout: float) -> Page:
-
     try:
         snapshot = find_snapshot(url, network, timeout=timeout)
     except UnreadableError as error:
@@ -83,7 +74,7 @@ def _from_archive(url: str, cause: str, network: Network, timeout: float) -> Pag
         return Page(url, "dead", note=f"{cause} The archive has no copy either, so it may never have existed.")
     document = None
     with suppress(UnreadableError):
-        document = fetch(snapshot, network, timeout=timeout).document
+        document = readers.read(snapshot, readers.Means(network, timeout=timeout)).document
     return Page(url, "wayback", document, f"{cause} The archive has a copy: {snapshot}", wayback_url=snapshot)
 
 

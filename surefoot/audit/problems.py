@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from surefoot.prose.sentence_check import Fault
+
 Severity = Literal["error", "warning"]
 
 # Worst first. An error is evidence against a citation; a warning is a reason to look.
@@ -10,11 +12,12 @@ KINDS: dict[str, tuple[Severity, str]] = {
     "nothing-checked": ("error", "Nothing could be checked"),
     "contradicted": ("error", "Contradicted by its source"),
     "quotation": ("error", "Quotation not in the source"),
-    "figure": ("error", "Figure not in the source"),
+    "figure": ("error", "The source has another figure"),
     "dead-link": ("error", "Dead link"),
     "passage": ("error", "Linked passage not in the source"),
     "dangling-marker": ("error", "Marker without a source"),
     "not-borne-out": ("warning", "Not borne out by the passages read"),
+    "retracted": ("warning", "Retracted or questioned paper"),
     "answer-engine": ("warning", "Answer engine cited as a source"),
     "copies": ("warning", "One article cited as several"),
     "one-site": ("warning", "Reliance on one site"),
@@ -37,6 +40,7 @@ class Problem:
     text: str = ""  # the report's words
     source: str = ""
     passage: str = ""  # the source's nearest words
+    words: str = ""  # those of the passage that decide
 
     @property
     def severity(self) -> Severity:
@@ -45,6 +49,11 @@ class Problem:
     @property
     def title(self) -> str:
         return KINDS[self.kind][1]
+
+
+def problem_of(fault: Fault, line: int, text: str) -> Problem:
+    passage = (fault.passage.text, fault.passage.words) if fault.passage else ()
+    return Problem(fault.kind, line, fault.message, text.strip(" |"), fault.source, *passage)
 
 
 def worst_first(problems: list[Problem]) -> tuple[Problem, ...]:

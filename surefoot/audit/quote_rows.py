@@ -18,9 +18,10 @@ from surefoot.files import read_bytes
 from surefoot.prose.figures import FigureCheck, check_figures
 from surefoot.prose.quotes import Haystack
 from surefoot.prose.secrets import redact
-from surefoot.prose.urls import canonical, is_url
-from surefoot.sources.fetch import fetch_all
+from surefoot.prose.urls import is_url
+from surefoot.sources import readers
 from surefoot.sources.network import Network
+from surefoot.sources.parallel import map_urls
 from surefoot.text import count, without_colours
 
 SHAPE = '[{"source": "URL or path", "quote": "exact words", "claim": "optional"}]'
@@ -75,7 +76,7 @@ def check_rows(rows: Sequence[Row], network: Network, timeout: float) -> list[Re
     """One result for each row, in order."""
     by_source: dict[str, list[Row]] = defaultdict(list)
     for row in dict.fromkeys(rows):
-        by_source[canonical(row.source) if is_url(row.source) else row.source].append(row)
+        by_source[readers.identify(row.source, network).ref].append(row)
     files = [group for source, group in by_source.items() if not is_url(source)]
     pages = {source: group for source, group in by_source.items() if is_url(source)}
     results: dict[Row, Result] = {}
@@ -111,8 +112,15 @@ def _check_pages(pages: dict[str, list[Row]], network: Network, timeout: float) 
     urls = list(pages)
     for start in range(0, len(urls), PAGES_AT_ONCE):
         batch = urls[start : start + PAGES_AT_ONCE]
-        for url, page in zip(batch, fetch_all(batch, network, timeout=timeout), strict=True):
-            yield _check(pages[url], page if isinstance(page, UnreadableError) else page.document)
+        documents = map_urls(lambda url: _read_page(url, readers.Means(network, timeout=timeout)), batch)
+        yield from (_check(pages[url], document) for url, document in zip(batch, documents, strict=True))
+
+
+def _read_page(url: str, means: readers.Means) -> Document | Exception:
+    try:
+        return readers.read(url, means).document
+    except UnreadableError as error:
+        return error
 
 
 def _check_files(files: list[list[Row]]) -> list[dict[Row, Result]]:

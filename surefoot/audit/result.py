@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.audit.citations import VERDICTS, Checked, check_citation, page_name
+from surefoot.audit.listed import Quotes, check_quotes
 from surefoot.audit.pages import Page, open_file
 from surefoot.audit.problems import Problem, worst_first
 from surefoot.audit.survey import survey
@@ -22,6 +23,7 @@ class Audit:
     pages: Mapping[str, Page]
     citations: tuple[Checked, ...]
     general: tuple[Problem, ...]  # the problems that belong to no one citation
+    quotes: Quotes  # those of the source list
 
     @cached_property
     def problems(self) -> tuple[Problem, ...]:
@@ -54,8 +56,10 @@ def audit_report(report: Report, web: Mapping[str, Page] | None) -> Audit:
     paths = {page_name(reference) for reference in report.references if reference.kind == "file"}
     pages |= {path: open_file(path, roots) for path in paths}
     request = report.request
-    checked = tuple(check_citation(citation, pages, request) for citation in report.citations)
-    return Audit(report, web is None, pages, checked, tuple(survey(report, checked, pages, web is None)))
+    quotes = check_quotes(report, pages)
+    checked = tuple(check_citation(citation, pages, quotes, request) for citation in report.citations)
+    general = (*quotes.problems, *survey(report, checked, pages, web is None))
+    return Audit(report, web is None, pages, checked, general, quotes)
 
 
 def to_json(audit: Audit, failing: frozenset[str]) -> dict[str, Any]:
@@ -69,6 +73,7 @@ def to_json(audit: Audit, failing: frozenset[str]) -> dict[str, Any]:
         "offline": audit.offline,
         "checked": audit.checked,
         "total": len(audit.citations),
+        "listed_quotes": {"total": audit.quotes.total, "checked": audit.quotes.checked, "found": audit.quotes.found},
         "verdicts": audit.verdicts,
         "unresolvable_markers": report.unresolvable_markers,
         "findings": [{"severity": problem.severity, **asdict(problem)} for problem in audit.problems],

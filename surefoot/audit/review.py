@@ -6,11 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from surefoot.audit import passages
 from surefoot.audit.citations import Checked
-from surefoot.audit.passages import Passage
 from surefoot.audit.problems import Problem
 from surefoot.audit.result import Audit
+from surefoot.prose.cited_text import Passage
 from surefoot.prose.quotes import Haystack
 from surefoot.report.pages import untrusted
 from surefoot.text import count, one_line, shorten
@@ -84,9 +83,8 @@ def _review_batch(items: list[Checked], ask: Ask) -> list[Checked | NoReviewErro
 def _passages(item: Checked) -> list[Passage]:
     """A page in another language shares no word with the sentence, so its opening stands in."""
     pages = [page for page in item.pages if page.document]
-    ranked = [passage for page in pages for passage in passages.nearest([page], item.citation.sentence)[:3]]
     openings = [Passage(page.name, page.main_text[:OPENING_CHARS]) for page in pages]
-    return list(dict.fromkeys([*item.passages[:3], *ranked] or openings))[:PASSAGES_PER_SENTENCE]
+    return list(item.passages or openings)[:PASSAGES_PER_SENTENCE]
 
 
 def _brief(items: Sequence[Checked], shown: Sequence[list[Passage]]) -> str:

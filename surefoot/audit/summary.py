@@ -42,6 +42,9 @@ def coverage(audit: Audit) -> list[str]:
     lines = [
         f"Checked {audit.checked:,} of {total} against their sources" + (f": {verdicts}." if audit.checked else ".")
     ]
+    if quotes := audit.quotes.total:
+        found = f": {audit.quotes.found:,} found." if audit.quotes.checked else "."
+        lines.append(f"Checked {audit.quotes.checked:,} of {count(quotes, 'quotation')} in the source list{found}")
     if audit.offline and audit.report.urls:
         paired = sum(bool(item.pages) for item in audit.citations)
         lines.append(f"Offline: no page was opened. Paired {paired:,} of {total} with a source.")

@@ -10,6 +10,7 @@ from surefoot.audit.problems import Problem
 from surefoot.documents.reports.report import Report, Uncited
 from surefoot.prose.copies import are_copies, shingles
 from surefoot.prose.figures import quantities
+from surefoot.prose.sentences import without_examples
 from surefoot.prose.urls import canonical, is_answer_engine, is_url, publisher
 from surefoot.text import count
 
@@ -79,6 +80,8 @@ def _unresolvable(report: Report) -> Iterator[Problem]:
         markers = count(len(found), "marker")
         if key:
             message = f"Source [{key}] has no link, so {markers} went unchecked. Cite it by URL or as `path:line`."
+        elif title:
+            message = f"This source has no link or DOI, so {markers} went unchecked. Add one."
         else:
             message = f"The export holds no address for {markers}."
         yield Problem("unresolvable-marker", found[0], message, title)
@@ -95,6 +98,8 @@ def _source_faults(cited: list[Page], first_lines: dict[str, int], offline: bool
         line = first_lines[page.name]
         if is_url(page.name) and is_answer_engine(page.final_url or page.name):
             yield Problem("answer-engine", line, "A model wrote this page. Cite what it cites.", source=page.name)
+        if page.notice:
+            yield Problem("retracted", line, page.note or f"Its publisher has issued: {page.notice}.", source=page.name)
         if not page.document and not page.is_gone and not (offline and is_url(page.name)):
             yield Problem("unreadable", line, page.note, source=page.name)
 
@@ -146,7 +151,7 @@ def _uncited_figures(report: Report) -> Iterator[Problem]:
     """A summary may repeat a figure that is cited elsewhere, and a single digit is mostly the report's own count."""
     known = {*"0123456789", *(digits for citation in report.citations for digits in _figure_digits(citation.text))}
     for part in _uncited_claims(report):
-        text = OWN_COUNT.sub("", part.text)
+        text = without_examples(OWN_COUNT.sub("", part.markdown))
         candidates = [] if known.issuperset(_figure_digits(text)) else quantities(text)
         if figures := [figure for figure in candidates if not known.issuperset(_figure_digits(figure))]:
             yield Problem("uncited-figure", part.line, f"No source is given for {', '.join(figures)}.", part.text)

@@ -23,6 +23,11 @@ URL_BRACKET = r"(?:\(|\[(?!\^?\d(?!\d*\]=)))"  # not one that opens a marker, th
 BARE_URL = re.compile(
     rf"https?://(?:{URL_PART}|{URL_BRACKET}(?:{URL_PART}|{URL_BRACKET}(?:{URL_PART})*[)\]]?)*[)\]]?)+", re.I
 )
+EAST_ASIAN = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+# Where Chinese, Japanese or Korean prose may take over from an address, with no space. `2024年` is part of a name.
+GLUED = re.compile(rf"(?<=[A-Za-z\d])(?!(?<=\d)[年月]){EAST_ASIAN}|(?<=/)(?<!://)(?:에서|를|을)$")
+ENDS_FOR_SURE = re.compile(r"https?://[^/]+\.[a-z]{2,}(?::\d+)?|.*\.(?:html?|php|aspx?|pdf|md|txt|json)", re.I)
+ARTICLE_NAME = re.compile(rf"/(?:wiki|item)/|[?&#]\w*=?[^=&]*$|{EAST_ASIAN}")
 ODD_SPACE = r"\t\n\r\f\v\xa0\u2000-\u200a\u202f"
 SPACES = re.compile(rf"[ {ODD_SPACE}]{{2,}}|[{ODD_SPACE}]")
 
@@ -43,6 +48,8 @@ class Block:
     number: int | None = None  # of an item in a numbered list
     level: int = 0  # of a heading
     continues: bool = False  # a further line of the block before it
+    is_quoted: bool = False  # set off as a block quotation
+    is_header: bool = False  # a row that is known to open a table
 
     @cached_property
     def text(self) -> str:
@@ -83,6 +90,7 @@ class Writer:
         self.blocks: list[Block] = []
         self._open = Block("paragraph", ())
         self._cells: list[list[Run]] = [[]]
+        self.in_quotation = self.in_header = False
 
     @property
     def is_empty(self) -> bool:
@@ -106,7 +114,7 @@ class Writer:
             cells = self._cells[1:] or self._cells  # only spaces stand before a row's first cell
             runs = [run for cell in cells for run in (Run(CELL_BREAK, line), *tidy(cell))]
             self.blocks += [replace(self._open, runs=tuple(runs[1:]))] if runs[1:] else []
-        self._open, self._cells = Block(kind, (), number, level, continues), [[]]
+        self._open, self._cells = Block(kind, (), number, level, continues, self.in_quotation, self.in_header), [[]]
 
     def code(self, text: str, line: int) -> None:
         self.start("paragraph")
@@ -147,7 +155,7 @@ def _merge(runs: Iterable[Run]) -> Iterator[Run]:
 def _find_urls(run: Run) -> Iterator[Run]:
     done = 0
     for match in () if run.url or run.code or "://" not in run.text else BARE_URL.finditer(run.text):
-        url = trim_url(match[0])
+        url = written_url(match)
         if match.start() > done:
             yield replace(run, text=run.text[done : match.start()])
         yield Run(url, run.line, url)
@@ -156,6 +164,14 @@ def _find_urls(run: Run) -> Iterator[Run]:
         yield replace(run, text=run.text[done:]) if done else run
 
 
-def trim_url(url: str) -> str:
-    """Without the punctuation of the sentence around it."""
+def written_url(match: re.Match[str]) -> str:
+    """The address of a match of `BARE_URL`, without the words and the punctuation of the sentence around it."""
+    url = match[0]
+    if glued := GLUED.search(url):
+        head = url[: glued.start()]
+        before, after = match.string[max(0, match.start() - 1) : match.start()], match.string[match.end() :][:2]
+        # An address may have such letters of its own, but then it does not sit in the midst of a sentence.
+        in_sentence = re.match(EAST_ASIAN, before) or re.match(r"[。，、；！？]| [\uac00-\ud7af]", after)
+        if ENDS_FOR_SURE.fullmatch(head) or (in_sentence and not ARTICLE_NAME.search(head)):
+            url = head
     return url.rstrip(".,;:!?'*")

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from surefoot.documents.reports.authors import is_reference
 from surefoot.documents.reports.blocks import FULL_STOPS, Block, Run
+from surefoot.documents.reports.listed_quotes import is_quotation, quotes_under, quotes_within
 from surefoot.documents.reports.markers import FILE_AND_LINE, FOOTNOTE_KEY, KEYED_FORMS, LETTERED
 from surefoot.documents.reports.report import Entry
 from surefoot.documents.reports.superscripts import SUPERSCRIPT
@@ -35,8 +37,10 @@ ORDINAL = re.compile(r"(\d{1,4})(?:[.)、][\s\u200b]*(?!\d)|\t)")
 LEADS_TO_URL = re.compile(r"(?:^|[,:，：–—-]|\d{4}[.)]?) ?<?$")
 FILE_NAME = re.compile(r"\S{1,200}\.\w{2,5}")
 UPLOAD = re.compile(r"[^/:]{1,200}\.(?:pdf|docx?|xlsx?|pptx?|txt|md|csv|jpe?g|png)", re.I)
+DOI = re.compile(r"(?<![\w.])10\.\d{4,9}/(?:[^\s()\"<>]|\([^\s()]{1,20}\)){1,200}")
 NO_TITLE = re.compile(r"http|\[\d")
 LONGEST_TITLE = 400
+LONGEST_ENTRY = 3000
 # A long list still closes its report when a footer with a link or two follows it.
 ENTRIES_PER_FOOTER_LINK = 5
 
@@ -45,6 +49,10 @@ def split_lists(blocks: list[Block]) -> list[Block | Entry]:
     """The blocks in order, with those of a source list turned into entries."""
     listed = set(_under_headings(blocks))
     listed |= set(_without_headings(blocks, listed))
+    for at, block in enumerate(blocks):
+        is_wrapped = block.continues and not _keys(block) and _is_unfinished(blocks[at - 1], block)
+        if at - 1 in listed and (is_quotation(block) or is_wrapped) and not _has_markers(block):
+            listed.add(at)
     items: list[Block | Entry] = []
     for is_listed, group in groupby(enumerate(blocks), lambda pair: pair[0] in listed):
         members = [block for _, block in group]
@@ -59,13 +67,14 @@ def _is_list_heading(block: Block) -> bool:
 
 
 def _under_headings(blocks: list[Block]) -> Iterator[int]:
-    heading = None
+    heading, last = None, -1
     for at, block in enumerate(blocks):
         if _is_list_heading(block):
             heading = heading if heading and 0 < heading.level < block.level else block
         elif heading and block.kind == "heading":
             heading = heading if 0 < heading.level < block.level else None
-        elif heading and not _is_prose(block):
+        elif heading and (not _is_prose(block) or (block.continues and last == at - 1 and not _has_markers(block))):
+            last = at
             yield at
         elif heading and not heading.level:
             heading = None  # a mere caption does not reach past the next paragraph
@@ -75,7 +84,9 @@ def _is_prose(block: Block) -> bool:
     """Whether a block under a list's heading is a remark about the sources rather than one of them."""
     if block.kind == "code":
         return True
-    if _keys(block) or block.kind == "row":
+    if _keys(block) or block.kind == "row" or (is_reference(block) and not _has_markers(block)):
+        return False
+    if is_quotation(block) and not block.is_quoted:
         return False
     if block.links:
         return _ends_in_citation(block) or (block.kind == "paragraph" and block.unlinked_length > LONGEST_TITLE)
@@ -198,12 +209,37 @@ def _keys(block: Block) -> tuple[str, ...]:
     return _bracket_keys(block)[0] or tuple(filter(None, [_ordinal(block)]))
 
 
-def _entries(blocks: list[Block]) -> list[Entry]:
+def _unwrapped(blocks: list[Block]) -> list[Block]:
+    """A quotation or a reference that is wrapped over several lines, as one block."""
+    joined: list[Block] = []
+    for block in blocks:
+        if joined and block.continues and not _keys(block) and _is_unfinished(joined[-1], block):
+            joined[-1] = replace(joined[-1], runs=(*joined[-1].runs, Run(" ", block.line), *block.runs))
+        else:
+            joined.append(block)
+    return joined
+
+
+def _is_unfinished(block: Block, following: Block) -> bool:
+    if len(block.text) > LONGEST_ENTRY:
+        return False
+    if block.text.count("“") > block.text.count("”") or block.text.count('"') % 2:
+        return True
+    if block.is_quoted and is_quotation(block):
+        return not following.links and not following.text.startswith(("—", "“", '"'))
+    return is_reference(block) and not block.links and not DOI.search(block.text) and not is_reference(following)
+
+
+def _entries(lines: list[Block]) -> list[Entry]:
+    blocks = _unwrapped(lines)
     has_keys = any(map(_keys, blocks))
     groups: list[list[Entry]] = []
-    for block in blocks:
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
         entry = _entry(block)
-        if groups and not entry.keys and _belongs_to(groups[-1], block, has_keys):
+        is_title = following is not None and _is_address(following)
+        if groups and not entry.keys and is_quotation(block) and not is_title and any(e.targets for e in groups[-1]):
+            groups[-1].append(Entry((), "", (), block.line, quotes=tuple(quotes_under(block))))
+        elif groups and not entry.keys and _belongs_to(groups[-1], block, has_keys):
             groups[-1].append(entry)
         elif entry.keys or entry.targets or not (has_keys or block.kind == "row"):
             groups.append([entry])
@@ -226,7 +262,7 @@ def _belongs_to(group: list[Entry], block: Block, has_keys: bool) -> bool:
 def _joined(group: list[Entry]) -> Entry:
     title = " ".join(part.title for part in group if part.title)
     targets = dict.fromkeys(target for part in group for target in part.targets)
-    return replace(group[0], title=title, targets=tuple(targets))
+    return replace(group[0], title=title, targets=tuple(targets), quotes=tuple(q for e in group for q in e.quotes))
 
 
 def _names_source(code: Run) -> bool:
@@ -243,6 +279,8 @@ def _entry(block: Block) -> Entry:
     if block.kind == "row" and block.links:
         words = block.links[0].text
     in_code = [run.text for run in block.runs if run.code and _names_source(run)]
-    targets = tuple(dict.fromkeys([link.url for link in block.links] or in_code))
+    dois = [f"https://doi.org/{doi.rstrip('.,;')}" for doi in DOI.findall(block.text)]
+    targets = tuple(dict.fromkeys([link.url for link in block.links] or in_code or dois))
     title = " ".join(words.replace("\t", " · ").split()).strip(" ,:·–—-")
-    return Entry(_keys(block), title, targets, block.line, block.cells() if block.kind == "row" else ())
+    cells = block.cells() if block.kind == "row" else ()
+    return Entry(_keys(block), title, targets, block.line, cells, tuple(quotes_within(block)))

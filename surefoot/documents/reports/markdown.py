@@ -13,7 +13,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from surefoot import limits
-from surefoot.documents.reports.blocks import BARE_URL, Block, Kind, Run, Writer, superscript, trim_url
+from surefoot.documents.reports.blocks import BARE_URL, Block, Kind, Run, Writer, superscript, written_url
 from surefoot.documents.reports.html import HIDDEN_STYLE, write_html
 from surefoot.documents.reports.markers import FOOTNOTE_KEY
 from surefoot.documents.reports.mending import RENDER_TAG, mended_lines
@@ -92,7 +92,7 @@ def _bare_url(state: StateInline, silent: bool) -> bool:
     """Keep an address whole, where Markdown would see emphasis in `__init__.py`. The parser stops at its colon."""
     scheme = next((name for name in ("https", "http") if state.pending.endswith(name)), "")
     match = BARE_URL.match(state.src, state.pos - len(scheme), state.posMax) if scheme and not silent else None
-    rest = trim_url(match[0]).rstrip("_\\")[len(scheme) :] if match else ""
+    rest = written_url(match).rstrip("_\\")[len(scheme) :] if match else ""
     state.pending += unescapeAll(rest)
     state.pos += len(rest)
     return bool(rest)
@@ -166,6 +166,10 @@ class _Reader:
                 self.start("paragraph")
             case "heading_open":
                 self.start("heading", level=int(token.tag[1]))
+            case "blockquote_open" | "blockquote_close":
+                self.writer.in_quotation = token.nesting > 0
+            case "thead_open" | "thead_close":
+                self.writer.in_header = token.nesting > 0
             case "tr_open":
                 self.start("row")
             case "td_open" | "th_open":

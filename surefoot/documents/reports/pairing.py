@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 from surefoot import limits
-from surefoot.documents.reports import digits, superscripts
+from surefoot.documents.reports import authors, digits, superscripts
 from surefoot.documents.reports.blocks import Block, Run
 from surefoot.documents.reports.lists import split_lists
 from surefoot.documents.reports.markers import Mark, find_marks, mask
@@ -18,6 +18,7 @@ from surefoot.documents.reports.report import (
     Doubt,
     Entry,
     Format,
+    Piece,
     Reference,
     Report,
     Source,
@@ -49,7 +50,7 @@ def _drafts(items: list[Block | Entry], marks: Marks, lists: "SourceLists") -> I
         if isinstance(block, Entry):
             continue
         if block.kind == "code":
-            yield block, [Resolved(block.text, block.line, [])]
+            yield block, [Resolved(block.text, block.line, [], pieces=(Piece(block.text),))]
         else:
             yield block, [lists.resolve(sentence, at) for sentence in split_sentences(block, marks[at])]
 
@@ -93,6 +94,9 @@ def _find_all_marks(items: list[Block | Entry]) -> tuple[Marks, tuple[Doubt, ...
     marks, masked = {}, {}
     for at, block in prose.items():
         marks[at], masked[at] = find_marks(block, keys)
+    for at, found in authors.find_all(masked, items).items():
+        marks[at] += found
+        masked[at] = mask(masked[at], found)
     doubts = []
     for at, (sure, doubtful) in superscripts.find_all(masked, keys, _count(marks)).items():
         marks[at] += sure
@@ -129,7 +133,7 @@ class SourceLists:
                 last_marker = at
 
     def _add(self, at: int, entry: Entry, last_marker: int) -> None:
-        for key in entry.keys:
+        for key in (*entry.keys, authors.key_of(at)):
             known = self.entries[key]
             if not known or known[-1][0] < last_marker:
                 known.append((at, entry))
@@ -144,7 +148,7 @@ class SourceLists:
         if self.references > limits.REPORT_REFERENCES:
             limit = f"the limit of {limits.REPORT_REFERENCES:,}"
             raise InputError(f"{self.name} is over {limit} pairs of a marker and a source. Split it.")
-        return Resolved(sentence.text, sentence.line, references)
+        return Resolved(sentence.text, sentence.line, references, sentence.markdown, sentence.pieces)
 
     def _references(self, mark: Mark, at: int) -> Iterator[Reference]:
         if mark.target:
@@ -160,6 +164,8 @@ class SourceLists:
         if not known:
             return [Reference("dangling", key=key)]
         _, entry = known[min(bisect_left(known, at, key=lambda pair: pair[0]), len(known) - 1)]
+        if key not in entry.keys:
+            key = entry.keys[0] if entry.keys else ""
         return [_to_target(target, key) for target in entry.targets] or [Reference("unlinked", entry.title, key)]
 
 

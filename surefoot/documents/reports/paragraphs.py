@@ -1,12 +1,14 @@
 """From a block's sentences to its citations: which words each marker covers."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import takewhile
+from operator import add
 
-from surefoot.documents.reports.blocks import Block
+from surefoot.documents.reports.blocks import CELL_BREAK, Block
 from surefoot.documents.reports.lists import LIST_HEADING
-from surefoot.documents.reports.report import Citation, Paragraph, Reference, Uncited
+from surefoot.documents.reports.report import Citation, Paragraph, Piece, Reference, Uncited
 
 LONGEST_LEAD = 1500
 
@@ -18,6 +20,12 @@ class Resolved:
     text: str
     line: int
     references: list[Reference]
+    markdown: str = ""
+    pieces: tuple[Piece, ...] = ()
+
+    def __add__(self, other: "Resolved") -> "Resolved":
+        texts = self.text + other.text, self.markdown + other.markdown
+        return Resolved(texts[0], other.line, other.references, texts[1], self.pieces + other.pieces)
 
     @property
     def has_words(self) -> bool:
@@ -39,7 +47,31 @@ def build_paragraphs(drafts: Iterable[Draft]) -> tuple[Paragraph, ...]:
             _prose_above(kept, block).extend(markers)
         if rest := [sentence for sentence in rest if sentence.references or sentence.text.strip(" |")]:
             kept.append((block, rest))
-    return tuple(Paragraph(block.kind, _parts(block, rest), block.level, block.number) for block, rest in kept)
+    return tuple(_paragraphs(kept))
+
+
+def _paragraphs(drafts: list[Draft]) -> Iterator[Paragraph]:
+    header: list[str] = []
+    numbered = 0
+    for block, sentences in drafts:
+        cells = block.text.split(CELL_BREAK) if block.kind == "row" else []
+        is_header = bool(cells) and (block.is_header or not header)
+        if is_header or not cells:
+            header, numbered = cells, 0
+        if cells and cells[0].strip("#.) ") == str(numbered + 1):
+            numbered += 1
+            sentences[0].markdown = ""
+        parts = tuple(_in_table(part, cells, header) if cells else part for part in _parts(block, sentences))
+        yield Paragraph(block.kind, parts, block.level, block.number, is_header)
+
+
+def _in_table(part: Citation | Uncited, cells: list[str], header: list[str]) -> Citation | Uncited:
+    """A cell seldom names its subject: its row and its column do."""
+    if isinstance(part, Uncited) or cells == header:
+        return part
+    column = part.pieces[-1].cell if part.pieces else 0
+    row = [cell for cell in cells[:column] if any(map(str.isalpha, cell))][:1]
+    return replace(part, context=" | ".join([*row, *header[column : column + 1]]), header=" | ".join(header))
 
 
 def _prose_above(kept: list[Draft], block: Block) -> list[Resolved]:
@@ -51,20 +83,28 @@ def _prose_above(kept: list[Draft], block: Block) -> list[Resolved]:
     return kept[-1][1]
 
 
-def _parts(block: Block, sentences: list[Resolved]) -> tuple[Citation | Uncited, ...]:
-    parts: list[Citation | Uncited] = []
+def _parts(block: Block, sentences: list[Resolved]) -> Iterator[Citation | Uncited]:
+    waiting: list[Resolved] = []
     for sentence in _with_following_markers(sentences):
         if not sentence.references:
-            parts.append(Uncited(sentence.text, sentence.line))
+            waiting.append(sentence)
             continue
-        if not parts or sentence.has_words:
-            text, line = sentence.text, sentence.line
-        else:
-            text, line = parts[-1].text, parts.pop().line
+        if waiting and not sentence.has_words:
+            words = waiting.pop()
+            sentence = replace(words, references=sentence.references, pieces=words.pieces + sentence.pieces)
             if block.kind == "row":  # a cell that holds only markers cites all the cells before it
-                text = "".join(_take_lead(parts)) + text
-        parts.append(Citation(_take_lead(parts), text, line, tuple(sentence.references)))
-    return tuple(parts)
+                sentence = reduce(add, [*_take_lead(waiting), sentence])
+        whole = [*_take_lead(waiting), sentence]
+        yield from map(_uncited, waiting)
+        waiting = []
+        lead, markdown = tuple(each.text for each in whole[:-1]), tuple(each.markdown for each in whole)
+        pieces = tuple(piece for each in whole for piece in each.pieces)
+        yield Citation(lead, sentence.text, sentence.line, tuple(sentence.references), markdown, pieces)
+    yield from map(_uncited, waiting)
+
+
+def _uncited(sentence: Resolved) -> Uncited:
+    return Uncited(sentence.text, sentence.line, sentence.markdown, sentence.pieces)
 
 
 def _with_following_markers(sentences: list[Resolved]) -> list[Resolved]:
@@ -73,14 +113,15 @@ def _with_following_markers(sentences: list[Resolved]) -> list[Resolved]:
     for sentence in sentences:
         if sentence.references and merged and merged[-1].references and not sentence.has_words:
             merged[-1].references += sentence.references
+            merged[-1].pieces += sentence.pieces
         else:
             merged.append(sentence)
     return merged
 
 
-def _take_lead(parts: list[Citation | Uncited]) -> tuple[str, ...]:
-    """Remove the uncited sentences from the end of `parts`, and return them."""
+def _take_lead(waiting: list[Resolved]) -> list[Resolved]:
+    """Remove from the end of `waiting` the sentences that a marker may still cover, and return them."""
     lead, room = [], LONGEST_LEAD
-    while parts and isinstance(parts[-1], Uncited) and (room := room - len(parts[-1].text)) >= 0:
-        lead.append(parts.pop().text)
-    return tuple(reversed(lead))
+    while waiting and (room := room - len(waiting[-1].text)) >= 0:
+        lead.append(waiting.pop())
+    return lead[::-1]

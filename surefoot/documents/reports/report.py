@@ -33,6 +33,24 @@ def split_place(target: str) -> tuple[str, list[int]]:
     return (target[: lines.start()], [*map(int, re.findall(r"\d+", lines[0]))]) if lines else (target, [])
 
 
+@dataclass(frozen=True, slots=True)
+class ListedQuote:
+    """Words that a source list or a footnote gives as its source's own."""
+
+    text: str
+    line: int
+    may_be_title: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A stretch of a sentence as the report shows it. `cell` counts a table's columns from 0."""
+
+    text: str
+    kind: Literal["text", "code", "marker"] = "text"
+    cell: int = 0
+
+
 @dataclass(frozen=True)
 class Entry:
     """One source in a source list, under the keys by which markers name it."""
@@ -42,6 +60,7 @@ class Entry:
     targets: tuple[str, ...]
     line: int
     cells: tuple[tuple[Run, ...], ...] = ()
+    quotes: tuple[ListedQuote, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +71,10 @@ class Citation:
     sentence: str
     line: int
     references: tuple[Reference, ...]
+    markdown: tuple[str, ...] = ()  # the lead and then the sentence, with code in backticks and no row number
+    pieces: tuple[Piece, ...] = ()
+    context: str = ""  # in a table, the names of its row and its column
+    header: str = ""  # in a table, the header row
 
     @property
     def text(self) -> str:
@@ -66,6 +89,8 @@ class Citation:
 class Uncited:
     text: str
     line: int
+    markdown: str = ""
+    pieces: tuple[Piece, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,6 +99,7 @@ class Paragraph:
     parts: tuple[Citation | Uncited, ...]
     level: int = 0
     number: int | None = None
+    is_header: bool = False  # the first row of a table
 
     @property
     def text(self) -> str:

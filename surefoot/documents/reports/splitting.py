@@ -1,13 +1,15 @@
 """Cutting a block into sentences, each with the marks that belong to it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from surefoot.documents.reports import authors
 from surefoot.documents.reports.blocks import CELL_BREAK, FULL_STOPS, Block
 from surefoot.documents.reports.markers import ASIDE_CLOSES, ASIDE_OPENS, Mark, overwrite
+from surefoot.documents.reports.report import Piece
 from surefoot.prose.sentences import QUOTATION
 
 # While sentences are cut, one of these stands for each character of a mark that leaves the text.
@@ -31,6 +33,8 @@ class Sentence:
     text: str  # with the space after it, so that sentences join as they stood
     line: int
     marks: tuple[Mark, ...]
+    markdown: str  # `text` with its code in backticks
+    pieces: tuple[Piece, ...]
 
 
 def split_sentences(block: Block, marks: list[Mark]) -> Iterator[Sentence]:
@@ -38,10 +42,56 @@ def split_sentences(block: Block, marks: list[Mark]) -> Iterator[Sentence]:
     citing = sorted((mark for mark in marks if mark.form), key=lambda mark: mark.start)
     mark_starts = [mark.start for mark in citing]
     run_starts = [start for start, _, _ in block.spans()]
+    pieces = list(_pieces(block, marks))
+    piece_starts = [start for start, _ in pieces]
     for start, end in pairwise(dict.fromkeys([0, *_ends(sealed), len(sealed)])):
         own = citing[bisect_right(mark_starts, start - 1) : bisect_right(mark_starts, end - 1)]
         run = block.runs[bisect_right(run_starts, own[0].start if own else start) - 1]
-        yield Sentence(_plain(shown[start:end]), run.line, tuple(own))
+        near = pieces[max(0, bisect_right(piece_starts, start) - 1) : bisect_left(piece_starts, end)]
+        within = [(max(at, start), piece) for at, whole in near if (piece := _clipped(whole, start - at, end - at))]
+        text = _plain(shown[start:end])
+        code = [(at - start, len(piece.text)) for at, piece in within if piece.kind == "code"]
+        markdown = _plain(_with_backticks(shown[start:end], code)) if code else text
+        yield Sentence(text, run.line, tuple(own), markdown, tuple(piece for _, piece in within))
+
+
+def _pieces(block: Block, marks: list[Mark]) -> Iterator[tuple[int, Piece]]:
+    """The block as it shows, each piece with its position: markers as they are written, and an export's debris gone."""
+    waiting = sorted((mark for mark in marks if not (mark.form and mark.text)), key=lambda mark: -mark.start)
+    cell = done = 0
+    for start, end, run in block.spans():
+        if run.text == CELL_BREAK:
+            cell += 1
+            continue
+        while (at := max(start, done)) < end:
+            if waiting and waiting[-1].start <= at:
+                mark = waiting.pop()
+                done = mark.end
+                yield at, Piece(_label(mark, block.text), "marker" if mark.form else "text", cell)
+            else:
+                done = min(end, waiting[-1].start) if waiting else end
+                yield at, Piece(block.text[at:done], "code" if run.code else "text", cell)
+
+
+def _label(mark: Mark, text: str) -> str:
+    if not mark.form:
+        return mark.text
+    if mark.keys and mark.form != authors.FORM:
+        return f"[{', '.join(mark.keys)}]"
+    return text[mark.start : mark.end] if mark.keys or mark.target else "[?]"
+
+
+def _clipped(piece: Piece, start: int, end: int) -> Piece | None:
+    """The part of a piece between two offsets. A marker is never cut."""
+    if piece.kind == "marker":
+        return piece if start <= 0 else None
+    text = piece.text[max(0, start) : end]
+    return Piece(text, piece.kind, piece.cell) if text else None
+
+
+def _with_backticks(text: str, code: list[tuple[int, int]]) -> str:
+    edges = [0, *(edge for start, length in code for edge in (start, start + length)), len(text)]
+    return "`".join(text[start:end].replace("`", "'") for start, end in pairwise(edges))
 
 
 def _texts(block: Block, marks: list[Mark]) -> tuple[str, str]:
