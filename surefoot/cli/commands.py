@@ -14,13 +14,9 @@ from surefoot.ops._operation import Section
 # Commands that are not operations yet. A module of the same name in ops/ takes the place of one.
 COMMANDS = {
     "Research": {
-        "run": "run:run",
         "verify": "runs:verify",
-        "render": "runs:render",
         "diff": "prior:diff",
         "remember": "prior:remember",
-        "note": "note:note",
-        "capture": "capture:capture",
     },
     "Checks": {
         "audit": "audit:audit",
@@ -29,7 +25,6 @@ COMMANDS = {
         "kit": "kit:kit",
         "prepare-routing": "prepare_routing:prepare_routing",
     },
-    "Set-up": {"tools": "tools:tools", "config": "config:config", "packs": "packs:packs"},
     "For the lead agent": {
         "start": "lead:start",
         "amend": "lead:amend",
@@ -41,7 +36,6 @@ COMMANDS = {
         "search": "tasks:search",
         "read": "tasks:read",
         "submit": "tasks:submit",
-        "worker": "worker:worker",
     },
 }
 TARGETS = {name: target for section in COMMANDS.values() for name, target in section.items()}

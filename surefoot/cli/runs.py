@@ -6,7 +6,6 @@ import click
 
 from surefoot.cli.options import json_option
 from surefoot.cli.output import finish, say, say_json
-from surefoot.engine.journal import Run
 from surefoot.text import count
 
 
@@ -35,26 +34,3 @@ def verify(folder: str, as_json: bool) -> None:
         errors = sum(fault.severity == "error" for fault in found.faults)
         say(f"{'No disagreement' if found.ok else count(errors, 'fault')}. Examined {examined_text or 'nothing'}.")
     finish(found.ok)
-
-
-@click.command()
-@click.argument("folder", metavar="RUN", type=click.Path())
-@click.option("--html", is_flag=True, help="Also write research-briefing.html, one offline file.")
-@json_option
-def render(folder: str, html: bool, as_json: bool) -> None:
-    """Write a run's files again from its journal. An edited one is kept.
-
-    \b
-    Example:
-      surefoot render research/deep-research-wal-on-nfs-2026-01-05 --html
-    """
-    from surefoot.engine.advance import render_again
-
-    run = Run.open(folder)
-    render_again(run, briefing=html)
-    paths = [str((run.folder / name).resolve()) for name in run.state.files]
-    if as_json:
-        say_json({"files": paths, "edited": run.state.beside})
-    else:
-        edits = [f"{name} was edited, so the new text is in {other}." for name, other in run.state.beside.items()]
-        say("\n".join([*paths, *edits]))

@@ -72,6 +72,7 @@ class Caller:
     can_ask = False  # A person is there to answer `confirm`.
     can_redraw = False  # There is a screen for `board`'s passing lines.
     wants_json = False
+    confined = False  # It is a worker whose harness gives it no tool but those of its task.
 
     def warn(self, text: str) -> None:
         """Say something that is not part of the result."""

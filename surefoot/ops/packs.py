@@ -1,38 +1,31 @@
 """`surefoot packs`: the research types that `--type` takes."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from textwrap import fill
-from typing import Any
+from typing import Annotated, Any, Literal
 
-import click
-
-from surefoot.cli.options import json_option
-from surefoot.cli.output import say, say_json, warn
 from surefoot.config.load import Config, load
 from surefoot.config.packs import list_packs, load_pack
+from surefoot.config.scaffold import new_pack
 from surefoot.errors import InputError
+from surefoot.ops import Arg, Caller, Group, Operation, Option, Reply
+from surefoot.ops._shared import NoArgs
 from surefoot.pack import Pack
 from surefoot.text import count, one_line
 
 WIDTH = 100
+HELP = """List, read or start research packs.
+
+\b
+Examples:
+  surefoot packs list
+  surefoot packs show technical
+  surefoot packs new vendor-risk
+"""
 
 
-@click.group()
-def packs() -> None:
-    """List, read or start research packs.
-
-    \b
-    Examples:
-      surefoot packs list
-      surefoot packs show technical
-      surefoot packs new vendor-risk
-    """
-
-
-@packs.command("list")
-@json_option
-def list_(as_json: bool) -> None:
+def list_(caller: Caller, args: NoArgs) -> Reply:
     """List the research types that are on, and when to use each.
 
     \b
@@ -41,26 +34,26 @@ def list_(as_json: bool) -> None:
     """
     config = load(Path.cwd())
     found = list_packs(config)
-    _warn_of(config, found)
-    if as_json:
-        say_json([_document(config, pack) for pack in found])
-        return
+    _warn_of(caller, config, found)
     width = max((len(pack.code) for pack in found), default=0)
     lines = [f"{pack.code:<{width}}  {one_line(pack.when or pack.name)}" for pack in found]
-    say("\n".join(lines) or "Every research type is turned off. Add one with `surefoot packs new CODE`.")
+    none = "Every research type is turned off. Add one with `surefoot packs new CODE`."
+    return Reply([_document(config, pack) for pack in found], "\n".join(lines) or none)
 
 
-def _complete_code(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+def _codes() -> list[str]:
     try:
-        return [pack.code for pack in list_packs(load(Path.cwd())) if pack.code.startswith(typed)]
+        return [pack.code for pack in list_packs(load(Path.cwd()))]
     except InputError:
         return []
 
 
-@packs.command()
-@click.argument("code", shell_complete=_complete_code)
-@json_option
-def show(code: str, as_json: bool) -> None:
+@dataclass(frozen=True)
+class ShowArgs:
+    code: Annotated[str, Arg(suggest=_codes)]
+
+
+def show(caller: Caller, args: ShowArgs) -> Reply:
     """Show a pack as Surefoot reads it.
 
     \b
@@ -68,28 +61,23 @@ def show(code: str, as_json: bool) -> None:
       surefoot packs show market
     """
     config = load(Path.cwd())
-    pack = load_pack(config, code)
-    _warn_of(config, [pack])
-    if as_json:
-        say_json(_document(config, pack))
-    else:
-        say(_card(pack))
+    pack = load_pack(config, args.code)
+    _warn_of(caller, config, [pack])
+    return Reply(_document(config, pack), _card(pack))
 
 
-@packs.command()
-@click.argument("code")
-@click.option("--name", default="", help="Its name for people.")
-@click.option("--when", default="", help="The questions that it suits; a type is chosen by this.")
-@click.option("--from", "like", metavar="PACK", help="Start from a copy of a shipped pack.")
-@click.option(
-    "--scope",
-    type=click.Choice(["project", "personal", "user"]),
-    default="project",
-    show_default=True,
-    help="The config file that registers it.",
-)
-@json_option
-def new(code: str, name: str, when: str, like: str | None, scope: str, as_json: bool) -> None:
+@dataclass(frozen=True)
+class NewArgs:
+    code: Annotated[str, Arg()]
+    name: Annotated[str, Option("Its name for people.")] = ""
+    when: Annotated[str, Option("The questions that it suits; a type is chosen by this.")] = ""
+    like: Annotated[str | None, Option("Start from a copy of a shipped pack.", "PACK", flag="--from")] = None
+    scope: Annotated[
+        Literal["project", "personal", "user"], Option("The config file that registers it.", show_default=True)
+    ] = "project"
+
+
+def new(caller: Caller, args: NewArgs) -> Reply:
     """Write a pack to edit, and register it. A shipped pack's CODE gives a copy that takes its place.
 
     \b
@@ -97,18 +85,14 @@ def new(code: str, name: str, when: str, like: str | None, scope: str, as_json: 
       surefoot packs new vendor-risk --when "Whether a supplier is safe to depend on."
       surefoot packs new databases --from technical
     """
-    from surefoot.config.scaffold import new_pack
-
-    path = new_pack(load(Path.cwd()), scope, code, name, when, like)
-    if as_json:
-        say_json({"code": path.stem, "path": str(path)})
-    else:
-        say(f"Registered {path.stem}. Edit {path}, then check it with `surefoot packs show {path.stem}`.")
+    path = new_pack(load(Path.cwd()), args.scope, args.code, args.name, args.when, args.like)
+    said = f"Registered {path.stem}. Edit {path}, then check it with `surefoot packs show {path.stem}`."
+    return Reply({"code": path.stem, "path": str(path)}, said)
 
 
-def _warn_of(config: Config, found: list[Pack]) -> None:
+def _warn_of(caller: Caller, config: Config, found: list[Pack]) -> None:
     for warning in (*config.warnings, *(warning for pack in found for warning in pack.warnings)):
-        warn(f"Warning: {warning}")
+        caller.warn(f"Warning: {warning}")
 
 
 def _document(config: Config, pack: Pack) -> dict[str, Any]:
@@ -144,3 +128,14 @@ def _rules(pack: Pack, code: str) -> str:
 
 def _wrapped(line: str) -> str:
     return fill(line, WIDTH, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
+
+
+OPERATION = Group(
+    help=HELP,
+    section="Set-up",
+    operations={
+        "list": Operation(args=NoArgs, run=list_),
+        "show": Operation(args=ShowArgs, run=show),
+        "new": Operation(args=NewArgs, run=new),
+    },
+)

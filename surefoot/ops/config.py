@@ -2,45 +2,53 @@
 
 import json
 import re
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-import click
-
-from surefoot.cli.options import json_option
-from surefoot.cli.output import say, say_json, warn
 from surefoot.config.check import setting_name
+from surefoot.config.edit import layer_for, set_value, typed_value
 from surefoot.config.layers import all_layers
 from surefoot.config.load import Config, load
 from surefoot.config.rules import TABLE_OF, TABLES
 from surefoot.config.services import chosen_services, services
 from surefoot.errors import InputError
 from surefoot.files import project_root
+from surefoot.ops import Arg, Caller, Group, Operation, Option, Reply
+from surefoot.prose.secrets import redact
 
 HIDDEN = "(hidden)"
 # The parts of a URL that may hold a login or a token.
 URL_SECRETS = re.compile(r"(?<=://)\S*(?=@)|(?<=\?).+")
 SECRET_ARGUMENT = re.compile(r"""((?:key|token|secret|password)(?:=| +))(?:"[^"]*"|'[^']*'|\S+)""", re.I)
 COMMENT_COLUMN = 64
+KEY = Arg(suggest=lambda: TABLE_OF)
+SCOPE_HELP = (
+    "The file to change: the team's (the default), yours in this project, or yours for every project "
+    "(the default for services and the worker)."
+)
+HELP = """Show or change the settings.
 
-complete_key = click.Choice(list(TABLE_OF)).shell_complete
+\b
+Examples:
+  surefoot config show
+  surefoot config set preset deep
+"""
 
 
-@click.group()
-def config() -> None:
-    """Show or change the settings.
-
-    \b
-    Examples:
-      surefoot config show
-      surefoot config set preset deep
-    """
+@dataclass(frozen=True)
+class ShowArgs:
+    key: Annotated[str | None, KEY] = None
 
 
-@config.command()
-@click.argument("key", required=False, shell_complete=complete_key)
-@json_option
-def show(key: str | None, as_json: bool) -> None:
+@dataclass(frozen=True)
+class SetArgs:
+    key: Annotated[str, KEY]
+    values: Annotated[tuple[str, ...], Arg(metavar="VALUE...")]
+    scope: Annotated[Literal["project", "personal", "user"] | None, Option(SCOPE_HELP)] = None
+
+
+def show(caller: Caller, args: ShowArgs) -> Reply:
     """Show the settings in force, or one KEY, and the layer that each came from.
 
     \b
@@ -50,34 +58,21 @@ def show(key: str | None, as_json: bool) -> None:
     """
     loaded = load(Path.cwd())
     values, origins = _settings(loaded)
-    if key:
-        key = setting_name(key)
+    if args.key:
+        key = setting_name(args.key)
         values, origins = {key: values[key]}, {key: origins[key]}
     for warning in loaded.warnings:
-        warn(f"Warning: {warning}")
-    if as_json:
-        say_json(_document(loaded, values, origins))
-        return
+        caller.warn(f"Warning: {warning}")
     tables = {table: [name for name in values if TABLE_OF[name] == table] for table in TABLES}
     blocks = [
         "\n".join([f"[{table}]", *(_lines(loaded, name, values[name], origins[name]) for name in names)])
         for table, names in tables.items()
         if names
     ]
-    say("\n\n".join(blocks))
+    return Reply(_document(loaded, values, origins), "\n\n".join(blocks))
 
 
-@config.command("set")
-@click.argument("key", shell_complete=complete_key)
-@click.argument("values", nargs=-1, required=True, metavar="VALUE...")
-@click.option(
-    "--scope",
-    type=click.Choice(["project", "personal", "user"]),
-    help="The file to change: the team's (the default), yours in this project, or yours for every project "
-    "(the default for services and the worker).",
-)
-@json_option
-def set_(key: str, values: tuple[str, ...], scope: str | None, as_json: bool) -> None:
+def set_(caller: Caller, args: SetArgs) -> Reply:
     """Set KEY in one file, keeping its comments.
 
     A list takes several values and replaces that file's list; '[]' empties it.
@@ -89,19 +84,15 @@ def set_(key: str, values: tuple[str, ...], scope: str | None, as_json: bool) ->
       surefoot config set audience "the platform team" --scope personal
       surefoot config set searxng_url http://localhost:8888
     """
-    from surefoot.config.edit import layer_for, set_value, typed_value
-
-    key = setting_name(key)
+    key = setting_name(args.key)
     root = project_root(Path.cwd().resolve())
-    layer = layer_for(root, scope or ("project" if TABLE_OF[key] == "workflow" else "user"))
-    value = typed_value(key, values)
+    layer = layer_for(root, args.scope or ("project" if TABLE_OF[key] == "workflow" else "user"))
+    value = typed_value(key, args.values)
     set_value(root, layer, key, value)
-    if as_json:
-        say_json({"key": key, "value": _masked(key, value), "file": str(layer.path)})
-    else:
-        say(f"Set {key} = {_toml(_masked(key, value))} in {layer.label}.")
     for warning in _after_effects(root, key, layer.label):
-        warn(f"Warning: {warning}")
+        caller.warn(f"Warning: {warning}")
+    shown = _masked(key, value)
+    return Reply({"key": key, "value": shown, "file": str(layer.path)}, f"Set {key} = {_toml(shown)} in {layer.label}.")
 
 
 def _after_effects(root: Path, key: str, label: str) -> list[str]:
@@ -130,8 +121,6 @@ def _masked(key: str, value: Any) -> Any:
     if key.endswith("_url"):
         return URL_SECRETS.sub(HIDDEN, value)
     if key == "worker":
-        from surefoot.prose.secrets import redact
-
         return redact(SECRET_ARGUMENT.sub(rf"\1{HIDDEN}", value)).text
     return value
 
@@ -167,3 +156,10 @@ def _toml(value: Any) -> str:
     if isinstance(value, dict):
         return f"{{ code = {_toml(value['code'])}, pack = {_toml(value['pack'])} }}"
     return json.dumps(value, ensure_ascii=False)
+
+
+OPERATION = Group(
+    help=HELP,
+    section="Set-up",
+    operations={"show": Operation(args=ShowArgs, run=show), "set": Operation(args=SetArgs, run=set_)},
+)

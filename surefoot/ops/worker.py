@@ -1,17 +1,15 @@
 """The extractive worker as a command."""
 
-import click
-
 from surefoot import limits
-from surefoot.cli.options import json_option
-from surefoot.cli.output import has_terminal, say_json
 from surefoot.errors import InputError
 from surefoot.files import parse_json, read_text
+from surefoot.model import Json
+from surefoot.ops import Caller, Operation
+from surefoot.ops._shared import NoArgs
+from surefoot.workers.extractive.work import answer
 
 
-@click.command()
-@json_option
-def worker(as_json: bool) -> None:
+def worker(caller: Caller, args: NoArgs) -> Json:
     """Do one task with no model: the task as JSON on stdin, the result on stdout.
 
     It ranks real passages and hands in the best word for word. It declines every review.
@@ -21,8 +19,9 @@ def worker(as_json: bool) -> None:
       surefoot run research 'Where are retries configured?' --worker extractive --yes
       surefoot worker < task.json
     """
-    from surefoot.workers.extractive.work import answer
-
-    if has_terminal():
+    if caller.can_ask:
         raise InputError("This command reads a task on stdin. To use it in a run: surefoot run --worker extractive")
-    say_json(answer(parse_json(read_text("-", limits.TEXT_FILE_BYTES), "The task")))
+    return answer(parse_json(read_text("-", limits.TEXT_FILE_BYTES), "The task"))
+
+
+OPERATION = Operation(args=NoArgs, run=worker, section="For workers")

@@ -4,21 +4,20 @@ import shlex
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Annotated, NoReturn
 
-import click
-
-from surefoot.cli.flags import WorkflowCommand, given, question_text, workflow_argument
-from surefoot.cli.live import LiveView
-from surefoot.cli.options import json_option
-from surefoot.cli.output import finish, has_terminal, say, say_json, warn
 from surefoot.config.load import load
 from surefoot.engine import advance
 from surefoot.engine.flags import check
 from surefoot.engine.journal import Run, driving
-from surefoot.errors import RefusedError
+from surefoot.errors import InputError, RefusedError
 from surefoot.model import Json
+from surefoot.ops import Arg, Caller, Operation, Option, Reply
+from surefoot.ops._flags import WORKFLOW, WorkflowFlags
+from surefoot.ops._live import LiveView
+from surefoot.ops._shared import text_or_stdin
 from surefoot.report import progress
 from surefoot.workers import kinds, readiness
 from surefoot.workers.driver import BlockedError, drive
@@ -33,22 +32,17 @@ class Signalled(BaseException):
         self.number = number
 
 
-@click.command(cls=WorkflowCommand)
-@click.argument("workflow", type=workflow_argument, metavar="WORKFLOW", required=False)
-@click.argument("question", required=False)
-@click.option("--worker", "name", metavar="WORKER", help=WORKER_HELP)
-@click.option("--yes", is_flag=True, help="Approve the plan without being asked.")
-@click.option("--resume", metavar="RUN", type=click.Path(), help="Go on with a run, or redo its failed tasks.")
-@json_option
-def run(
-    workflow: str | None,
-    question: str | None,
-    name: str | None,
-    yes: bool,
-    resume: str | None,
-    as_json: bool,
-    **flags: Any,
-) -> None:
+@dataclass(frozen=True, kw_only=True)
+class Args:
+    workflow: Annotated[str | None, WORKFLOW] = None
+    question: Annotated[str | None, Arg()] = None
+    worker: Annotated[str | None, Option(WORKER_HELP, "WORKER")] = None
+    yes: Annotated[bool, Option("Approve the plan without being asked.")] = False
+    resume: Annotated[str | None, Option("Go on with a run, or redo its failed tasks.", "RUN", path=True)] = None
+    flags: WorkflowFlags
+
+
+def run(caller: Caller, args: Args) -> Reply:
     """Research a question from start to report, with no agent to lead it.
 
     WORKFLOW is deep-research, research, recon or deep-recon. The exit code is 0 only for a complete run.
@@ -59,9 +53,10 @@ def run(
       surefoot run deep-research 'Can SQLite in WAL mode live on NFS?' --worker claude --max-cost 5 --yes
       surefoot run --resume research/deep-research-wal-on-nfs-2026-01-05
     """
+    workflow, question, name, resume = args.workflow, args.question, args.worker, args.resume
     if bool(resume) == bool(workflow) or (workflow and question is None):
-        raise click.UsageError("Give a workflow and a question, or else --resume RUN.")
-    cwd, options = Path.cwd(), given(flags)
+        raise InputError("Give a workflow and a question, or else --resume RUN.")
+    cwd, options = Path.cwd(), args.flags
     if resume:
         current = Run.open(resume)
         check(advance.workflow_of(current), options)
@@ -69,22 +64,24 @@ def run(
     else:
         name = load(cwd).worker if name is None else name
         worker = kinds.choose(name, cwd)
-        current = readiness.begin(workflow or "", question_text(question or ""), options, worker, cwd)
+        current = readiness.begin(workflow or "", text_or_stdin(question or ""), options, worker, cwd)
     if name == "auto" and not current.state.publication:
         why = "neither claude nor codex is installed" if worker.kind == "extractive" else "it is installed"
-        warn(f"Using the {worker.name} worker, since {why}. --worker chooses another.")
+        caller.warn(f"Using the {worker.name} worker, since {why}. --worker chooses another.")
     with driving(current), _signals_raised():
         try:
             if resume and (note := readiness.take_up(current, worker, options, cwd)):
-                warn(note)
-            _see_through(current, worker, yes)
+                caller.warn(note)
+            _see_through(caller, current, worker, args.yes)
         except BlockedError as error:
-            _stopped(current, as_json, "blocked", str(error), 1)
+            return _stopped(caller, current, "blocked", str(error), 1)
         except OSError as error:
-            _stopped(current, as_json, "blocked", f"Error: {error}. Free some space, or check the permissions.", 1)
+            return _stopped(
+                caller, current, "blocked", f"Error: {error}. Free some space, or check the permissions.", 1
+            )
         except Signalled as stop:
-            _stopped(current, as_json, "failed", "Interrupted. All finished work is kept.", 128 + stop.number)
-    _report(current, as_json)
+            return _stopped(caller, current, "failed", "Interrupted. All finished work is kept.", 128 + stop.number)
+    return _report(caller, current)
 
 
 @contextmanager
@@ -111,17 +108,17 @@ def _signals_raised() -> Iterator[None]:
         restore()
 
 
-def _see_through(current: Run, worker: Worker, yes: bool) -> None:
+def _see_through(caller: Caller, current: Run, worker: Worker, yes: bool) -> None:
     if current.state.publication:
         advance.advance(current)  # A driver may have died before it wrote the files.
         return
-    warn((advance.workflow_of(current).preview or progress.plan_text)(current.state))
-    warn(f"Run: {current.folder}")
+    caller.warn((advance.workflow_of(current).preview or progress.plan_text)(current.state))
+    caller.warn(f"Run: {current.folder}")
     if not current.state.approved:
         readiness.check_provider(current, worker)
-        _approve(current, yes)
+        _approve(caller, current, yes)
     readiness.check_search(current, worker)
-    view = LiveView(current)
+    view = LiveView(current, caller)
     try:
         drive(current, worker, view.show)
     finally:
@@ -130,10 +127,10 @@ def _see_through(current: Run, worker: Worker, yes: bool) -> None:
         raise BlockedError(f"The run needs approval again: {current.state.history[-1].get('reason', 'it changed')}.")
 
 
-def _approve(current: Run, yes: bool) -> None:
-    if not yes and not has_terminal():
+def _approve(caller: Caller, current: Run, yes: bool) -> None:
+    if not yes and not caller.can_ask:
         raise BlockedError("Nothing has launched: the plan needs approval, which --yes gives.")
-    if not yes and not click.confirm("Go ahead?", err=True):
+    if not yes and not caller.confirm("Go ahead?"):
         advance.withdraw_approval(current, "the user declined the plan")
         raise BlockedError("Nothing has launched.")
     try:
@@ -142,27 +139,25 @@ def _approve(current: Run, yes: bool) -> None:
         raise BlockedError(str(error)) from None
 
 
-def _stopped(current: Run, as_json: bool, status: str, reason: str, code: int) -> NoReturn:
+def _stopped(caller: Caller, current: Run, status: str, reason: str, code: int) -> Reply:
     """End without a report. The journal is read afresh, since a signal may have come in the middle of reading it."""
     current = Run.open(current.folder)
     needs_yes = not current.state.approved or advance.workflow_of(current).policy(current.state.frame).approve_on_resume
-    command = f"surefoot run --resume {shlex.quote(str(current.folder))}" + " --yes" * needs_yes
+    command = f"surefoot run --resume {shlex.quote(str(current.folder))}" + (" --yes" if needs_yes else "")
     with suppress(OSError):  # The terminal may be gone, or the log's disk full.
-        if as_json:
-            summary = progress.summary(current.state, current.folder)
-            say_json(summary | {"status": status, "reason": reason, "resume": command})
-        warn(f"{reason}\nTo go on: {command}")
-    raise click.exceptions.Exit(code)
+        caller.warn(f"{reason}\nTo go on: {command}")
+    summary = progress.summary(current.state, current.folder)
+    return Reply(summary | {"status": status, "reason": reason, "resume": command}, "", code)
 
 
-def _report(current: Run, as_json: bool) -> NoReturn:
+def _report(caller: Caller, current: Run) -> Reply:
     state = current.state
     summary = progress.summary(state, current.folder)
     handoffs: Json = {key: state.frame.config[key] for key in HANDOFFS if key in state.frame.config}
-    if as_json:
-        say_json(summary | handoffs)
-    else:
-        say(advance.outcome_text(current))
+    if not caller.wants_json:
         for instruction in (text for texts in handoffs.values() for text in texts):
-            warn(f"Left for you, from this project's config: {instruction}")
-    finish(summary["status"] == "complete")
+            caller.warn(f"Left for you, from this project's config: {instruction}")
+    return Reply(summary | handoffs, advance.outcome_text(current), 0 if summary["status"] == "complete" else 1)
+
+
+OPERATION = Operation(args=Args, run=run)

@@ -1,28 +1,20 @@
 """A run's progress on stderr: a view that is redrawn on a terminal, and timestamped lines anywhere else."""
 
-import os
-import shutil
-import sys
 import time
-from contextlib import suppress
-
-import click
 
 from surefoot.engine.journal import Run
+from surefoot.ops import Caller
 from surefoot.report import progress
 from surefoot.state import Progress, seconds, timestamp
-from surefoot.text import count, printable, shorten
-
-ERASE_LINE_ABOVE = "\x1b[1A\x1b[2K"
+from surefoot.text import count, shorten
 
 
 class LiveView:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, caller: Caller) -> None:
         self._run, self._began = run, time.time()
-        self._redraws = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self._redraws, self._draw = caller.can_redraw, caller.board
         self._seen = {task: (each.status, each.attempt) for task, each in run.state.tasks.items()}
         self._totals = ""
-        self._height = 0
 
     def show(self) -> None:
         news = self._news()
@@ -32,12 +24,12 @@ class LiveView:
             totals = self._totals
             if any(each.settled for each in self._run.state.tasks.values()):
                 self._totals = progress.totals_text(self._run.state)
-            lines = [*news, *[self._totals] * (totals != self._totals)]
+            lines = news if totals == self._totals else [*news, self._totals]
             self._draw([f"{timestamp(time.time())[:19]}Z {line}" for line in lines], [])
 
     def close(self) -> None:
         self.show()
-        self._draw([progress.totals_text(self._run.state)] * self._redraws, [])
+        self._draw([progress.totals_text(self._run.state)] if self._redraws else [], [])
 
     def _news(self) -> list[str]:
         lines = []
@@ -48,27 +40,20 @@ class LiveView:
                 continue
             retried = status == "running" and each.attempt > attempt
             if each.failures and (retried or each.status in ("failed", "waiting")):
-                lines.append(progress.failure_text(each) + " It will be tried again." * (each.status != "failed"))
+                lines.append(
+                    progress.failure_text(each) + ("" if each.status == "failed" else " It will be tried again.")
+                )
             if each.status == "done":
                 claims = len(each.result.claims) if each.result else 0
-                lines.append(f"{task} done" + f": {count(claims, 'claim')}" * bool(claims))
+                lines.append(f"{task} done: {count(claims, 'claim')}" if claims else f"{task} done")
             elif each.status == "running" and not self._redraws:
                 lines.append(f"{task} started{_attempt(each)}: {shorten(each.task.title, 80)}")
         return lines
 
     def _board(self) -> list[str]:
-        """Lines short enough never to wrap, even where every character is wide, or they could not be erased."""
         state, now = self._run.state, time.time()
         rows = [_row(each, now) for each in state.tasks.values() if not each.settled]
-        columns, height = shutil.get_terminal_size()
-        lines = [*rows[: max(height - 3, 1)], f"{_clock(now - self._began)}  {progress.totals_text(state)}"]
-        return [line[: columns - 1 if line.isascii() else columns // 2 - 1] for line in lines]
-
-    def _draw(self, lasting: list[str], passing: list[str]) -> None:
-        text = "".join(f"{printable(line)}\n" for line in (*lasting, *passing))
-        with suppress(OSError):  # A closed terminal or a full log must not end the run.
-            click.echo(ERASE_LINE_ABOVE * self._height + text, err=True, nl=False)
-        self._height = len(passing)
+        return [*rows, f"{_clock(now - self._began)}  {progress.totals_text(state)}"]
 
 
 def _row(each: Progress, now: float) -> str:
