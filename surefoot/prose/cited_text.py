@@ -9,7 +9,7 @@ from functools import cached_property
 from heapq import nlargest
 from itertools import pairwise
 
-from surefoot.prose.passages import _spans as sentence_spans
+from surefoot.prose.passages import sentence_spans
 from surefoot.prose.quotes import Haystack, Span
 from surefoot.prose.terms import terms, words_of
 

@@ -2,33 +2,29 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import Annotated
 
-import click
-
-from surefoot.cli.options import SECONDS, json_option
-from surefoot.cli.output import finish, say, say_json, warn
+from surefoot.audit.quote_rows import Result, Row, check_rows, parse_rows
+from surefoot.config.services import services
 from surefoot.files import parse_json, read_text
+from surefoot.ops import Arg, Caller, Operation, Reply
+from surefoot.ops._shared import seconds
+from surefoot.prose.secrets import redact_url
+from surefoot.sources import readers
+from surefoot.sources.network import Network
 from surefoot.text import count, one_line, shorten
-
-if TYPE_CHECKING:
-    from surefoot.audit.quote_rows import Result, Row
 
 SHOWN_CHARS = 400
 
 
-@click.command("quote-check")
-@click.argument("file", type=click.Path(readable=False))
-@click.option(
-    "--timeout",
-    metavar="SECONDS",
-    type=SECONDS,
-    default=20,
-    show_default=True,
-    help="The limit for fetching one URL.",
-)
-@json_option
-def quote_check(file: str, timeout: float, as_json: bool) -> None:
+@dataclass(frozen=True)
+class Args:
+    file: Annotated[str, Arg("A JSON list of quotes with their sources.", "FILE", path=True)]
+    timeout: Annotated[float, seconds("The limit for fetching one URL.")] = 20
+
+
+def quote_check(caller: Caller, args: Args) -> Reply:
     """Check that quotes are in their sources, and figures in their quotes.
 
     FILE (- is stdin) is a JSON list. A source is a URL, or the path of an HTML, PDF or text file. A row with a claim
@@ -49,27 +45,18 @@ def quote_check(file: str, timeout: float, as_json: bool) -> None:
       surefoot quote-check quotes.json
       surefoot quote-check quotes.json --json
     """
-    from surefoot.audit.quote_rows import check_rows, parse_rows
-    from surefoot.config.services import services
-    from surefoot.prose.urls import is_url
-    from surefoot.sources.network import Network
-
-    name = "The input" if file == "-" else file
-    rows = parse_rows(parse_json(read_text(file), name), name)
-    network = Network(**services()) if any(is_url(row.source) for row in rows) else Network()
-    results = check_rows(rows, network, timeout)
-    if as_json:
-        say_json([result.to_json() for result in results])
-        warn(_summary(results))
-    else:
-        findings = (_describe(number, *pair) for number, pair in enumerate(zip(rows, results, strict=True), 1))
-        say("\n\n".join([*filter(None, findings), _summary(results)]))
-    finish(all(result.passes for result in results))
+    name = "The input" if args.file == "-" else args.file
+    rows = parse_rows(parse_json(read_text(args.file), name), name)
+    needs_web = any(readers.identify(source, Network()).reach == "web" for source in {row.source for row in rows})
+    results = check_rows(rows, Network(**services()) if needs_web else Network(), args.timeout)
+    if caller.wants_json:
+        caller.warn(_summary(results))
+    findings = (_describe(number, *pair) for number, pair in enumerate(zip(rows, results, strict=True), 1))
+    text = "\n\n".join([*filter(None, findings), _summary(results)])
+    return Reply([result.to_json() for result in results], text, 0 if all(each.passes for each in results) else 1)
 
 
-def _describe(number: int, row: "Row", result: "Result") -> str:
-    from surefoot.prose.secrets import redact_url
-
+def _describe(number: int, row: Row, result: Result) -> str:
     details = [f"  {label:9}{shorten(text, SHOWN_CHARS)}" for label, text in _details(row, result)]
     if not details:
         return ""
@@ -77,7 +64,7 @@ def _describe(number: int, row: "Row", result: "Result") -> str:
     return "\n".join([f"Row {number}: {finding}: {one_line(redact_url(row.source))}", *details])
 
 
-def _details(row: "Row", result: "Result") -> Iterator[tuple[str, str]]:
+def _details(row: Row, result: Result) -> Iterator[tuple[str, str]]:
     figures = result.figures
     if result.reason:
         yield "reason", result.reason
@@ -93,7 +80,7 @@ def _details(row: "Row", result: "Result") -> Iterator[tuple[str, str]]:
         yield "warning", f"{'; '.join(figures.warned)} (not in the quote as written)"
 
 
-def _summary(results: list["Result"]) -> str:
+def _summary(results: list[Result]) -> str:
     grades = Counter(result.grade for result in results)
     summary = (
         f"Examined {len(results) - grades['unreadable']:,} of {count(len(results), 'quote')}: "
@@ -105,3 +92,6 @@ def _summary(results: list["Result"]) -> str:
             f"{verdicts['ok']:,} ok, {verdicts['warn']:,} with a warning, {verdicts['refused']:,} refused."
         )
     return summary
+
+
+OPERATION = Operation(args=Args, run=quote_check, section="Checks", read_only=True, uses_web=True)
