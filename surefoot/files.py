@@ -161,6 +161,11 @@ def project_root(start: Path) -> Path:
     return next((at for at in (start, *start.parents) if any((at / name).exists() for name in markers)), start)
 
 
+def stored_path(root: Path, path: Path) -> str:
+    """A path as a committed file holds it: from the project's root, even if it lies outside."""
+    return Path(os.path.relpath(path, root) if path.drive == root.drive else path).as_posix()
+
+
 def path_from(folder: Path, path: Path) -> str:
-    """A path as it is shown and stored: from `folder` if it lies inside, and with forward slashes."""
+    """A path as it is shown: from `folder` if it lies inside, and with forward slashes."""
     return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()

@@ -1,8 +1,9 @@
-"""Folder names: one topic always gets the same name, and different topics never share one."""
+"""Folder names: one topic always gets the same slug, and different topics never share one."""
 
 import re
 import unicodedata
 from datetime import date as Date
+from secrets import token_hex
 
 from surefoot.errors import InputError, did_you_mean
 from surefoot.files import digest
@@ -11,7 +12,7 @@ from surefoot.text import shorten
 LENGTH = 40
 DIGEST_LENGTH = 8
 DEFAULT_PATTERN = "{research_type}-{topic_slug}-{date}"
-PLACEHOLDERS = ("{research_type}", "{topic_slug}", "{date}")
+PLACEHOLDERS = ("{research_type}", "{topic_slug}", "{date}", "{run_id}")
 
 # Punctuation that only separates words. The dot of ".NET", the minus of "-5" and the mark of "!=" are not of that kind.
 SEPARATOR = re.compile(r"""[\s,:;?'"`()\[\]_/&‘’“”«»–—…、。，：？]|!(?!=)|(?<=\S)[.-]|\.(?!\w)|-(?!\d)""")
@@ -50,7 +51,7 @@ def _ascii_words(text: str) -> str:
 
 def folder_name(pattern: str, research_type: str, topic: str, date: Date | str) -> str:
     """A run's folder, relative to the output folder. It has several parts only if the pattern has a slash."""
-    values = dict(zip(PLACEHOLDERS, (research_type, slug(topic), str(date)), strict=True))
+    values = dict(zip(PLACEHOLDERS, (research_type, slug(topic), str(date), token_hex(2)), strict=True))
 
     def fill(placeholder: re.Match[str]) -> str:
         if placeholder[0] not in values:

@@ -30,6 +30,11 @@ class Layer(NamedTuple):
         return self.scope in (DEFAULT, "user")
 
     @property
+    def personal(self) -> bool:
+        """Its file is not committed, so nothing that it says may be."""
+        return self.scope in ("user", "bmad-personal", "personal")
+
+    @property
     def lenient(self) -> bool:
         """BMAD's files have another reader, so what that one lets pass is only warned of."""
         return self.scope.startswith("bmad")

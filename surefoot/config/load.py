@@ -50,7 +50,10 @@ class Config:
 
     def texts(self, key: str) -> list[str]:
         """A key's texts, with one for each file that it names. An empty value or a missing file gives none."""
-        found: list[str] = []
+        return [text for text, _ in self.texts_with_layers(key)]
+
+    def texts_with_layers(self, key: str) -> list[Entry]:
+        found: list[Entry] = []
         room = limits.CONTEXT_BYTES
         for entry in self.entries[key]:
             if names_files(key, entry.value):
@@ -59,10 +62,10 @@ class Config:
                     room -= path.stat().st_size
                     if room < 0:
                         raise location.fault(f"is over the limit of {limits.size(limits.CONTEXT_BYTES)}. Name less.")
-                    found.append(files.read_text(path).strip())
+                    found.append(Entry(files.read_text(path).strip(), entry.layer))
             elif key not in FILE_KEYS:
-                found.append(entry.value.replace(ROOT, self.root.as_posix()))
-        return [text for text in found if text]
+                found.append(Entry(entry.value.replace(ROOT, self.root.as_posix()), entry.layer))
+        return [entry for entry in found if entry.value]
 
     def paths(self, key: str) -> list[Path]:
         """The files that a key names, each once."""

@@ -10,13 +10,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from filelock import FileLock
+
 from surefoot import limits
 from surefoot.documents.document import Document
 from surefoot.engine import cache, captures
 from surefoot.engine.journal import Run
 from surefoot.errors import InputError, RefusedError
 from surefoot.files import decode, path_from
-from surefoot.locks import locked
 from surefoot.model import Json, Source
 from surefoot.prose.secrets import redact
 from surefoot.state import timestamp
@@ -39,7 +40,7 @@ def capture(run: Run, argv: list[str], cwd: Path, timeout: float, resource: str 
         "environment_names": sorted(filter(str.strip, os.environ)),
     } | ({"resource": resource} if resource else {})
     text = printable(decode(output))
-    with locked(cache.lock_for(run, "commands")):
+    with FileLock(cache.lock_for(run, "commands")):
         run.refresh()
         _check_open(run)
         ref = f"command:{sum(source.kind == 'command' for source in run.state.sources.values()) + 1}"

@@ -8,11 +8,13 @@ from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from surefoot import limits
+from surefoot.engine.personal import LOOKS, Personal, without_machine_paths
 from surefoot.engine.upgrade import FORMAT, upgraded
 from surefoot.errors import DamagedJournalError, InputError, RefusedError
 from surefoot.files import digest_json, write_atomic
-from surefoot.locks import locked
 from surefoot.model import Json
 from surefoot.state import State, apply, timestamp
 
@@ -34,6 +36,8 @@ class Run:
         self._state: State | None = None
         self._offset = self._count = 0
         self._sum = ""
+        self._first_altered = 0
+        self.personal = Personal(self.folder)
 
     @classmethod
     def open(cls, path: Path | str) -> "Run":
@@ -79,13 +83,27 @@ class Run:
 
     @contextmanager
     def naming_damage(self) -> Iterator[None]:
-        """An edited event may fold and only fail later. Checksums are too slow to take unless something has failed."""
+        """An edited event may fold and only fail later."""
         try:
             yield
         except MALFORMED:
-            if numbers := altered(self.events()):
-                raise self._damaged(numbers[0]) from None
+            self.sound()
             raise
+
+    def sound(self) -> "Run":
+        """The run, if every checksum holds. Nothing is written from one that was edited, or added to it."""
+        if self._first_altered:
+            raise self._damaged(self._first_altered) from None
+        return self
+
+    def shared_state(self) -> State:
+        """As any other checkout has it, but for the user's own template and theme. Files are rendered from this."""
+        if not self.personal.values:
+            return self.state
+        other = Run(self.folder)
+        other.personal.keys = LOOKS
+        other.refresh()
+        return other.state
 
     @contextmanager
     def editing(self) -> Iterator[None]:
@@ -93,16 +111,17 @@ class Run:
         for name in PRIVATE_FOLDERS:
             if not (ignore := self.path(f"{name}/.gitignore")).exists():
                 write_atomic(ignore, "*\n")
-        with locked(self.path("cache/journal.lock")):
+        with FileLock(self.path("cache/journal.lock")):
             self.refresh()
-            with self.naming_damage():
-                yield
+            self.sound()
+            yield
 
     def append(self, *events: Json) -> None:
         """Record events, inside `editing`."""
         lines, previous, at = [], self._sum, timestamp(time.time())
         for number, event in enumerate(events, self._count + 1):
-            entry = {"v": FORMAT, "n": number, "at": at, **event}
+            root = self.root if self._state else self.folder / event["frame"]["root"]
+            entry = {"v": FORMAT, "n": number, "at": at, **without_machine_paths(self.personal.hidden(event), root)}
             entry["sum"] = previous = checksum(previous, entry)
             lines.append(json.dumps(entry, separators=(",", ":")) + "\n")
         with self.path(JOURNAL).open("ab") as file:
@@ -142,7 +161,10 @@ class Run:
                 raise InputError(f"{self.folder / JOURNAL} was written by {later}. Upgrade to open it.")
             if entry["n"] != self._count + 1:
                 raise ValueError
-            self._state, self._sum = apply(self._state, upgraded(entry)), entry["sum"]
+            if not self._first_altered and entry["sum"] != checksum(self._sum, entry):
+                self._first_altered = entry["n"]
+            self._state, self._sum = apply(self._state, self.personal.shown(upgraded(entry))), entry["sum"]
+            self._state.folder = self.folder
         except MALFORMED:
             raise self._damaged(self._count + 1) from None
         self._count += 1
@@ -164,8 +186,8 @@ def driving(run: Run) -> Iterator[None]:
     """Be the run's only driver."""
     with ExitStack() as stack:
         try:
-            stack.enter_context(locked(run.path("cache/driver.lock"), wait=False))
-        except BlockingIOError:
+            stack.enter_context(FileLock(run.path("cache/driver.lock"), blocking=False))
+        except Timeout:
             fix = "Watch it with `surefoot status`, or stop it first."
             raise RefusedError(f"Another process is driving {run.folder}. {fix}") from None
         yield

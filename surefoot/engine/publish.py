@@ -34,7 +34,7 @@ def write_files(run: Run, workflow: Workflow, *, again: bool = False) -> None:
         return  # A new phase that is only proposed leaves the finished files alone.
     if state.rendering_is_current and not again and all(_is_in_place(run, name) for name in state.files):
         return
-    contents = _render(state, workflow)
+    contents = _render(run.shared_state(), workflow)
     beside = {name: _beside(run, name, text) for name, text in contents.items() if _is_edited(run, name, text)}
     files = {beside.get(name, name): text for name, text in contents.items()}
     withdrawn = [name for name in state.files if name not in files and not _is_edited(run, name)]

@@ -1,12 +1,12 @@
 """Framing a run: resolving the request against the project, and making the folder. Nothing launches here."""
 
-import os
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from datetime import date
 from pathlib import Path
 
 from surefoot import limits
+from surefoot.config.bmad import ROOT
 from surefoot.config.load import Config, load
 from surefoot.config.packs import load_pack
 from surefoot.engine import cache, captures, flags
@@ -14,22 +14,20 @@ from surefoot.engine.advance import advance, approve
 from surefoot.engine.context import gather_context
 from surefoot.engine.folders import claim_folder
 from surefoot.engine.journal import JOURNAL, Run
+from surefoot.engine.personal import PATH_KEYS, TEXT_KEYS
 from surefoot.engine.workflow import load as load_workflow
 from surefoot.errors import InputError, RefusedError
-from surefoot.files import digest, path_from, write_atomic
+from surefoot.files import digest, path_from, stored_path, write_atomic
 from surefoot.model import Frame, Json, to_json
-from surefoot.prose.secrets import safe_line
+from surefoot.prose.secrets import redact, safe_line
 from surefoot.slug import folder_name, has_words
+from surefoot.sources.git import revision
 from surefoot.sources.search import provider
 from surefoot.state import State, event
 
 PLAIN_KEYS = (
     *("preset", "subagents", "max_sources_per_round", "max_depth", "validation", "red_team", "use_workflows"),
     *("output_format", "follow_links", "mode", "debate"),
-)
-TEXT_KEYS = (
-    *("activation_steps_prepend", "activation_steps_append", "external_handoffs", "on_complete", "subagent_models"),
-    *("preferred_sources", "external_sources", "doc_standards", "audience", "html_theme", "research_template"),
 )
 
 
@@ -48,7 +46,7 @@ def start(
     """
     config = load(cwd)
     frame, context = _frame(workflow, question, options, config, cwd, worker)
-    folder = load_workflow(workflow).place(frame, config, cwd) or _new_folder(frame, config)
+    folder = load_workflow(workflow).place(frame, config, cwd) or claim_folder(wanted_folder(frame, config))
     if (folder / JOURNAL).is_file():
         if is_busy((run := Run.open(folder)).state):
             raise RefusedError(f"{folder} has work under way. End that first: surefoot next {folder} --finish")
@@ -59,7 +57,8 @@ def start(
         write_atomic(attributes, "# Digests cover these files' exact bytes.\n* -text\n")
     for text in context:
         cache.store_text(run, text)
-    run.record(event("started", id=run.folder.name, frame=_rooted(frame, run, config)))
+    _keep_personal(run, frame, config)
+    run.record(event("started", id=run.folder.name, frame=_rooted(frame, run, config), **_commit(frame, config)))
     return _settle(run)
 
 
@@ -81,10 +80,14 @@ def _settle(run: Run) -> Run:
 def amend(run: Run, question: str, options: Json, *, cwd: Path) -> Run:
     """Change an unfinished run's question or flags. It then needs approval again."""
     earlier = run.state.frame
-    if run.state.publication:
-        raise RefusedError(f"{run.folder} is finished. Start a new run, with --prior to build on this one.")
+    reopen = load_workflow(earlier.workflow).reopen
+    if run.state.publication and not reopen:
+        raise RefusedError(f"{run.folder} is finished. Start a new run, with --follow to go on from this one.")
     if question and run.state.steps:
         raise RefusedError("Work on this question has begun. Start a new run for another one.")
+    if run.state.publication:
+        options = reopen | options | {"run_folder": str(run.folder)}
+        return start(earlier.workflow, earlier.question, options, cwd=cwd, worker=earlier.worker)
     config = load(run.root)
     # Paths in the earlier flags are relative to the root, as the frame keeps them.
     kept = {
@@ -106,9 +109,10 @@ def _reframe(run: Run, frame: Frame, context: list[str], config: Config) -> Run:
     with run.editing():
         for text in context:
             cache.store_text(run, text)
+        _keep_personal(run, frame, config)
         frame = _rooted(frame, run, config)
         if run.state.publication or to_json(frame) != to_json(run.state.frame):
-            run.append(event("framed", frame=frame, new_phase=bool(run.state.publication)))
+            run.append(event("framed", frame=frame, new_phase=bool(run.state.publication), **_commit(frame, config)))
     return _settle(run)
 
 
@@ -149,14 +153,40 @@ def _question(text: str) -> str:
 
 
 def _settings(config: Config) -> Json:
-    texts = {key: config.texts(key) for key in TEXT_KEYS}
+    texts = {key: [text for whole in config.texts(key) for text in _items(key, whole)] for key in TEXT_KEYS}
     for key, found in texts.items():
-        if sum(map(len, found)) > limits.SETTING_CHARS:
+        if key != "banned_sources" and sum(map(len, found)) > limits.SETTING_CHARS:
             limit = f"the limit of {limits.SETTING_CHARS:,} characters"
             raise InputError(f"{key} in {config.origins[key]} is over {limit}, with the files that it names. Trim it.")
-    banned = [line.strip() for text in config.texts("banned_sources") for line in text.splitlines()]
-    texts["banned_sources"] = [line for line in banned if line and not line.startswith("#")]
     return {key: config.workflow[key] for key in PLAIN_KEYS} | {key: found for key, found in texts.items() if found}
+
+
+def _items(key: str, text: str) -> list[str]:
+    """A file of banned sources has one on each line."""
+    if key != "banned_sources":
+        return [text]
+    return [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
+
+
+def _keep_personal(run: Run, frame: Frame, config: Config) -> None:
+    """Set aside what the journal may not hold: the user's own settings, secrets, and this machine's paths."""
+    root = config.root.as_posix()
+    entries = [(key, entry) for key in TEXT_KEYS for entry in config.texts_with_layers(key)]
+    texts = [(text, entry.layer) for key, entry in entries for text in _items(key, entry.value)]
+    shared = {text for text, layer in texts if not layer.personal and redact(text).text == text}
+    named = [frame.options.get(key, ()) for key in PATH_KEYS]
+    paths = [*frame.context, *(path for each in named for path in ([each] if isinstance(each, str) else each))]
+    secret = [text for text, _ in texts if text not in shared] + [path for path in paths if Path(path).is_absolute()]
+    portable = {text.replace(root, ROOT): text for text in shared if root in text}
+    if not run.folder.is_relative_to(config.root):
+        portable[stored_path(run.folder, config.root)] = frame.root
+    run.personal.keep(secret, portable)
+
+
+def _commit(frame: Frame, config: Config) -> Json:
+    """Where the files that the run may cite stand, for permalinks."""
+    head = revision(config.root) if frame.scope else None
+    return {"commit": head[0]} if head else {}
 
 
 def _from_root(flag: str, value: str | list[str], cwd: Path, root: Path) -> str | list[str]:
@@ -168,7 +198,7 @@ def _from_root(flag: str, value: str | list[str], cwd: Path, root: Path) -> str 
         path = (root / value).resolve()
         if not path.exists():
             raise InputError(f"--{flag} {value}: there is no such file or folder. Check the path.")
-    return path_from(root, path)
+    return path_from(root, path) if flag in PATH_KEYS else stored_path(root, path)
 
 
 def _absolute(value: str | list[str], root: Path) -> str | list[str]:
@@ -177,14 +207,14 @@ def _absolute(value: str | list[str], root: Path) -> str | list[str]:
 
 def _rooted(frame: Frame, run: Run, config: Config) -> Frame:
     inside = run.folder.is_relative_to(config.root)
-    return replace(frame, root=Path(os.path.relpath(config.root, run.folder)).as_posix()) if inside else frame
+    return replace(frame, root=stored_path(run.folder, config.root)) if inside else frame
 
 
 def output_folder(frame: Frame, config: Config) -> Path:
     return config.root / frame.options["output"] if "output" in frame.options else config.output_folder()
 
 
-def _new_folder(frame: Frame, config: Config) -> Path:
+def wanted_folder(frame: Frame, config: Config) -> Path:
     kind = frame.pack.get("code", frame.workflow)
     name = folder_name(config.workflow["run_folder_pattern"], kind, frame.question, frame.date)
-    return claim_folder(output_folder(frame, config) / (name.replace("/", "-") if "output" in frame.options else name))
+    return output_folder(frame, config) / (name.replace("/", "-") if "output" in frame.options else name)
