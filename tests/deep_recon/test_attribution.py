@@ -2,8 +2,8 @@
 
 import pytest
 
-from surefoot.workflows.deep_recon import upstream
-from surefoot.workflows.deep_recon.attribution import Passage, attribute
+from surefoot.workflows.deep_recon.bmad import takeover
+from surefoot.workflows.deep_recon.bmad.attribution import Passage, attribute
 
 ROWS = [
     Passage("Aqua lifts water 120 m at most", ("1",), ("https://aqua.test/specs",)),
@@ -69,5 +69,5 @@ def test_a_digest_leads_to_a_row_or_a_page(tmp_path):
         "- Its panel listens on http://localhost with no password at all.\n"
     )
     claims = ["The shop gives two years of cover.", "Boro hums at 60 dB.", "Its panel listens with no password."]
-    found = numbers([("", text) for text in claims], list(upstream.digest_items(tmp_path)))
+    found = numbers([("", text) for text in claims], list(takeover.digest_items(tmp_path)))
     assert found == ["5", "https://lab.test/noise", ""]

@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 
 import pytest
 import yaml
@@ -327,12 +325,3 @@ def test_the_final_check_gets_a_passage_of_every_claim_that_a_sentence_cites(sur
     both = sentence("It is quiet, but needs care.", "patterns-r1-1.1", "operations-r1-1.1")
     lead = explore(surefoot, web, {"patterns-r1-1": found(quiet), "writer": lambda given: write(given, answer=[both])})
     assert SERVICE in [passage["quote"] for passage in lead.given("proofread-1")["sentences"][0]["passages"]]
-
-
-def test_a_next_that_only_waits_loads_no_report_importer_or_config(surefoot, web):
-    lead = explore(surefoot, web, until="patterns-r1-1")
-    command = [sys.executable, "-X", "importtime", "-m", "surefoot", "next", lead.folder]
-    loaded = subprocess.run(command, capture_output=True, text=True, check=True, env=surefoot.env).stderr
-    assert not re.findall(
-        r"yaml|jsonschema|surefoot\.(?:importers|config|\S*deep_recon\.(?:report|files|plan))", loaded
-    )

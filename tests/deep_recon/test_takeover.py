@@ -2,7 +2,7 @@
 
 import pytest
 
-from surefoot.workflows.deep_recon import upstream
+from surefoot.workflows.deep_recon.bmad import takeover
 from tests.deep_recon.scene import DOUBT, LIFT, RECENT, SERVICE, TOPIC, Recon, review
 from tests.deep_recon.test_upkeep import LOWER, changed, deepen, refresh, stale
 from tests.support.lead import call
@@ -168,5 +168,5 @@ def test_a_matrix_is_told_from_other_tables(tmp_path, heading, rows, is_matrix):
     rule = "|---" * (header.count("|") - 1) + "|"
     (tmp_path / "research.md").write_text("\n".join([f"## {heading}\n", header, rule, *body]))
     (tmp_path / ".memlog.md").write_text("---\nupdated: 2020-08-02T14:40\n---\n")
-    found = upstream.matrix(tmp_path, upstream.read_memlog(tmp_path), upstream.read_report(tmp_path))
+    found = takeover.matrix(tmp_path, takeover.read_memlog(tmp_path), takeover.read_report(tmp_path))
     assert found == ({"heading": heading, "date": "2020-08-02"} if is_matrix else None)

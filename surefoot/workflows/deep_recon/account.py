@@ -91,7 +91,7 @@ def _validation(state: State, ledger: Ledger) -> str:
     sought = len(ledger.keys() & checking.cross_checked(state))
     skipped = sum(f.claim.kind != "absence" and not _was_read(f) for f in checking.owed(state, ledger))
     return (
-        f"Validation {settings(state.frame).validation.value}: of {count(len(ledger), 'claim')}, {read} were read "
+        f"Validation {settings(state.frame).validation}: of {count(len(ledger), 'claim')}, {read} were read "
         f"against their quotes and a second publisher was sought for {sought}."
     ) + f" {skipped} that this level asks for went unread." * bool(skipped)
 

@@ -4,34 +4,28 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from surefoot.engine.workflow import Check, Work
+from surefoot.documents.document import UnreadableError
+from surefoot.engine import captures, schemas
+from surefoot.engine.journal import Run
+from surefoot.engine.workflow import Check, Checked, Role, Size
 from surefoot.evidence.independence import Voices
 from surefoot.evidence.states import READINGS, Finding, Ledger
 from surefoot.model import Json, Task
 from surefoot.prose import urls
+from surefoot.prose.figures import check_figures
+from surefoot.sources.papers import is_preprint, retraction
 from surefoot.state import State
+from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
-from surefoot.workflows.deep_recon import papers, phase, standing
-from surefoot.workflows.deep_recon.settings import Settings, settings
+from surefoot.workflows.deep_recon import phase, standing
+from surefoot.workflows.deep_recon.bmad import memlog
+from surefoot.workflows.deep_recon.settings import Settings, role_file, settings
 
 CLAIMS_A_CHECKER = 6
 CLAIMS_A_VERIFIER = 25
 CHECKERS_A_WORKER = {"normal": 1, "high": 2, "max": 4}
+EXAMPLE_CLAIM = "limits-r1-1.1"
 Choose = Callable[[State, Ledger], Sequence[Finding]]
-
-
-def work(state: State, name: str, plan: Callable[[State], Sequence[Task]], *, closing: bool = False) -> Work:
-    """A step of this phase. Its tasks' ids get their numbers here."""
-    return Work(
-        phase.named(state, name), lambda state: phase.numbered(state, _worth_asking(state, plan(state))), closing
-    )
-
-
-def _worth_asking(state: State, tasks: Sequence[Task]) -> list[Task]:
-    """The extractive worker declines a role, not a task, so it is asked only once."""
-    failed = (progress for progress in phase.tasks(state) if progress.failures and state.frame.worker == "extractive")
-    declined = {progress.task.role for progress in failed if progress.failures[-1].kind == "declined"}
-    return [task for task in tasks if task.role not in declined]
 
 
 def calls_for(claims: int) -> int:
@@ -41,12 +35,16 @@ def calls_for(claims: int) -> int:
 
 def most_checkers(chosen: Settings) -> int:
     """A refresh does nothing but check, so it gets as many as the highest level."""
-    return chosen.concurrency * CHECKERS_A_WORKER["max" if chosen.intent == "refresh" else chosen.validation.value]
+    return chosen.concurrency * CHECKERS_A_WORKER["max" if chosen.intent == "refresh" else chosen.validation]
+
+
+def seekers(chosen: Settings) -> Size:
+    return Size(most_checkers(chosen), calls_for(CLAIMS_A_CHECKER))
 
 
 def owed(state: State, ledger: Ledger) -> list[Finding]:
     """This phase's claims that the validation level wants checked. One that is disputed always is."""
-    level = settings(state.frame).validation.value
+    level = settings(state.frame).validation
 
     def is_owed(finding: Finding) -> bool:
         by_level = level == "max" or (level == "high" and standing.needs_two_sources(state, finding))
@@ -55,14 +53,10 @@ def owed(state: State, ledger: Ledger) -> list[Finding]:
     return [f for f in ledger.usable() if f.counter or (phase.is_new(state, f) and is_owed(f))]
 
 
-def verify_step(state: State, name: str, choose: Choose = owed) -> Work:
-    return work(state, f"verify-{name}", lambda state: verify(state, choose))
-
-
 def reconcile(state: State, step: str) -> list[Task]:
     """Claims can only repeat or contradict each other's across tasks, so one task's are left alone."""
     authors = {finding.claim.task for finding in standing.grade(state).usable()}
-    if len(authors) < 2 or not authors & {progress.task.id for progress in state.in_step(phase.named(state, step))}:
+    if len(authors) < 2 or not authors & {progress.task.id for progress in phase.in_step(state, step)}:
         return []
     task = steps.review_task(state, "reconcile", "synthesizer", "Find repeats and conflicts", {})
     return [replace(task, questions=())]
@@ -83,7 +77,7 @@ def cross_check(state: State, choose: Choose = owed) -> list[Task]:
     waiting = [f for f in choose(state, standing.grade(state)) if steps.is_from_web(f) and not f.counter]
     done = cross_checked(state)
     lonely = [finding for finding in waiting if finding.id not in done and is_lonely(state, finding)]
-    return [web_review(state, "cross-check", "cross-checker", hand) for hand in hands(state, lonely)]
+    return [seek(state, "cross-check", "cross-checker", hand) for hand in hands(state, lonely)]
 
 
 def hands(state: State, findings: Sequence[Finding]) -> list[list[Finding]]:
@@ -98,9 +92,10 @@ def hands(state: State, findings: Sequence[Finding]) -> list[list[Finding]]:
     return [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
 
-def web_review(state: State, task_id: str, role: str, findings: Sequence[Finding]) -> Task:
+def seek(state: State, task_id: str, role: str, findings: Sequence[Finding]) -> Task:
+    """A researcher that is sent for evidence on these claims."""
     given: Json = {"topic": state.frame.question, "claims": [_to_check(finding) for finding in findings]}
-    if settings(state.frame).validation.value == "max":
+    if settings(state.frame).validation == "max":
         given["only_a_primary_source_verifies"] = True
     claims = tuple(finding.id for finding in findings)
     return Task(task_id, role, "Check claims on the web", "web", calls_for(len(claims)), claims=claims, input=given)
@@ -113,7 +108,7 @@ def _to_check(finding: Finding) -> Json:
     return {"id": finding.id, "statement": finding.claim.statement, "sources": list(sources)}
 
 
-def verify(state: State, choose: Choose) -> list[Task]:
+def verify(state: State, choose: Choose = owed) -> list[Task]:
     ledger = standing.grade(state)
     unread = [f for f in choose(state, ledger) if steps.is_reviewable(f) and _has_unread_passages(state, f)]
     workers = min(math.ceil(len(unread) / CLAIMS_A_VERIFIER), most_checkers(settings(state.frame)))
@@ -132,7 +127,7 @@ def _has_unread_passages(state: State, finding: Finding) -> bool:
     return any((item.source, item.quote) not in seen for item in held)
 
 
-def check_papers(state: State, name: str) -> Check:
+def check_papers(name: str) -> Check:
     """Labels preprints and looks up retractions, once a phase for each source in use."""
 
     def unchecked(state: State) -> list[str]:
@@ -146,4 +141,64 @@ def check_papers(state: State, name: str) -> Check:
         used = {item.source for finding in standing.grade(state).values() for item in finding.evidence}
         return sorted(ref for ref in used - done if state.sources[ref].kind == "url")
 
-    return Check(phase.named(state, f"{name}-papers"), unchecked, papers.check_papers, closing=True)
+    return Check(f"{name}-papers", unchecked, _look_up_papers, closing=True)
+
+
+def _look_up_papers(run: Run, refs: list[str]) -> list[Json]:
+    rows, outage = [], ""
+    for ref in refs:
+        doi = run.state.sources[ref].details.get("doi")
+        row = {"source": ref, "doi": doi, "preprint": is_preprint(ref, doi), "notice": None, "unchecked": outage}
+        try:
+            rows.append(row | {"notice": retraction(doi, captures.network())} if doi and not outage else row)
+        except UnreadableError as error:
+            rows.append(row | {"unchecked": str(error)})
+            # A service that is down would cost every other paper its timeout too.
+            outage = str(error) if error.kind in ("timeout", "offline", "blocked") else ""
+    return rows
+
+
+def _check_reconciliation(state: State, task: Task, data: Json) -> Checked:
+    """A claim that has a ref in the memlog keeps it, so only a new one is merged."""
+    checked, logged = shared.check_synthesis(state, task, data), memlog.logged_claims(state)
+    kept = [row for row in checked.data["reviews"] if row["verdict"] != "same" or row["claim"] not in logged]
+    return replace(checked, data=checked.data | {"reviews": kept})
+
+
+def with_figures_held(task: Task, data: Json, bare: set[str]) -> Checked:
+    """A claim with no quote of its own stands on the one that a review brings, which must then hold its figures."""
+
+    statements, kept, faults = {row["id"]: row["statement"] for row in task.input["claims"]}, [], []
+    for row in data["reviews"]:
+        quotes = [item["quote"] for item in row["evidence"]]
+        carries = row["verdict"] == "corroborated" and row["claim"] in bare and quotes
+        if carries and (missing := check_figures(statements[row["claim"]], quotes).refused):
+            fix = "Quote the passage that does; if the source gives another figure, the claim is not borne out."
+            faults.append(f"review of {row['claim']}: its quotes do not hold {', '.join(missing)}. {fix}")
+        else:
+            kept.append(row)
+    return Checked(data | {"reviews": kept}, tuple(faults))
+
+
+def seeker(name: str, fields: Callable[[Task], Json], example: Json) -> Role:
+    """The shared researcher, with what is particular to one errand. Each takes a model's judgment."""
+    return replace(shared.RESEARCHER, fields=fields, example=example, reviews=True, addendum=role_file(name))
+
+
+def _evidence_reviews(task: Task) -> Json:
+    verdicts = ("corroborated", "qualified", "challenged", "nothing-found")
+    return {"reviews": schemas.reviews(verdicts, evidence=schemas.evidence(task))}
+
+
+CROSS_CHECKER = seeker(
+    "cross-checker",
+    _evidence_reviews,
+    {"reviews": [{"claim": EXAMPLE_CLAIM, "verdict": "corroborated", "evidence": [shared.QUOTE]}]},
+)
+SYNTHESIZER = Role(
+    f"{shared.TEMPLATES}/synthesizer.md",
+    shared.synthesis_fields,
+    {"same": [{"claim": EXAMPLE_CLAIM, "other": "cost-r1-1.3"}]},
+    _check_reconciliation,
+    reviews=True,
+)

@@ -1,23 +1,17 @@
-"""Keeping research current: what is due, what its pages say today, and which documents drew on it."""
+"""What is due for a re-check in a folder."""
 
 from datetime import date
-from itertools import islice
 from pathlib import Path
 
-from surefoot import limits
 from surefoot.config.load import Config
 from surefoot.config.packs import list_packs
 from surefoot.documents.reports.memlog import Claim
-from surefoot.engine.actions import capture_all, recheck_quotes
 from surefoot.engine.journal import Run
 from surefoot.engine.workflow import ledger_of
 from surefoot.model import Json
 from surefoot.prose.dates import parse_date
-from surefoot.sources.local import Scope
-from surefoot.workflows.deep_recon import standing, takeover, upstream
-
-DOCUMENTS = (".md", ".mdx", ".txt", ".rst", ".adoc")
-MOST_CONSUMERS = 10
+from surefoot.workflows.deep_recon import standing
+from surefoot.workflows.deep_recon.bmad import takeover
 
 
 def due_in(folder: Path, config: Config) -> Json:
@@ -32,15 +26,17 @@ def due_in(folder: Path, config: Config) -> Json:
 
 
 def _due_in_foreign(folder: Path, config: Config) -> Json:
-    memlog = upstream.read_memlog(folder)
+    memlog = takeover.read_memlog(folder)
     windows = next((pack.freshness for pack in list_packs(config) if pack.code == memlog.front_matter.get("type")), {})
 
     def aging(claim: Claim) -> standing.Aging:
         code = standing.nearest_class(claim.claim_class, windows)
         return standing.Aging(code, parse_date(claim.published), standing.window(code, windows))
 
-    claims = [(each.ref, each.text, aging(each)) for each in upstream.claims(memlog) if each.status != "overturned"]
-    matrix = upstream.matrix(folder, memlog, upstream.read_report(folder))
+    claims = [
+        (each.ref, each.text, aging(each)) for each in takeover.logged_claims(memlog) if each.status != "overturned"
+    ]
+    matrix = takeover.matrix(folder, memlog, takeover.read_report(folder))
     about = {"run": str(folder), "workflow": "deep-recon", "question": memlog.front_matter.get("topic", folder.name)}
     return about | _counted(claims, standing.expiry_from(matrix["date"]) if matrix else None)
 
@@ -64,17 +60,3 @@ def _counted(claims: list[tuple[str, str, standing.Aging]], expiry: date | None)
         "no_window": sum(age.months is None for *_, age in claims),
         "selection_stale_since": str(expiry) if expiry and expiry <= today else None,
     }
-
-
-def refetch(run: Run, request: Json) -> Json:
-    capture_all(run, request["sources"], again=True)
-    return {"quotes": recheck_quotes(run, request["quotes"])}
-
-
-def consumers(run: Run, request: object) -> list[str]:
-    """The project's documents that name the run's folder."""
-    project = Scope(run.root, (run.root,), (run.folder,))
-    documents = (path for path in islice(project.files(), limits.SEARCH_FILES) if path.suffix.lower() in DOCUMENTS)
-    small = (path for path in documents if path.stat().st_size <= limits.SEARCH_FILE_BYTES)
-    naming = (path for path in small if run.folder.name.encode() in path.read_bytes())
-    return [project.name(path) for path in islice(naming, MOST_CONSUMERS)]

@@ -8,7 +8,7 @@ from surefoot.evidence.states import Ledger
 from surefoot.model import Frame, Json, from_json
 from surefoot.report.outline import Report
 from surefoot.state import Progress, State
-from surefoot.workflows.deep_recon import log, phase, refresh, report, rounds, selection, standing
+from surefoot.workflows.deep_recon import phase, refresh, report, rounds, selection, standing
 from surefoot.workflows.deep_recon.bmad import digests, memlog, prompt, research
 from surefoot.workflows.deep_recon.parts import parts_of
 from surefoot.workflows.deep_recon.settings import BRIEF, MEMLOG, REPORT, settings
@@ -22,11 +22,13 @@ def files(state: State, ledger: Ledger, outline: Callable[[], Report]) -> dict[s
     found = {
         f"digests/{progress.task.id}.md": _digest(state, ledger, progress)
         for progress in state.tasks.values()
-        if log.has_digest(progress)
+        if memlog.has_digest(progress)
     }
     if drafted := [frame for frame in frames if frame["options"]["intent"] == "draft"]:
-        found[BRIEF] = _brief(from_json(Frame, {key: drafted[-1][key] for key in drafted[-1].keys() - {"n", "by"}}))
-    found[MEMLOG] = memlog.memlog(_about(state), log.entries(state), taken.get("memlog", ""))
+        found[BRIEF] = prompt.research_prompt(
+            from_json(Frame, {key: drafted[-1][key] for key in drafted[-1].keys() - {"n", "by"}})
+        )
+    found[MEMLOG] = memlog.memlog(state, _about(state), taken.get("memlog", ""))
     if report.has_report(state):
         if taken.get("report"):
             found[REPORT] = research.continued(taken["report"], outline(), state)
@@ -42,7 +44,7 @@ def _about(state: State) -> Json:
         "topic": frame.question,
         "type": frame.pack["code"],
         "decision": frame.options.get("decision", ""),
-        "preset": settings(frame).preset.value,
+        "preset": settings(frame).preset,
         "updated": max(event["at"] for event in logged)[:16],
     }
 
@@ -56,7 +58,7 @@ def _front_matter(state: State, ledger: Ledger) -> Json:
         "source": ", ".join(["native run"] * bool(phase.intents(state) & {"run", "deepen"}) + imported),
         "status": "complete" if state.publication else "draft",
         "preset": about["preset"],
-        "validation": settings(frame).validation.value,
+        "validation": settings(frame).validation,
         "created": state.history[0]["frame"]["date"],
         "updated": frame.date,
         **{f"claims_{word}": number for word, number in standing.tally(state, ledger).items()},
@@ -75,13 +77,6 @@ def _digest(state: State, ledger: Ledger, progress: Progress) -> str:
         if (finding := ledger.find(claim.id))
     }
     return digests.digest(progress, state, standings)
-
-
-def _brief(frame: Frame) -> str:
-    chosen = settings(frame)
-    weights = {name: chosen.weights[code] for code, name in selection.criteria(frame).items()}
-    choice = prompt.Choice(chosen.candidates, chosen.gates, weights) if chosen.selects else None
-    return prompt.research_prompt(frame, chosen.dimensions, choice)
 
 
 def conclude(state: State, ledger: Ledger) -> Json:

@@ -1,35 +1,211 @@
-"""Process: the cited sentences of a finished report become claims. A model sorts them and finds what code could not."""
+"""Process: a finished report is filed untouched, and its cited sentences become claims, checked against their pages."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import count as count_from
+from pathlib import Path
+from time import time
 
-from surefoot.engine.workflow import Check, Step
+from surefoot import limits
+from surefoot.config.load import Config
+from surefoot.documents.reports.files import read_report_file
+from surefoot.documents.reports.load import parse_report
+from surefoot.documents.reports.report import Citation, Paragraph, Report, Uncited
+from surefoot.engine import captures, schemas
+from surefoot.engine.actions import capture_all
+from surefoot.engine.journal import Run
+from surefoot.engine.schemas import choice, flag, many, record
+from surefoot.engine.workflow import Checked, Role
+from surefoot.errors import InputError, RefusedError
 from surefoot.evidence.states import Finding
-from surefoot.model import Claim, Evidence, Json, Question, Result, Task, from_json, to_json
-from surefoot.prose.terms import terms
-from surefoot.state import State
+from surefoot.files import digest, read_bytes, write_atomic
+from surefoot.model import Claim, Evidence, Frame, Json, Question, Result, Source, Task, from_json, to_json
+from surefoot.prose import urls
+from surefoot.prose.secrets import redact
+from surefoot.prose.sentences import quotations
+from surefoot.prose.terms import terms, words_of
+from surefoot.slug import has_words, slug
+from surefoot.state import State, event, timestamp
 from surefoot.steps import tasks as steps
-from surefoot.workflows.deep_recon import checking, filing, phase, rounds, standing
-from surefoot.workflows.deep_recon.settings import OTHER, settings
+from surefoot.text import DIGITS, count, shorten
+from surefoot.turns import in_turns
+from surefoot.workflows.deep_recon import checking, phase, rounds, standing
+from surefoot.workflows.deep_recon.sentence_checks import SentenceChecker
+from surefoot.workflows.deep_recon.settings import OTHER, role_file, settings
 
+FEWEST_WORDS = 8  # of a sentence in a report that cites nothing
+LONGEST_SENTENCE = 1000
+UNREAD = ("heading", "code")
+CONCLUDING = re.compile(r"summary|conclu|recommend|verdict|takeaway|key finding|bottom line|tl;?dr", re.I)
 CLAIMS_A_LOCATOR = 10
 
 
-def import_steps(state: State) -> Iterator[Step]:
-    yield Check(phase.named(state, "imports"), lambda state: state.frame.facts["imports"], filing.file_and_check)
-    yield checking.work(state, "sort", _sort)
-    yield Check(phase.named(state, "file"), _filing, filing.record_results, closing=True)
-    yield checking.check_papers(state, "import")
-    yield checking.work(state, "locate", _locate)
-    yield checking.work(state, "reconcile", lambda state: checking.reconcile(state, "import"))
-    yield checking.verify_step(state, "import")
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    heading: str
+    links: tuple[str, ...]
+
+
+def examine(frame: Frame, config: Config, earlier: State | None) -> list[Json]:
+    """The reports to import, each read once now so that a bad one is refused before anything is approved."""
+
+    done = {report["digest"]: report["file"] for report in phase.imported(earlier)} if earlier else {}
+    reports: dict[str, Json] = {}
+    for name in frame.options["import"]:
+        data = read_report_file(config.root / name)
+        if not (report := parse_report(data, name)).paragraphs:
+            raise InputError(f"{name} holds no text. Export the report again.")
+        reports.setdefault(digest(data), {"path": name, "digest": digest(data), "examined": _examined(report)})
+    if fresh := [wanted for key, wanted in reports.items() if key not in done]:
+        return fresh
+    where = ", ".join(done[key] for key in reports)
+    raise RefusedError(f"This has been processed already, as {where}. To check it again, use --intent refresh.")
+
+
+def _examined(report: Report) -> Json:
+    """How many sentences are `checked`, `of` how many that could be, and how many others are `uncited`."""
+    total = len(_sentences(report))
+    parts = [part for paragraph in report.paragraphs if paragraph.kind not in UNREAD for part in paragraph.parts]
+    uncited = sum(isinstance(part, Uncited) and _is_sentence(part.text) for part in parts) if report.citations else 0
+    return {"checked": min(total, limits.IMPORT_SENTENCES), "of": total, "uncited": uncited}
+
+
+def file_and_check(run: Run, wanted: list[Json]) -> list[Json]:
+
+    found: list[Json] = []
+    for each in wanted:
+        data = _unchanged(run, each)
+        name = keep(run, Path(each["path"]).name, data)
+        report = parse_report(data, each["path"])
+        taken = _weightiest(_sentences(report), run.state.frame)
+        sources = capture_all(run, (urls.canonical(link) for sentence in taken for link in sentence.links))
+        checker = SentenceChecker(run, sources, own_source(run, name))
+        rows = [
+            {"id": f"s{number}", "text": sentence.text, "under": sentence.heading}
+            | to_json(checker.check(sentence.text, sentence.links))
+            for number, sentence in enumerate(taken, 1)
+        ]
+        examined = _examined(report)
+        provenance = _provenance(run, each, name, report, rows, examined["of"])
+        task = _task_id(Path(name).stem, {*run.state.tasks, *(earlier["task"] for earlier in found)})
+        filed = {"file": name, "task": task, "provenance": provenance, "examined": examined}
+        found.append(each | filed | {"sentences": rows})
+    return found
+
+
+def _task_id(stem: str, taken: set[str]) -> str:
+    return phase.free_id(f"import-{slug(stem) if has_words(stem) else 'report'}-r1", taken)
+
+
+def _unchanged(run: Run, wanted: Json) -> bytes:
+    data = read_bytes(run.root / wanted["path"], limits.REPORT_BYTES)
+    if digest(data) != wanted["digest"]:
+        fix = f"See the plan for it again: surefoot amend {run.folder}"
+        raise RefusedError(f"{wanted['path']} has changed since the plan was approved. {fix}")
+    return data
+
+
+def keep(run: Run, name: str, data: bytes) -> str:
+    """File a copy under imports/, byte for byte, beside any other of that name."""
+    for number in count_from(1):
+        kept = f"imports/{name if number == 1 else f'{Path(name).stem}-{number}{Path(name).suffix}'}"
+        if not run.path(kept).exists():
+            write_atomic(run.path(kept), data)
+        if run.path(kept).is_file() and run.path(kept).read_bytes() == data:
+            break
+    return kept
+
+
+def own_source(run: Run, name: str) -> Source:
+    """An import as the source of what it says without a link. It is never evidence that a sentence is true."""
+    source = Source(name, "import", timestamp(time()), problem="unsupported", note="An import is no source of its own.")
+    return captures.record(run, source, None)
+
+
+def _sentences(report: Report) -> list[Sentence]:
+    """The cited sentences, or where a report cites nothing, its longer ones. One that is repeated counts once."""
+    found: dict[tuple[str, tuple[str, ...]], Sentence] = {}
+    heading = ""
+    for paragraph in report.paragraphs:
+        if paragraph.kind == "heading":
+            heading = _clean(paragraph.text, 100)
+        for text, links in _statements(paragraph, report):
+            found.setdefault((text, links), Sentence(_clean(text, LONGEST_SENTENCE), heading, links))
+    return list(found.values())
+
+
+def _statements(paragraph: Paragraph, report: Report) -> Iterator[tuple[str, tuple[str, ...]]]:
+    for part in paragraph.parts if paragraph.kind not in UNREAD else ():
+        if isinstance(part, Citation):
+            # A marker that stands alone, or after a few words, covers what comes before it.
+            text = part.sentence if len(part.sentence.split()) >= FEWEST_WORDS // 2 else part.text
+            if has_words(text):
+                yield text.strip(), tuple(part.urls)
+        elif not report.citations and _is_sentence(part.text):
+            yield part.text.strip(), ()
+
+
+def _is_sentence(text: str) -> bool:
+    return len(text.split()) >= FEWEST_WORDS
+
+
+def _weightiest(sentences: list[Sentence], frame: Frame) -> list[Sentence]:
+    """As many as may be checked, in the report's order. Among equals, every heading gets its turn."""
+    request = words_of(f"{frame.question} {frame.options.get('decision', '')}")
+    groups: dict[int, dict[str, list[Sentence]]] = {}
+    for sentence in sentences:
+        groups.setdefault(_weight(sentence, request), {}).setdefault(sentence.heading, []).append(sentence)
+    ranked = [each for weight in sorted(groups, reverse=True) for each in in_turns(groups[weight].values())]
+    chosen = set(ranked[: limits.IMPORT_SENTENCES])
+    return [sentence for sentence in sentences if sentence in chosen]
+
+
+def _weight(sentence: Sentence, request: set[str]) -> int:
+    """The report's conclusions come first, then what code can catch out, then what speaks of the request."""
+    concludes = bool(CONCLUDING.search(sentence.heading))
+    is_exact = bool(sentence.links and (DIGITS.search(sentence.text) or quotations(sentence.text)))
+    return 4 * concludes + 2 * is_exact + bool(request & words_of(sentence.text))
+
+
+def _clean(text: str, length: int) -> str:
+    return shorten(redact(text.strip(" |")).text, length)
+
+
+def _provenance(run: Run, wanted: Json, name: str, report: Report, rows: list[Json], total: int) -> str:
+    frame, noun = run.state.frame, "cited sentence" if report.citations else "uncited sentence"
+    found = sum(any(item["grade"] == "matched" for item in row["evidence"]) for row in rows if not row["fault"])
+    refused = sum(bool(row["fault"]) for row in rows)
+    saved = date.fromtimestamp((run.root / wanted["path"]).stat().st_mtime)
+    return (
+        f"{name}, made by {frame.options.get('tool', 'an unnamed tool')}, saved on {saved} and filed on {frame.date} "
+        f"({wanted['digest'][:19]}). Checked {len(rows)} of {count(total, noun)}: "
+        f"{found} found on the cited page, "
+        f"{refused} not borne out, {len(rows) - found - refused} not settled by code."
+    )
+
+
+def record_results(run: Run, filed: list[Json]) -> list[str]:
+    """Journal tasks that the engine did itself, so that their claims are filed like any worker's."""
+    with run.editing():
+        new = [each for each in filed if each["task"]["id"] not in run.state.tasks]
+        if new:
+            step = new[0]["task"]["step"]
+            run.append(
+                event("opened", step=step, tasks=[each["task"] for each in new]),
+                *(event("submitted", task=e["task"]["id"], attempt=0, result=e["result"], final=True) for e in new),
+                event("closed", step=step),
+            )
+    return [each["task"]["id"] for each in filed]
 
 
 def _reports(state: State) -> list[Json]:
     return list(phase.outcome(state, "imports") or ())
 
 
-def _sort(state: State) -> list[Task]:
+def sort(state: State) -> list[Task]:
     return [
         Task(
             "sort",
@@ -49,7 +225,7 @@ def _sort(state: State) -> list[Task]:
     ]
 
 
-def _filing(state: State) -> list[Json]:
+def filing(state: State) -> list[Json]:
     """For each import, the task that the engine did itself and its result."""
     dimensions, filed = rounds.dimensions(state), []
     for report in _reports(state):
@@ -59,7 +235,7 @@ def _filing(state: State) -> list[Json]:
         for number, sentence in enumerate(report["sentences"], 1):
             row = rows.get(sentence["id"], {}) if sorters else {"dimension": _by_words(sentence, dimensions)}
             claims.append(_claim(report["task"], number, sentence, row))
-        questions = (*dimensions, *[OTHER] * any(claim.question == OTHER.id for claim in claims))
+        questions = (*dimensions, OTHER) if any(claim.question == OTHER.id for claim in claims) else tuple(dimensions)
         task = Task(report["task"], "importer", report["provenance"], questions=questions)
         task = replace(task, step=phase.named(state, "import"))
         filed.append(to_json({"task": task, "result": Result(claims=tuple(claims))}))
@@ -94,7 +270,7 @@ def _readable(state: State, finding: Finding) -> list[str]:
     return [item.source for item in finding.support if state.sources[item.source].digest]
 
 
-def _locate(state: State) -> list[Task]:
+def locate(state: State) -> list[Task]:
     """A report mostly paraphrases, so its key claims need a reader to find their passages."""
     owed = checking.owed(state, standing.grade(state))
     missing = [f for f in owed if _readable(state, f) and not any(item.grade == "matched" for item in f.support)]
@@ -108,3 +284,26 @@ def _locator(state: State, findings: Sequence[Finding]) -> Task:
     sources = tuple(dict.fromkeys(ref for finding in findings for ref in _readable(state, finding)))
     claims = tuple(finding.id for finding in findings)
     return Task("locate", "locator", "Find the passages", claims=claims, sources=sources, input={"claims": rows})
+
+
+def _check_located(state: State, task: Task, data: Json) -> Checked:
+    return checking.with_figures_held(task, data, {row["id"] for row in task.input["claims"]})
+
+
+def _sort_fields(task: Task) -> Json:
+    row = record(
+        id=schemas.text(longest=20),
+        dimension=choice([*(question.id for question in task.questions), "other"]),
+        claim_class=choice((*task.input["claim_classes"], "unknown"), default="unknown"),
+        load_bearing=flag("the decision would change if this were false"),
+    )
+    return {"sorted": many(row, "the sentences that bear on the topic", most=len(task.input["sentences"]))}
+
+
+SORTER = Role(
+    role_file("sorter"),
+    _sort_fields,
+    {"sorted": [{"id": "s1", "dimension": "other", "load_bearing": True}]},
+    reviews=True,
+)
+LOCATOR = replace(checking.CROSS_CHECKER, check=_check_located, addendum=role_file("locator"))

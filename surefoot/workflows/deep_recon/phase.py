@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from surefoot.engine.workflow import Step, Work
 from surefoot.evidence.states import Finding
 from surefoot.model import Json, Task
 from surefoot.state import Progress, State
@@ -12,6 +13,30 @@ from surefoot.state import Progress, State
 
 def named(state: State, step: str) -> str:
     return step if state.phase == 1 else f"{state.phase}/{step}"
+
+
+def adopt(state: State, step: Step) -> Step:
+    """The step as this phase's own."""
+    if isinstance(step, Work):
+        plan = step.plan
+        step = replace(step, plan=lambda state: _numbered(state, plan(state)))
+    return replace(step, name=named(state, step.name))
+
+
+def _numbered(state: State, planned: Sequence[Task]) -> list[Task]:
+    """With a number after each id, which no other task of the folder has."""
+    # The extractive worker declines a role, not a task, so it is asked only once.
+    failed = (progress for progress in tasks(state) if progress.failures and state.frame.worker == "extractive")
+    declined = {progress.task.role for progress in failed if progress.failures[-1].kind == "declined"}
+    found: list[Task] = []
+    for task in planned:
+        if task.role not in declined:
+            found.append(replace(task, id=free_id(task.id, {*state.tasks, *(each.id for each in found)})))
+    return found
+
+
+def in_step(state: State, step: str) -> list[Progress]:
+    return state.in_step(named(state, step))
 
 
 def outcome(state: State, step: str) -> Any:
@@ -49,16 +74,6 @@ def is_current(state: State, task: Task) -> bool:
 def is_new(state: State, finding: Finding) -> bool:
     """Whether this phase made the claim or found it again."""
     return any(is_current(state, state.tasks[claim.task].task) for claim in (finding.claim, *finding.merged))
-
-
-def numbered(state: State, planned: Sequence[Task]) -> list[Task]:
-    """The tasks with a number after each id, which no other task of the folder has."""
-    taken, found = set(state.tasks), []
-    for task in planned:
-        name = free_id(task.id, taken)
-        taken.add(name)
-        found.append(replace(task, id=name))
-    return found
 
 
 def free_id(stem: str, taken: set[str]) -> str:

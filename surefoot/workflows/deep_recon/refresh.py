@@ -1,15 +1,22 @@
 """Refresh re-verifies the stale set and nothing else. Any later phase ends with a delta: what it changed."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
-from surefoot.engine.workflow import Check, Step
+from surefoot import limits
+from surefoot.engine import schemas
+from surefoot.engine.actions import capture_all, recheck_quotes
+from surefoot.engine.journal import Run
+from surefoot.engine.schemas import text
+from surefoot.engine.workflow import Checked
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Json, Question, Task
+from surefoot.sources.local import Scope
 from surefoot.state import State
+from surefoot.steps import roles as shared
 from surefoot.text import count, shorten
-from surefoot.workflows.deep_recon import checking, due, phase, selection, standing, writing
+from surefoot.workflows.deep_recon import checking, phase, selection, standing, writing
 from surefoot.workflows.deep_recon.settings import settings
 
 OUTCOMES = {
@@ -21,23 +28,22 @@ OUTCOMES = {
     "unchanged": "Still on the page, not re-verified",
     "unchecked": "Could not be checked",
 }
+VERDICTS = {"confirmed": "corroborated", "changed": "refuted", "overturned": "refuted", "disputed": "challenged"}
+DOCUMENTS = (".md", ".mdx", ".txt", ".rst", ".adoc")
+MOST_CONSUMERS = 10
 FALLEN = {"overturned": "has been overturned", "changed": "has changed", "unsupported": "is no longer supported"}
 
 
-def take_stock(state: State) -> Check:
+def take_stock(state: State) -> Json:
     """What stood before this phase did anything."""
-
-    def stock(state: State) -> Json:
-        ledger, is_refresh = standing.grade(state), state.frame.options["intent"] == "refresh"
-        return {
-            "statuses": {finding.id: finding.status for finding in standing.in_force(state, ledger)},
-            "due": [finding.id for finding in stale_set(state, ledger)] if is_refresh else [],
-            "conclusions": writing.draft(state).get("answer", []),
-            "pick": _pick(state, ledger),
-            "sources": sorted(_sources(ledger)),
-        }
-
-    return Check(phase.named(state, "before"), stock)
+    ledger, is_refresh = standing.grade(state), settings(state.frame).intent == "refresh"
+    return {
+        "statuses": {finding.id: finding.status for finding in standing.in_force(state, ledger)},
+        "due": [finding.id for finding in stale_set(state, ledger)] if is_refresh else [],
+        "conclusions": writing.draft(state).get("answer", []),
+        "pick": _pick(state, ledger),
+        "sources": sorted(_sources(ledger)),
+    }
 
 
 def stale_set(state: State, ledger: Ledger) -> list[Finding]:
@@ -59,14 +65,7 @@ def _sources(ledger: Ledger) -> set[str]:
     return {item.source for finding in ledger.values() for item in finding.evidence}
 
 
-def refresh_steps(state: State) -> Iterator[Step]:
-    yield Check(phase.named(state, "refetch"), _to_refetch, due.refetch)
-    yield checking.work(state, "refresh", _refresh)
-    yield checking.check_papers(state, "refresh")
-    yield checking.verify_step(state, "refresh", _to_verify)
-
-
-def _to_refetch(state: State) -> Json:
+def to_refetch(state: State) -> Json:
     evidence = [item for finding in standing.grade(state).usable() for item in finding.evidence]
     pages = [item for item in evidence if state.sources[item.source].kind == "url"]
     quotes = dict.fromkeys((item.source, item.quote) for item in pages if item.grade == "matched")
@@ -74,6 +73,11 @@ def _to_refetch(state: State) -> Json:
         "sources": sorted({item.source for item in pages}),
         "quotes": [{"source": source, "quote": quote} for source, quote in quotes],
     }
+
+
+def refetch(run: Run, request: Json) -> Json:
+    capture_all(run, request["sources"], again=True)
+    return {"quotes": recheck_quotes(run, request["quotes"])}
 
 
 def _rechecked(state: State, finding: Finding) -> list[Json]:
@@ -92,13 +96,13 @@ def work_order(state: State, ledger: Ledger) -> list[Finding]:
     return [f for f in stood if f.id in before["due"] or any(row["found"] is False for row in _rechecked(state, f))]
 
 
-def _refresh(state: State) -> list[Task]:
+def refreshers(state: State) -> list[Task]:
     on_web = list(filter(standing.has_link, work_order(state, standing.grade(state))))
     return [_refresher(state, hand) for hand in checking.hands(state, on_web)]
 
 
 def _refresher(state: State, findings: list[Finding]) -> Task:
-    task = checking.web_review(state, "refresh", "refresher", findings)
+    task = checking.seek(state, "refresh", "refresher", findings)
     rows = [row | _history(state, finding) for row, finding in zip(task.input["claims"], findings, strict=True)]
     questions = tuple(each for each in state.questions if any(each.id == f.claim.question for f in findings))
     given = task.input | {"claims": rows, "claim_classes": standing.claim_classes(state)}
@@ -119,7 +123,7 @@ def _history(state: State, finding: Finding) -> Json:
     } | ({"gone_from_its_page": gone} if gone else {})
 
 
-def _to_verify(state: State, ledger: Ledger) -> list[Finding]:
+def to_verify(state: State, ledger: Ledger) -> list[Finding]:
     authors = {progress.task.id for progress in phase.tasks(state, "refresher")}
     reviewed = {review.claim for review in state.reviews if review.task in authors}
     return [finding for finding in ledger.usable() if finding.id in reviewed or finding.claim.task in authors]
@@ -137,14 +141,14 @@ def moved(state: State, ledger: Ledger) -> dict[str, str]:
 
 
 def _outcome(state: State, finding: Finding) -> str:
-    refreshers = phase.tasks(state, "refresher")
+    sent = phase.tasks(state, "refresher")
     if standing.inherited(state, finding):
         return "unchecked"
     if finding.refuted:
-        return "changed" if any(finding.id in p.data.get("changed", ()) for p in refreshers) else "overturned"
+        return "changed" if any(finding.id in p.data.get("changed", ()) for p in sent) else "overturned"
     if finding.status in ("unsupported", "contested"):
         return "disputed" if finding.usable else "unsupported"
-    reviews = [review for review in finding.reviews if review.task in {p.task.id for p in refreshers}]
+    reviews = [review for review in finding.reviews if review.task in {p.task.id for p in sent}]
     if finding.status != "unresolved" and any(r.verdict == "corroborated" and r.evidence for r in reviews):
         return "confirmed"
     return "unchanged" if any(row["found"] for row in _rechecked(state, finding)) else "unchecked"
@@ -165,20 +169,15 @@ def to_rewrite(state: State) -> list[Question]:
     return [question for question in state.questions if question.id in names] if phase.results(state, "writer") else []
 
 
-def delta_steps(state: State) -> Iterator[Step]:
-    yield Check(phase.named(state, "fed"), lambda state: bool(_fallen(state)), due.consumers, closing=True)
-    yield Check(phase.named(state, "delta"), _delta)
-
-
-def _fallen(state: State) -> list[tuple[Finding, str]]:
+def fallen(state: State) -> list[tuple[Finding, str]]:
     """The load-bearing claims that no longer hold. A claim that the summary cited bore load, whatever it was called."""
     ledger = standing.grade(state)
     cited = {name for row in phase.outcome(state, "before")["conclusions"] for name in row["claims"]}
-    fallen = [(ledger[name], outcome) for name, outcome in moved(state, ledger).items() if outcome in FALLEN]
-    return [(finding, outcome) for finding, outcome in fallen if finding.load_bearing or finding.id in cited]
+    lost = [(ledger[name], outcome) for name, outcome in moved(state, ledger).items() if outcome in FALLEN]
+    return [(finding, outcome) for finding, outcome in lost if finding.load_bearing or finding.id in cited]
 
 
-def _delta(state: State) -> Json:
+def delta(state: State) -> Json:
     ledger, before, frame = standing.grade(state), phase.outcome(state, "before"), state.frame
     claims = moved(state, ledger)
     new = [finding.id for finding in ledger.usable() if finding.id not in before["statuses"]]
@@ -196,18 +195,16 @@ def _delta(state: State) -> Json:
         "new_claims": new,
         "new_sources": sources,
         "conclusions": _changed_conclusions(state),
-        "warnings": [_warning(state, finding, outcome) for finding, outcome in _fallen(state)],
+        "warnings": [_warning(state, finding, outcome) for finding, outcome in fallen(state)],
     }
 
 
 def _refetched(state: State) -> list[str]:
     before, quotes = phase.outcome(state, "before"), (phase.outcome(state, "refetch") or {}).get("quotes", ())
     seen = Counter(row["found"] for row in quotes)
-    return [
-        f"{len(before['due'])} of {count(len(before['statuses']), 'claim')} due",
-        *[f"{seen[True]} of {count(len(quotes), 'quote')} found again, {seen[False]} gone"] * bool(quotes),
-        *[f"{seen[None]} on pages that could not be read"] * bool(seen[None]),
-    ]
+    told = [f"{len(before['due'])} of {count(len(before['statuses']), 'claim')} due"]
+    told += [f"{seen[True]} of {count(len(quotes), 'quote')} found again, {seen[False]} gone"] if quotes else []
+    return told + ([f"{seen[None]} on pages that could not be read"] if seen[None] else [])
 
 
 def checked_nothing(state: State) -> bool:
@@ -226,13 +223,22 @@ def _conclusions(state: State, ledger: Ledger) -> str:
     before, pick = phase.outcome(state, "before"), _pick(state, ledger)
     if before["pick"] != pick and before["pick"]:
         return f"The pick changed from {before['pick']} to {pick or 'none'}."
-    if _changed_conclusions(state) or _fallen(state):
+    if _changed_conclusions(state) or fallen(state):
         return "The conclusions have changed."
     weighed = state.frame.worker != "extractive" and phase.current_results(state, "writer")
     unweighed = not weighed and any(finding.id not in before["statuses"] for finding in ledger.usable())
-    if unweighed or not before["conclusions"]:
-        return "No conclusion changed, but nobody weighed the new claims against them." * unweighed
-    return "No conclusion changed."
+    if unweighed:
+        return "No conclusion changed, but nobody weighed the new claims against them."
+    return "No conclusion changed." if before["conclusions"] else ""
+
+
+def consumers(run: Run, request: object) -> list[str]:
+    """The project's documents that name the run's folder."""
+    project = Scope(run.root, (run.root,), (run.folder,))
+    documents = (path for path in islice(project.files(), limits.SEARCH_FILES) if path.suffix.lower() in DOCUMENTS)
+    small = (path for path in documents if path.stat().st_size <= limits.SEARCH_FILE_BYTES)
+    naming = (path for path in small if run.folder.name.encode() in path.read_bytes())
+    return [project.name(path) for path in islice(naming, MOST_CONSUMERS)]
 
 
 def _warning(state: State, finding: Finding, outcome: str) -> str:
@@ -247,3 +253,30 @@ def _warning(state: State, finding: Finding, outcome: str) -> str:
     if standing.taken_over(state).get("matrix") and not settings(state.frame).selects:
         review += " The decision matrix has not been scored again."
     return f"Warning: a load-bearing claim {FALLEN[outcome]}: “{finding.claim.statement}”{review}"
+
+
+def _refresh_fields(task: Task) -> Json:
+    other = text("changed or overturned: the id of your own claim that says what is true now", optional=True)
+    reviews = schemas.reviews((*VERDICTS, "unknown"), evidence=schemas.evidence(task), other=other)
+    return {"reviews": reviews, "claims": schemas.claims(task)}
+
+
+def _check_refresh(state: State, task: Task, data: Json) -> Checked:
+    changed = [row["claim"] for row in data["reviews"] if row["verdict"] == "changed"]
+    changed += state.tasks[task.id].data.get("changed", ())
+    reviews = [row | {"verdict": VERDICTS.get(row["verdict"], "unknown")} for row in data["reviews"]]
+    bare = {row["id"] for row in task.input["claims"] if "gone_from_its_page" in row}
+    given = {row["id"]: row for row in task.input["claims"]}
+    replaced = {row["other"]: given[row["claim"]] for row in reviews if row["claim"] in given}
+    claims = [_successor(row, replaced[row["id"]]) if row["id"] in replaced else row for row in data["claims"]]
+    return checking.with_figures_held(task, data | {"reviews": reviews, "claims": claims, "changed": changed}, bare)
+
+
+def _successor(claim: Json, earlier: Json) -> Json:
+    """A claim that replaces another takes its place in the report, and ages as fast unless it says otherwise."""
+    claim_class = earlier["claim_class"] if claim["claim_class"] == "unknown" else claim["claim_class"]
+    return claim | {"question": earlier["question"], "claim_class": claim_class}
+
+
+EXAMPLE = {"reviews": [{"claim": checking.EXAMPLE_CLAIM, "verdict": "confirmed", "evidence": [shared.QUOTE]}]}
+REFRESHER = replace(checking.seeker("refresher", _refresh_fields, EXAMPLE), check=_check_refresh)

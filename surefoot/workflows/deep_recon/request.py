@@ -13,9 +13,8 @@ from surefoot.model import Frame, Json
 from surefoot.prose.secrets import safe_line
 from surefoot.prose.terms import terms
 from surefoot.slug import has_words
-from surefoot.workflows.deep_recon import due as upkeep
-from surefoot.workflows.deep_recon import filing as imports
-from surefoot.workflows.deep_recon import takeover, topics
+from surefoot.workflows.deep_recon import due, imports, topics
+from surefoot.workflows.deep_recon.bmad import takeover
 from surefoot.workflows.deep_recon.settings import settings
 
 TEXTS = ("decision", "tool", "dimension", "gate", "prefer", "candidate")
@@ -79,7 +78,7 @@ def prepare(frame: Frame, config: Config, cwd: Path) -> Frame:
 
 def _upstream(folder: Path, config: Config) -> Json:
     """What the plan shows of another tool's folder. Reading it now refuses a bad one before anything is approved."""
-    found = upkeep.due_in(folder, config)
+    found = due.due_in(folder, config)
     return {"due": [row["statement"] for row in found["due"]], "is_stale": bool(found["selection_stale_since"])}
 
 
@@ -104,7 +103,7 @@ def _implied_by_config(frame: Frame) -> Json:
     )
     implied = {
         "html": wants_html and has_body,
-        "inline": not frame.worker and settings(frame).workers.value == 0,
+        "inline": not frame.worker and settings(frame).workers == 0,
     }
     return {name: BY_CONFIG for name, holds in implied.items() if holds and name not in frame.options}
 

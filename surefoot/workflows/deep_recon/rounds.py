@@ -1,18 +1,19 @@
 """Researching the dimensions in rounds. Each stops on coverage, novelty exhaustion or its cap, and says which."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
-from surefoot.engine.workflow import Check, Step
+from surefoot.engine.schemas import flag, many, question_id, record, text
+from surefoot.engine.workflow import Size
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Frame, Json, Permit, Question, Task
 from surefoot.slug import slug
 from surefoot.state import Progress, State, seconds
+from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
-from surefoot.workflows.deep_recon import checking, log, phase, selection, standing
-from surefoot.workflows.deep_recon.settings import Settings, name_of, settings
+from surefoot.workflows.deep_recon import phase, selection, standing
+from surefoot.workflows.deep_recon.settings import Settings, name_of, role_file, settings
 
 MOST_CALLS = 20  # for one worker
 SOURCES_WHEN_STRAIGHTFORWARD = 4
@@ -44,24 +45,30 @@ class Lane:
     given: Json
 
 
-def calls(sources: int) -> int:
+def _calls(sources: int) -> int:
     """The pages, and a search for every two."""
     return min(sources + math.ceil(sources / 2), max(MOST_CALLS, sources + 2))
 
 
-def lanes(chosen: Settings, questions: Sequence[Question], finalists: Sequence[str] = ()) -> list[Lane]:
-    sources, every = chosen.sources.value, tuple(questions)
+def _lanes(chosen: Settings, questions: Sequence[Question], finalists: Sequence[str] = ()) -> list[Lane]:
+    sources, every = chosen.sources, tuple(questions)
     name = every[0].id if len(every) == 1 else "all"
-    if chosen.topology.value == "straightforward":
+    if chosen.topology == "straightforward":
         return [Lane(name, every, min(sources, SOURCES_WHEN_STRAIGHTFORWARD), {"candidates": list(finalists)})]
     if chosen.selects:
         return [Lane(slug(each), every, sources, {"only_about": each}) for each in finalists]
-    if chosen.topology.value == "breadth-first":
+    if chosen.topology == "breadth-first":
         return [Lane(question.id, (question,), sources, {}) for question in every]
     total = sources * len(every)
     angles = ANGLES[: min(chosen.concurrency, total)]
     shares = [min(len(share), sources) for share in steps.deal(range(total), len(angles))]
     return [Lane(name, every, share, {"look_only_in": angle}) for angle, share in zip(angles, shares, strict=True)]
+
+
+def size(chosen: Settings) -> Size:
+    finalists = len(chosen.candidates) if len(chosen.candidates) > 1 else selection.MOST_FINALISTS
+    lanes = _lanes(chosen, chosen.dimensions, ["finalist"] * min(finalists, selection.MOST_FINALISTS))
+    return Size(len(lanes), _calls(lanes[0].sources))
 
 
 def dimensions(state: State) -> list[Question]:
@@ -72,43 +79,30 @@ def dimensions(state: State) -> list[Question]:
 
 
 def needs_plan(frame: Frame) -> bool:
-    return settings(frame).topology.value != "straightforward" or bool(frame.context)
+    return settings(frame).topology != "straightforward" or bool(frame.context)
 
 
 def plan(state: State) -> list[Task]:
     """The one task that sees the decision and the user's context, and so the one that may shape the questions."""
     frame, questions = state.frame, tuple(dimensions(state))
-    if not needs_plan(frame):
-        return []
     given = {"question": frame.question, "most_questions": 2 * len(questions)}
     given |= {key: frame.options[key] for key in ("decision", "gate", "candidate") if key in frame.options}
     return [Task("plan", "planner", "Aim the dimensions", questions=questions, input=given, sees_context=True)]
 
 
-def round_steps(state: State) -> Iterator[Step]:
-    for number in range(1, settings(state.frame).most_rounds + 1):
-        if not _active(state, number):
-            return
-        yield checking.work(state, f"research-r{number}", partial(_research, number=number))
-        yield checking.check_papers(state, f"r{number}")
-        yield checking.work(state, f"reconcile-r{number}", partial(checking.reconcile, step=f"research-r{number}"))
-        yield checking.work(state, f"cross-check-r{number}", checking.cross_check)
-        yield checking.verify_step(state, f"r{number}")
-        yield Check(phase.named(state, f"r{number}-stops"), partial(_stops, number=number))
-        yield log.checkpoint(state, f"r{number}")
-
-
-def _active(state: State, number: int) -> list[Question]:
+def active(state: State, number: int) -> list[Question]:
     if number == 1:
         return dimensions(state)
-    stops = phase.outcome(state, f"r{number - 1}-stops") or {}
-    return [question for question in dimensions(state) if question.id in stops and not stops[question.id]["why"]]
+    before = phase.outcome(state, f"r{number - 1}-stops") or {}
+    return [question for question in dimensions(state) if question.id in before and not before[question.id]["why"]]
 
 
-def _research(state: State, number: int) -> list[Task]:
+def research(state: State, number: int) -> list[Task]:
+    if not (questions := active(state, number)):
+        return []
     ledger, chosen = standing.grade(state), settings(state.frame)
     finalists = selection.screen(state, ledger).finalists if chosen.selects else ()
-    return [_task(state, ledger, lane, number) for lane in lanes(chosen, _active(state, number), finalists)]
+    return [_task(state, ledger, lane, number) for lane in _lanes(chosen, questions, finalists)]
 
 
 def _task(state: State, ledger: Ledger, lane: Lane, number: int) -> Task:
@@ -125,14 +119,14 @@ def _task(state: State, ledger: Ledger, lane: Lane, number: int) -> Task:
         "known_already": [finding.claim.statement for finding in steps.fair_share(known, MOST_KNOWN)],
         "most_pages": lane.sources,
     }
-    task = steps.gathering_task(state, f"{lane.name}-r{number}", lane.questions, calls(lane.sources), given)
+    task = steps.gathering_task(state, f"{lane.name}-r{number}", lane.questions, _calls(lane.sources), given)
     title = lane.given.get("only_about") or ", ".join(map(name_of, lane.questions))
     given = task.input | {"claim_classes": standing.claim_classes(state)}
     return replace(task, title=title, input=given, permit=Permit(max_sources=lane.sources))
 
 
 def _round(state: State, number: int) -> list[Progress]:
-    return state.in_step(phase.named(state, f"research-r{number}"))
+    return phase.in_step(state, f"research-r{number}")
 
 
 def _to_follow(state: State, ledger: Ledger, lane: Lane, number: int) -> list[str]:
@@ -147,10 +141,10 @@ def _to_follow(state: State, ledger: Ledger, lane: Lane, number: int) -> list[st
     ]
 
 
-def _stops(state: State, number: int) -> Json:
+def stops(state: State, number: int) -> Json:
     """For each dimension of the round: `why` it stops, or nothing if it goes on, and the `leads` that are left."""
     ledger, found = standing.grade(state), {}
-    for question in _active(state, number):
+    for question in active(state, number):
         tasks = [progress for progress in _round(state, number) if question in progress.task.questions]
         leads = [lead["ask"] for p in tasks for lead in p.data.get("leads", ()) if lead["question"] == question.id]
         findings = [finding for finding in ledger.usable() if question.id in finding.questions]
@@ -179,7 +173,7 @@ def _is_confirmed(state: State, finding: Finding) -> bool:
     if finding.status == "verified" or finding.claim.kind == "absence":
         return True
     is_read = finding.status == "supported" and (finding.affirmed or state.frame.inline)
-    is_strict = settings(state.frame).validation.value != "normal" and standing.needs_two_sources(state, finding)
+    is_strict = settings(state.frame).validation != "normal" and standing.needs_two_sources(state, finding)
     return is_read and not is_strict
 
 
@@ -197,9 +191,26 @@ def _is_valve_open(state: State) -> bool:
 def ended_early(state: State) -> bool:
     """Whether the valve stopped a dimension in this phase."""
     numbers = range(1, settings(state.frame).most_rounds + 1)
-    stops = (stop for number in numbers for stop in (phase.outcome(state, f"r{number}-stops") or {}).values())
-    return any(stop["why"] == "valve" for stop in stops)
+    found = (stop for number in numbers for stop in (phase.outcome(state, f"r{number}-stops") or {}).values())
+    return any(stop["why"] == "valve" for stop in found)
 
 
 def last_stops(state: State) -> dict[str, Json]:
-    return {name: stop for stops in phase.outcomes(state, "-stops") for name, stop in stops.items()}
+    return {name: stop for found in phase.outcomes(state, "-stops") for name, stop in found.items()}
+
+
+def _research_fields(task: Task) -> Json:
+    lead = record(
+        question=question_id(task),
+        ask=text("what to find out next, and where"),
+        contradiction=flag("two sources disagree on it"),
+    )
+    return {
+        **shared.gathering_fields(task),
+        "leads": many(lead, "what another round should chase because it could change the answer; often none", most=6),
+        "answered": many(question_id(task), "the questions on which more reading would change nothing", most=20),
+    }
+
+
+PLANNER = replace(shared.PLANNER, template=role_file("planner"))
+RESEARCHER = replace(shared.RESEARCHER, fields=_research_fields)

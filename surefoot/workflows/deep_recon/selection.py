@@ -1,19 +1,16 @@
-"""Choosing between candidates. Workers judge the gates and the cells; what follows from them is computed."""
+"""Choosing between candidates. Workers judge the gates and the cells; what follows from them is computed here."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from surefoot.evidence import matrix
 from surefoot.evidence.matrix import Outcome
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.model import Frame, Json, Task
 from surefoot.state import Progress, State
-from surefoot.steps import tasks as steps
-from surefoot.workflows.deep_recon import checking, phase, standing
-from surefoot.workflows.deep_recon.settings import GATES, Settings, name_of, settings
+from surefoot.workflows.deep_recon import checking, phase
+from surefoot.workflows.deep_recon.settings import name_of, settings
 
 FEWEST_FINALISTS, MOST_FINALISTS = 3, 5
-SCREEN_CALLS = 14
 FINALIST = "finalist"
 CUTS = {
     "immature": "Too immature.",
@@ -70,29 +67,6 @@ class Selection:
         return [(total.name, criterion) for criterion in matrix.deciding(self.matrix) for total in top]
 
 
-def needs_screen(chosen: Settings) -> bool:
-    return bool(chosen.gates) or not 2 <= len(chosen.candidates) <= MOST_FINALISTS
-
-
-def screening(state: State) -> list[Task]:
-    chosen = settings(state.frame)
-    if not needs_screen(chosen):
-        return []
-    given = {
-        "topic": state.frame.question,
-        "candidates": list(chosen.candidates),
-        "add_others": len(chosen.candidates) < 2,
-        "hard_gates": _numbered_gates(chosen),
-        "claim_classes": standing.claim_classes(state),
-    }
-    questions = (GATES,) if chosen.gates else ()
-    return [Task("screen-r1", "screener", "Screen the candidates", "web", SCREEN_CALLS, questions, input=given)]
-
-
-def _numbered_gates(chosen: Settings) -> dict[str, str]:
-    return {f"G{number}": gate for number, gate in enumerate(chosen.gates, 1)}
-
-
 def _findings(progress: Progress, ledger: Ledger, names: Sequence[str]) -> tuple[Finding, ...]:
     """The claims that a row names, or none once any of them has fallen."""
     own = {claim.key: claim.id for claim in progress.result.claims} if progress.result else {}
@@ -136,19 +110,12 @@ def screen(state: State, ledger: Ledger) -> Screen:
     )
 
 
-def is_screened(state: State) -> bool:
-    """Whether an earlier phase settled the field."""
-    return any(not phase.is_current(state, progress.task) for progress in phase.results(state, "screener", "scorer"))
-
-
-def criteria(frame: Frame) -> dict[str, str]:
-    """The name of each weighted dimension, whichever of them this phase researches."""
-    chosen = settings(replace(frame, options=frame.options | {"intent": "run"}))
-    return {each.id: name_of(each) for each in chosen.dimensions if each.id in chosen.weights}
+def criteria(state: State) -> dict[str, str]:
+    return {question.id: name_of(question) for question in settings(state.frame).criteria}
 
 
 def select(state: State, ledger: Ledger) -> Selection:
-    chosen, screened, names = settings(state.frame), screen(state, ledger), criteria(state.frame)
+    chosen, screened, names = settings(state.frame), screen(state, ledger), criteria(state)
     gates, cells = _gates(state, ledger, "screener", "scorer"), dict(_cells(state, ledger, names))
     candidates = tuple(
         matrix.Candidate(
@@ -159,7 +126,7 @@ def select(state: State, ledger: Ledger) -> Selection:
         for name in screened.field
         if name not in screened.cuts
     )
-    weighted = tuple(matrix.Criterion(name, chosen.weights[code]) for code, name in names.items())
+    weighted = tuple(matrix.Criterion(name_of(question), weight) for question, weight in chosen.criteria.items())
     return Selection(screened, gates, cells, matrix.Matrix(weighted, candidates))
 
 
@@ -175,26 +142,6 @@ def _cells(state: State, ledger: Ledger, names: dict[str, str]) -> Iterator[tupl
         for row in progress.data["cells"]:
             if (findings := _findings(progress, ledger, row["claims"])) and row["criterion"] in names:
                 yield (row["candidate"], names[row["criterion"]]), Judgment(row["score"], findings, row["text"])
-
-
-def scoring(state: State) -> list[Task]:
-    """The scorer is not told the weights, so it cannot score towards a winner."""
-    ledger, chosen = standing.grade(state), settings(state.frame)
-    finalists = screen(state, ledger).finalists
-    stood = phase.outcome(state, "before")["statuses"]
-    if not finalists or {finding.id for finding in ledger.usable()} == stood.keys():
-        return []
-    given: Json = steps.digest_of_findings(state, ledger, quotes=True) | {
-        "decision": state.frame.options.get("decision", ""),
-        "candidates": list(finalists),
-        "hard_gates": _numbered_gates(chosen),
-        "criteria": criteria(state.frame),
-    }
-    if earlier := phase.results(state, "scorer"):
-        given["earlier_cells"] = [
-            {key: row[key] for key in ("candidate", "criterion", "score")} for row in earlier[-1].data["cells"]
-        ]
-    return [Task("score", "scorer", "Score the finalists", input=given, sees_context=True)]
 
 
 def decisive_claims(state: State, ledger: Ledger) -> list[Finding]:

@@ -3,14 +3,16 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, get_args
 
 from surefoot.engine import flags
 from surefoot.engine.workflow import Flag
 from surefoot.errors import InputError
-from surefoot.model import Frame, Question
+from surefoot.model import Frame, Json, Question
 from surefoot.slug import slug
 from surefoot.text import one_line, shorten
+
+Intent = Literal["run", "draft", "process", "refresh", "deepen"]
 
 REPORT, MEMLOG, BRIEF = "research.md", ".memlog.md", "brief.md"
 PRESETS = {"quick": (2, 5, 1), "standard": (3, 8, 2), "deep": (6, 12, 3)}
@@ -22,7 +24,7 @@ COST = Question("cost-and-lock-in", "Cost and lock-in: what does it cost to run 
 OTHER = Question("other", "Other findings")
 
 FLAGS = (
-    Flag("intent", "What to do. Default run.", choices=("run", "draft", "process", "refresh", "deepen")),
+    Flag("intent", "What to do. Default run.", choices=get_args(Intent)),
     Flag("decision", "The decision that the research serves.", metavar="TEXT"),
     flags.TYPE,
     Flag("dimension", "One of the pack's, or 'Name: what to ask'. Repeatable.", multiple=True, metavar="NAME"),
@@ -49,102 +51,101 @@ FLAGS = (
 
 
 @dataclass(frozen=True)
-class Knob:
-    value: Any
-    origin: str
-
-
-@dataclass(frozen=True)
 class Settings:
-    intent: str
-    preset: Knob
-    workers: Knob
-    sources: Knob
-    rounds: Knob
-    validation: Knob
-    red_team: Knob
-    topology: Knob
+    intent: Intent
+    decision: str
+    preset: Literal["quick", "standard", "deep"]
+    validation: Literal["normal", "high", "max"]
+    red_team: Literal["off", "offer", "on"]
+    topology: Literal["breadth-first", "depth-first", "straightforward"]
+    workers: int
+    sources: int  # for one dimension in one round
+    rounds: int
+    origins: dict[str, str]  # where each of the knobs above came from
+    dimensions: tuple[Question, ...]  # that this request works on
     selects: bool
-    dimensions: tuple[Question, ...]
-    weights: dict[str, int]  # by dimension
+    criteria: dict[Question, int]  # with their weights
     gates: tuple[str, ...]
     candidates: tuple[str, ...]
+    continues: bool  # the folder has a report already
+    takes_over: bool  # from another tool
+    imports: tuple[Json, ...]
 
     @property
     def concurrency(self) -> int:
-        return 1 if self.topology.value == "straightforward" else max(int(self.workers.value), 1)
+        return 1 if self.topology == "straightforward" else max(self.workers, 1)
 
     @property
     def most_rounds(self) -> int:
-        return 1 if self.topology.value == "straightforward" else int(self.rounds.value)
+        return 1 if self.topology == "straightforward" else self.rounds
+
+    @property
+    def researches(self) -> bool:
+        return self.intent in ("run", "deepen")
 
 
 def settings(frame: Frame) -> Settings:
-    options, preset, validation = frame.options, _choice(frame, "preset"), _choice(frame, "validation")
-    workers, sources, rounds = (_number(frame, position, preset.value) for position in range(len(KNOBS)))
-    red_team = _choice(frame, "red_team")
-    if validation.value != "normal" and "red_team" not in options:
-        red_team = Knob("on", f"validation {validation.value}")
-    dimensions, weights = _dimensions(frame, PRESETS[preset.value][0])
+    options, facts, selects = frame.options, frame.facts, frame.options.get("shape") == "select"
+    knobs = {key: _choice(frame, key) for key in ("preset", "validation", "red_team")}
+    preset, validation = knobs["preset"][0], knobs["validation"][0]
+    knobs |= {name: _number(frame, position, preset) for position, name in enumerate(("workers", "sources", "rounds"))}
+    if validation != "normal" and "red_team" not in options:
+        knobs["red_team"] = "on", f"validation {validation}"
+    usual = pack_dimensions(frame)[: PRESETS[preset][0]]
+    criteria = _criteria(frame, usual) if selects else {}
+    dimensions = _dimensions(frame, usual, criteria)
+    knobs["topology"] = _topology(frame, is_narrow=len(dimensions) == 1 and not selects)
     return Settings(
-        options["intent"],
-        preset,
-        workers,
-        sources,
-        rounds,
-        validation,
-        red_team,
-        _topology(frame, dimensions),
-        options.get("shape") == "select",
-        dimensions,
-        weights,
-        _distinct(options.get("gate", ())),
-        _distinct(options.get("candidate", ())),
+        intent=options["intent"],
+        decision=options.get("decision", ""),
+        **{name: value for name, (value, _) in knobs.items()},
+        origins={name: origin for name, (_, origin) in knobs.items()},
+        dimensions=dimensions,
+        selects=selects,
+        criteria=criteria,
+        gates=_distinct(options.get("gate", ())),
+        candidates=_distinct(options.get("candidate", ())),
+        continues=facts.get("continues", False),
+        takes_over="upstream" in facts,
+        imports=tuple(facts.get("imports", ())),
     )
 
 
-def _choice(frame: Frame, key: str) -> Knob:
+def _choice(frame: Frame, key: str) -> tuple[Any, str]:
     if key in frame.options:
-        return Knob(frame.options[key], "an earlier request" if key in frame.facts.get("kept", ()) else "the request")
-    return Knob(frame.config[key], "config" if key in frame.pinned else "default")
+        return frame.options[key], "an earlier request" if key in frame.facts.get("kept", ()) else "the request"
+    return frame.config[key], "config" if key in frame.pinned else "default"
 
 
-def _number(frame: Frame, position: int, preset: str) -> Knob:
+def _number(frame: Frame, position: int, preset: str) -> tuple[int, str]:
     (flag, key), ceiling = KNOBS[position], CEILINGS[position]
     follows_preset = "" if key == "subagents" else 0
     if (value := frame.options.get(flag, follows_preset)) != follows_preset:
-        return Knob(min(value, ceiling), "the request" + f", capped at {ceiling}" * (value > ceiling))
+        return (ceiling, f"the request, capped at {ceiling}") if value > ceiling else (value, "the request")
     if (value := frame.config[key]) != follows_preset:
-        return Knob(SUBAGENTS.get(value, value), "config")
-    return Knob(PRESETS[preset][position], f"the {preset} preset")
+        return SUBAGENTS[value] if isinstance(value, str) else value, "config"
+    return PRESETS[preset][position], f"the {preset} preset"
 
 
-def _topology(frame: Frame, dimensions: tuple[Question, ...]) -> Knob:
+def _topology(frame: Frame, *, is_narrow: bool) -> tuple[str, str]:
     if "topology" in frame.options:
-        return Knob(frame.options["topology"], "the request")
-    if len(dimensions) == 1 and frame.options.get("shape") != "select":
-        return Knob("depth-first", "there is one dimension")
-    return Knob("breadth-first", "default")
+        return frame.options["topology"], "the request"
+    return ("depth-first", "there is one dimension") if is_narrow else ("breadth-first", "default")
 
 
-def _dimensions(frame: Frame, usual: int) -> tuple[tuple[Question, ...], dict[str, int]]:
-    """What to research, and for a selection the weight of each preference among those."""
-    options, intent = frame.options, frame.options["intent"]
-    named = [dimension(frame, text) for text in options.get("dimension", ())]
-    of_pack = pack_dimensions(frame)
-    pruned = of_pack if intent in ("draft", "process") else of_pack[:usual]
-    if options.get("shape") != "select":
-        return _by_id(named or pruned), {}
-    preferred = dict(_preference(frame, text) for text in options.get("prefer", ()))
-    preferred = preferred or dict.fromkeys(of_pack[:usual], 1.0)
-    every = [*[GATES] * ("gate" in options), *preferred, COST, *named]
-    return _by_id(named if intent == "deepen" else every), _whole({each.id: n for each, n in preferred.items()})
+def _dimensions(frame: Frame, usual: list[Question], criteria: dict[Question, int]) -> tuple[Question, ...]:
+    intent, named = frame.options["intent"], [dimension(frame, text) for text in frame.options.get("dimension", ())]
+    if criteria and intent != "deepen":
+        return _by_id([*([GATES] if "gate" in frame.options else []), *criteria, COST, *named])
+    return _by_id(named or (pack_dimensions(frame) if intent in ("draft", "process") else usual))
 
 
-def _whole(weights: dict[str, float]) -> dict[str, int]:
+def _criteria(frame: Frame, usual: list[Question]) -> dict[Question, int]:
     """Fractions become hundredths, since the matrix counts in whole numbers."""
+    given = dict(preference(frame, text) for text in frame.options.get("prefer", ())) or dict.fromkeys(usual, 1.0)
+    weights = {question.id: weight for question, weight in given.items()}
     scale = 1 if all(weight.is_integer() for weight in weights.values()) else 100
-    whole = {name: round(weight * scale) for name, weight in weights.items()}
+    whole = {question: round(weights[question.id] * scale) for question in _by_id(given)}
     if not any(whole.values()):
         raise InputError("Every --prefer has the weight 0, so nothing could win. Give one a larger weight.")
     return whole
@@ -172,7 +173,7 @@ def name_of(question: Question) -> str:
     return question.text.partition(": ")[0]
 
 
-def _preference(frame: Frame, text: str) -> tuple[Question, float]:
+def preference(frame: Frame, text: str) -> tuple[Question, float]:
     name, equals, number = text.rpartition("=")
     try:
         weight = float(number.strip().removesuffix("%")) if equals else 1.0
@@ -189,3 +190,7 @@ def _by_id(questions: Iterable[Question]) -> tuple[Question, ...]:
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple({one_line(text).casefold(): one_line(text) for text in texts}.values())
+
+
+def role_file(name: str) -> str:
+    return f"deep-recon/roles/{name}.md"

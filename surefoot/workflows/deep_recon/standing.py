@@ -89,8 +89,8 @@ def tally(state: State, ledger: Ledger) -> dict[str, int]:
 
 
 def two_source_classes(state: State) -> tuple[str, ...]:
-    selects = state.frame.options.get("shape") == "select"
-    return tuple(dict.fromkeys([*state.frame.pack["two_source"], *SELECTION_CLASSES * selects]))
+    more = SELECTION_CLASSES if state.frame.options.get("shape") == "select" else ()
+    return tuple(dict.fromkeys([*state.frame.pack["two_source"], *more]))
 
 
 def claim_classes(state: State) -> list[str]:

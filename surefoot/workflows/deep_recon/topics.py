@@ -14,7 +14,8 @@ from surefoot.files import path_from
 from surefoot.model import Frame, Json
 from surefoot.slug import has_words, slug
 from surefoot.state import State
-from surefoot.workflows.deep_recon import phase, standing, takeover, upstream
+from surefoot.workflows.deep_recon import phase, standing
+from surefoot.workflows.deep_recon.bmad import takeover
 from surefoot.workflows.deep_recon.settings import MEMLOG
 
 KEPT = ("type", "decision", "shape", "gate", "prefer", "candidate", "preset", "validation", "html")
@@ -45,7 +46,7 @@ def read_folder(path: Path) -> Folder:
     if state and state.frame.workflow != "deep-recon":
         raise InputError(f"{path} is a {state.frame.workflow} run. Name a deep-recon folder, or start a new one.")
     if takeover.is_foreign(path):
-        about = upstream.read_memlog(path).front_matter
+        about = takeover.read_memlog(path).front_matter
         options = {key: about[key] for key in ("type", "decision") if has_words(about.get(key, ""))}
         return Folder(path, about["topic"] if has_words(about.get("topic", "")) else path.name, options, state)
     if not state:
@@ -57,7 +58,7 @@ def _kept(state: State) -> Json:
     kept: Json = {}
     for frame in phase.approved_frames(state):
         options = {**frame["options"], "type": frame["pack"]["code"]}
-        names = (*KEPT, *KEPT_FROM_DRAFT * (options["intent"] == "draft"))
+        names = KEPT + KEPT_FROM_DRAFT if options["intent"] == "draft" else KEPT
         kept = {name: options[name] for name in names if name in options}
     return kept
 
@@ -108,7 +109,7 @@ def continuing(frame: Frame, folder: Folder, config: Config) -> Frame:
     intent = frame.options["intent"]
     if takeover.is_foreign(folder.path) and intent == "draft":
         raise RefusedError(f"Another tool wrote {folder.path}. Refresh it first, or draft with --output elsewhere.")
-    if takeover.is_foreign(folder.path) and intent == "refresh" and not upstream.read_memlog(folder.path).claims():
+    if takeover.is_foreign(folder.path) and intent == "refresh" and not takeover.read_memlog(folder.path).claims():
         fix = "Bring its report in with --import instead."
         raise InputError(f"{folder.path / MEMLOG} lists no claim, so there is nothing to refresh. {fix}")
     dropped: tuple[str, ...] = KEPT_FROM_DRAFT if intent in ("refresh", "deepen") else ()

@@ -1,81 +1,165 @@
-"""One workflow for every intent: gather, import or refresh; choose if there is a choice; then write and check."""
+"""One workflow for every intent: gather, import or refresh; choose if there is a choice; then write and prove."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from surefoot.engine.workflow import Check, Step, Workflow
-from surefoot.model import Task
+from surefoot.engine.workflow import Check, Size, Step, Work, Workflow, planned
+from surefoot.evidence.states import Finding, Ledger
+from surefoot.model import Frame, Task
 from surefoot.state import State
-from surefoot.steps import tasks as steps
+from surefoot.steps import roles
+from surefoot.steps.tasks import liveness_gate
 from surefoot.workflows.deep_recon import (
     checking,
     files,
     imports,
-    log,
     phase,
     plan,
     refresh,
     report,
     request,
     rounds,
+    scoring,
     selection,
     standing,
-    takeover,
     writing,
 )
-from surefoot.workflows.deep_recon.roles.catalogue import ROLES
+from surefoot.workflows.deep_recon.bmad import memlog, takeover
 from surefoot.workflows.deep_recon.settings import FLAGS, Settings, settings
 
+CHECKED = {"normal": "load-bearing claims", "high": "load-bearing and two-source claims", "max": "every claim"}
+PAIR = "pair the claims that repeat or contradict each other"
 
-def workflow_steps(state: State) -> Iterator[Step]:
-    chosen, facts = settings(state.frame), state.frame.facts
+
+def steps(frame: Frame) -> Iterator[Step]:
+    """Their names are stored in journals."""
+    chosen = settings(frame)
     if chosen.intent == "draft":
         return
-    if "upstream" in facts:
-        claims_step = phase.named(state, "inherit")
-        yield Check(phase.named(state, standing.TAKE_OVER), lambda state: claims_step, takeover.take_over, closing=True)
-    yield refresh.take_stock(state)
-    yield from _gathering(state, chosen)
+    if chosen.takes_over:
+        yield Check(standing.TAKE_OVER, partial(phase.named, step="inherit"), takeover.take_over, closing=True)
+    yield Check("before", refresh.take_stock)
+    yield from {"process": _process, "refresh": _refresh}.get(chosen.intent, _research)(frame, chosen)
+    changed = "a claim has changed" if chosen.intent == "refresh" else ""
     if chosen.selects:
-        yield checking.work(state, "score", selection.scoring, closing=True)
-        if chosen.intent != "process":
-            yield checking.work(state, "decide", lambda state: checking.cross_check(state, selection.decisive_claims))
-        yield checking.verify_step(state, "decision", selection.decisive_claims)
-    yield steps.liveness_gate(phase.named(state, "links"))
-    yield checking.work(state, "write", _write, closing=True)
-    yield from writing.challenge_steps(state)
-    yield checking.check_papers(state, "last")
-    yield checking.work(state, "proofread", writing.proofread)
-    if facts.get("continues"):
-        yield from refresh.delta_steps(state)
-    yield log.checkpoint(state, "last")
+        yield from _choose(chosen, changed)
+    yield liveness_gate()
+    yield from _write(chosen, changed)
+    if chosen.continues:
+        yield Check("fed", lambda state: bool(refresh.fallen(state)), refresh.consumers, closing=True)
+        yield Check("delta", refresh.delta)
+    yield memlog.checkpoint("last")
 
 
-def _gathering(state: State, chosen: Settings) -> Iterator[Step]:
-    if chosen.intent == "process":
-        yield from imports.import_steps(state)
-    elif chosen.intent == "refresh":
-        yield from refresh.refresh_steps(state)
-    else:
-        if chosen.selects and (chosen.intent == "run" or not selection.is_screened(state)):
-            yield checking.work(state, "screen", selection.screening)
-            yield checking.verify_step(state, "screen", selection.decisive_claims)
-        yield checking.work(state, "plan", rounds.plan)
-        yield from rounds.round_steps(state)
+def _research(frame: Frame, chosen: Settings) -> Iterator[Step]:
+    if chosen.selects and scoring.needs_screen(chosen):
+        when, size = "" if chosen.intent == "run" else "that was never done", Size(1, scoring.SCREEN_CALLS)
+        yield Work("screen", scoring.screening, what="settle the field and test the hard gates", size=size, when=when)
+        yield _verify("screen", chosen, selection.decisive_claims, when)
+    if rounds.needs_plan(frame):
+        yield Work("plan", rounds.plan, what="aim each dimension at the decision")
+    for number in range(1, chosen.most_rounds + 1):
+        yield from _round(chosen, number)
 
 
-def _write(state: State) -> list[Task]:
-    intent = state.frame.options["intent"]
+def _round(chosen: Settings, number: int) -> Iterator[Step]:
+    name, is_first = f"r{number}", number == 1
+    what = "search, read and quote" if is_first else "follow leads, contradictions first"
+    when = "" if is_first else f"round {number} is needed"
+
+    def owed(state: State, ledger: Ledger) -> list[Finding]:
+        return checking.owed(state, ledger) if rounds.active(state, number) else []
+
+    yield Work(
+        f"research-{name}", partial(rounds.research, number=number), what=what, size=rounds.size(chosen), when=when
+    )
+    yield checking.check_papers(name)
+    yield Work(f"reconcile-{name}", partial(checking.reconcile, step=f"research-{name}"), what=PAIR, when=when)
+    yield _cross_check(f"cross-check-{name}", CHECKED[chosen.validation], chosen, owed, when)
+    yield _verify(name, chosen, owed, when)
+    yield Check(f"{name}-stops", partial(rounds.stops, number=number))
+    yield memlog.checkpoint(name)
+
+
+def _process(frame: Frame, chosen: Settings) -> Iterator[Step]:
+    what = "the engine files each report and checks its sentences against the pages that they cite"
+    yield Check("imports", lambda state: list(chosen.imports), imports.file_and_check, what=what)
+    yield Work("sort", imports.sort, what="assign the sentences to dimensions", size=Size(len(chosen.imports)))
+    yield Check("file", imports.filing, imports.record_results, closing=True)
+    yield checking.check_papers("import")
+    what = "find the passages behind paraphrased key claims"
+    yield Work("locate", imports.locate, what=what, size=Size(checking.most_checkers(chosen)))
+    yield Work("reconcile", partial(checking.reconcile, step="import"), what=PAIR)
+    yield _verify("import", chosen, checking.owed)
+
+
+def _refresh(frame: Frame, chosen: Settings) -> Iterator[Step]:
+    what, when = (
+        "the engine reads every cited source again and looks for its quotes",
+        "a claim is due or its quote has gone",
+    )
+    yield Check("refetch", refresh.to_refetch, refresh.refetch, what=what)
+    yield Work("refresh", refresh.refreshers, what="re-verify the stale set", size=checking.seekers(chosen), when=when)
+    yield checking.check_papers("refresh")
+    yield _verify("refresh", chosen, refresh.to_verify, "there is new evidence")
+
+
+def _choose(chosen: Settings, when: str) -> Iterator[Step]:
+    what = "judge the gates and cells; the engine adds them up"
+    yield Work("score", scoring.scoring, closing=True, what=what, when=when)
+    if chosen.intent != "process":
+        yield _cross_check("decide", "the deciding cells", chosen, selection.decisive_claims, "one has a single source")
+    yield _verify("decision", chosen, selection.decisive_claims, "a deciding claim is still unread")
+
+
+def _write(chosen: Settings, when: str) -> Iterator[Step]:
+    yield Work("write", _writer, closing=True, what="write the report from the checked claims", when=when)
+    if most := writing.most_conclusions(chosen):
+        what, objects = "attack each main conclusion, without its evidence", "the red team finds anything"
+        yield Work("red-team", writing.red_team, what=what, size=Size(most, writing.RED_TEAM_CALLS))
+        yield liveness_gate("red-team-links")
+        yield _verify("red-team", chosen, writing.objections, objects)
+        yield Work("revise", writing.revise, closing=True, what="answer the objections", when=objects)
+    yield checking.check_papers("last")
+    yield Work("proofread", writing.proofread, what="read each sentence against its quotes", when=when)
+
+
+def _writer(state: State) -> list[Task]:
+    intent = settings(state.frame).intent
     if intent == "refresh":
         return writing.write(state, refresh.to_rewrite(state))
     return writing.write(state, rounds.dimensions(state) if intent == "deepen" else state.questions)
 
 
+def _cross_check(name: str, which: str, chosen: Settings, choose: checking.Choose, when: str) -> Work:
+    what, size = f"seek a second publisher for {which}", checking.seekers(chosen)
+    return Work(name, partial(checking.cross_check, choose=choose), what=what, size=size, when=when)
+
+
+def _verify(name: str, chosen: Settings, choose: checking.Choose, when: str = "") -> Work:
+    what, size = "read the claims blind, against their quotes", Size(checking.most_checkers(chosen))
+    return Work(f"verify-{name}", partial(checking.verify, choose=choose), what=what, size=size, when=when)
+
+
 WORKFLOW = Workflow(
     "deep-recon",
     FLAGS,
-    plan.envelope,
-    workflow_steps,
-    ROLES,
+    lambda frame: plan.envelope(frame, planned(steps(frame))),
+    lambda state: (phase.adopt(state, step) for step in steps(state.frame)),
+    {
+        "planner": rounds.PLANNER,
+        "researcher": rounds.RESEARCHER,
+        "synthesizer": checking.SYNTHESIZER,
+        "cross-checker": checking.CROSS_CHECKER,
+        "verifier": roles.VERIFIER,
+        "screener": scoring.SCREENER,
+        "scorer": scoring.SCORER,
+        "sorter": imports.SORTER,
+        "locator": imports.LOCATOR,
+        "refresher": refresh.REFRESHER,
+        "red-team": writing.RED_TEAM,
+        **writing.ROLES,
+    },
     report.outline,
     files.files,
     files.conclude,

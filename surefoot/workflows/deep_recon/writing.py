@@ -1,17 +1,22 @@
 """From claims to sentences: the writer, the red team, one revision, and a last check that rewrites nothing."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 
-from surefoot.engine.workflow import Step
+from surefoot.engine import schemas
+from surefoot.engine.schemas import choice, many, record, text
+from surefoot.engine.workflow import Checked, Role
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Json, Question, Task
 from surefoot.state import Progress, State
+from surefoot.steps import drafts
+from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
 from surefoot.text import shorten
 from surefoot.turns import in_turns
 from surefoot.workflows.deep_recon import checking, phase, rounds, selection, standing
-from surefoot.workflows.deep_recon.settings import Settings, settings
+from surefoot.workflows.deep_recon.settings import Settings, role_file, settings
 
 VERDICT_PARTS = ("runner_up_wins_when", "objection", "hedge")
 CONCLUDING = ("answer", "insights", "recommendations", *VERDICT_PARTS)  # what a draft says beyond one dimension
@@ -22,8 +27,9 @@ MOST_PASSAGES = 12  # for one sentence
 
 def most_conclusions(chosen: Settings) -> int:
     """How many the red team attacks."""
-    is_on = chosen.red_team.value == "on" and chosen.intent in ("run", "deepen")
-    return (6 if chosen.validation.value == "max" else 3) * is_on
+    if chosen.red_team != "on" or not chosen.researches:
+        return 0
+    return 6 if chosen.validation == "max" else 3
 
 
 def draft(state: State) -> Json:
@@ -77,15 +83,7 @@ def _selection(state: State, ledger: Ledger) -> Json:
     }
 
 
-def challenge_steps(state: State) -> Iterator[Step]:
-    if most_conclusions(settings(state.frame)):
-        yield checking.work(state, "red-team", _red_team)
-        yield steps.liveness_gate(phase.named(state, "red-team-links"))
-        yield checking.verify_step(state, "red-team", objections)
-        yield checking.work(state, "revise", _revise, closing=True)
-
-
-def _red_team(state: State) -> list[Task]:
+def red_team(state: State) -> list[Task]:
     """Each sceptic gets one conclusion and a budget: no claim, quote or source."""
     if rounds.ended_early(state):
         return []
@@ -110,7 +108,7 @@ def objections(state: State, ledger: Ledger) -> list[Finding]:
     return [finding for progress in phase.tasks(state, "red-team") for finding in objections_of(progress, ledger)]
 
 
-def _revise(state: State) -> list[Task]:
+def revise(state: State) -> list[Task]:
     ledger = standing.grade(state)
     attacks = [
         {"conclusion": progress.task.input["conclusion"], "claims": [steps.claim_row(f, quotes=True) for f in found]}
@@ -158,3 +156,81 @@ def _to_proofread(row: Json, findings: list[Finding], ledger: Ledger) -> Json:
 def doubts(state: State) -> dict[str, str]:
     """What the last check had against a sentence, by its text."""
     return {row["text"]: row["note"] for progress in state.tasks.values() for row in progress.data.get("doubts", ())}
+
+
+SCORING = re.compile(r"\bscor(?:e|es|ed|ing)\b|\bout of (?:5|100)\b|/(?:5|100)\b", re.I)
+VERDICT_FIELDS = {
+    "runner_up_wins_when": "when the runner-up, or a candidate that was cut, would be the better choice",
+    "objection": "the strongest argument against the pick",
+    "hedge": "the cheapest way to keep the choice reversible",
+}
+
+
+def _draft_fields(task: Task) -> Json:
+    given, sentence = task.input, drafts.sentence_schema()
+    advice = drafts.sentence_schema(feeds=choice((*given.get("documents_to_feed", ()), "none"), default="none"))
+    fields = drafts.draft_fields(task) | {
+        "insights": many(sentence, "what only two or more dimensions together show; often none", most=4),
+        "recommendations": many(advice, "what to do about the decision, and the document that it goes into", most=6),
+    }
+    fields.pop("differences", None)
+    if "selection" in given:
+        fields |= {name: many(sentence, about, most=2) for name, about in VERDICT_FIELDS.items()}
+    if most := given.get("most_conclusions"):
+        about = "your main conclusions, each clear alone, with no evidence and nothing private; they go to the web"
+        fields["conclusions"] = many(sentence, about, most=most)
+    if "earlier_conclusions" in given:
+        fields["changed_conclusions"] = many(sentence, "how the earlier conclusions change; none if they stand", most=6)
+    return fields
+
+
+def _check_draft(state: State, task: Task, data: Json) -> Checked:
+    lists = (*CONCLUDING, "conclusions", "changed_conclusions")
+    if "selection" in task.input:
+        # The engine adds up the matrix. A sentence about scores may work out no figure of its own.
+        for row in sentences(data):
+            row["inference"] = row["inference"] and not SCORING.search(row["text"])
+    checked = drafts.check_draft(state, task, data, lists)
+    ledger, draft, faults = standing.grade(state), checked.data, list(checked.faults)
+    spans = [{f.claim.question for f in map(ledger.find, row["claims"]) if f} for row in draft["insights"]]
+    if any(len(span) < 2 for span in spans):
+        faults.append("insights: each must cite claims of two dimensions or more. Move the others to their section.")
+    draft["insights"] = [row for row, span in zip(draft["insights"], spans, strict=True) if len(span) > 1]
+    if state.frame.options["intent"] == "deepen" and "earlier_conclusions" in task.input:
+        draft["conclusions_stand"] = not draft["changed_conclusions"] and _still_stand(state, task, ledger)
+    return replace(checked, faults=tuple(faults))
+
+
+def _still_stand(state: State, task: Task, ledger: Ledger) -> bool:
+    before = phase.outcome(state, "before")
+    cited = (ledger.find(name) for row in before["conclusions"] for name in row["claims"])
+    return all(f and f.usable for f in cited) and before["pick"] == task.input.get("selection", {}).get("pick", "")
+
+
+def _proof_fields(task: Task) -> Json:
+    row = record(id=text(longest=20), verdict=choice(("faithful", "overstated")), note=text(optional=True))
+    return {"sentences": many(row)}
+
+
+def _check_proofs(state: State, task: Task, data: Json) -> Checked:
+    texts = {row["id"]: row["text"] for row in task.input["sentences"]}
+    rows = {row["id"]: row for row in data["sentences"] if row["id"] in texts}
+    doubts = [{"text": texts[name], "note": row["note"]} for name, row in rows.items() if row["verdict"] != "faithful"]
+    missing = [name for name in texts if name not in rows]
+    faults = (f"sentences: no verdict on {', '.join(missing)}. Send them all again.",) if missing else ()
+    return Checked({"proofread": [texts[name] for name in rows], "doubts": doubts}, faults, usable=bool(rows))
+
+
+ROLES = {
+    "writer": Role(role_file("writer"), _draft_fields, drafts.WRITER.example, _check_draft),
+    "proofreader": Role(
+        role_file("proofreader"),
+        _proof_fields,
+        {"sentences": [{"id": "s1", "verdict": "overstated", "note": "The passage gives a default, not a limit."}]},
+        _check_proofs,
+        reviews=True,
+    ),
+}
+RED_TEAM = checking.seeker(
+    "red-team", lambda task: {"claims": schemas.claims(task), "gaps": schemas.gaps()}, shared.RESEARCHER.example
+)

@@ -13,7 +13,7 @@ def digest(progress: Progress, state: State, standings: Mapping[str, Json]) -> s
     """`standings` holds, by claim, what the run has made of it since."""
     result, data = progress.result or Result(), progress.data
     statements = {claim.id: claim.statement for claim in state.claims} if result.reviews else {}
-    leads = [("Contradiction: " * lead["contradiction"]) + lead["ask"] for lead in data.get("leads", ())]
+    leads = [("Contradiction: " if lead["contradiction"] else "") + lead["ask"] for lead in data.get("leads", ())]
     return (
         md.join(
             f"# Digest {progress.task.id}",
@@ -31,12 +31,11 @@ def digest(progress: Progress, state: State, standings: Mapping[str, Json]) -> s
 
 def _claim(claim: Claim, state: State, standing: Json) -> str:
     fields = {"id": claim.id, "dimension": claim.question, "class": claim.claim_class, **standing}
-    about = (
-        "; ".join(f"{name}: {value}" for name, value in fields.items() if value) + "; load-bearing" * claim.load_bearing
-    )
-    basis = [f"inferred from {', '.join(claim.premises)}"] * bool(claim.premises)
-    basis += [f"searched: {'; '.join(claim.searched)}"] * bool(claim.searched)
-    return _item(claim.statement, [*map(md.escape, (about, *basis)), *(_evidence(e, state) for e in claim.evidence)])
+    about = [f"{name}: {value}" for name, value in fields.items() if value]
+    lines = ["; ".join([*about, "load-bearing"] if claim.load_bearing else about)]
+    lines += [f"inferred from {', '.join(claim.premises)}"] if claim.premises else []
+    lines += [f"searched: {'; '.join(claim.searched)}"] if claim.searched else []
+    return _item(claim.statement, [*map(md.escape, lines), *(_evidence(e, state) for e in claim.evidence)])
 
 
 def _review(review: Review, statement: str, state: State) -> str:

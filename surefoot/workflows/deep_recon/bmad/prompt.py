@@ -1,11 +1,11 @@
 """brief.md: a prompt for the user's own research tool. The whole file is the prompt, so it says nothing of us."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from surefoot.model import Frame, Question
+from surefoot.model import Frame
 from surefoot.report import markdown as md
 from surefoot.text import count
+from surefoot.workflows.deep_recon.settings import Settings, name_of, settings
 
 RULES = (
     "Support every claim with a source that you opened: its full URL and its publication date. If the page shows no "
@@ -35,17 +35,15 @@ TOOLS = {
 }
 
 
-@dataclass(frozen=True)
-class Choice:
-    candidates: Sequence[str]
-    gates: Sequence[str]
-    weights: Mapping[str, int]
-
-
-def research_prompt(frame: Frame, dimensions: Sequence[Question], choice: Choice | None) -> str:
+def research_prompt(frame: Frame) -> str:
     """The user's context stays out of it, as it does from every brief that goes to the web."""
-    decision, tool = frame.options.get("decision"), frame.options.get("tool", "").casefold().replace(" ", "")
-    headings = ["Summary", *(each.text.partition(": ")[0] for each in dimensions), "Contrary evidence", "Gaps"]
+    chosen = settings(frame)
+    decision, dimensions, tool = (
+        chosen.decision,
+        chosen.dimensions,
+        frame.options.get("tool", "").casefold().replace(" ", ""),
+    )
+    headings = ["Summary", *map(name_of, dimensions), "Contrary evidence", "Gaps"]
     questions = "\n".join(f"{number}. {md.escape(each.text)}" for number, each in enumerate(dimensions, 1))
     return (
         md.join(
@@ -53,7 +51,7 @@ def research_prompt(frame: Frame, dimensions: Sequence[Question], choice: Choice
             f"Today is {frame.date}. "
             + (f"The research serves this decision: {md.escape(decision)}" if decision else ""),
             md.section("What to find out, most important first", questions),
-            md.section("The choice", md.bullets(map(md.escape, _choice(choice)))) if choice else "",
+            md.section("The choice", md.bullets(map(md.escape, _choice(chosen)))) if chosen.selects else "",
             md.section("Rules", md.bullets(RULES)),
             md.section("Sources", md.bullets(map(md.escape, _sources(frame)))),
             md.section("What a specialist would watch for", md.bullets(map(md.escape, _craft(frame)))),
@@ -68,12 +66,12 @@ def research_prompt(frame: Frame, dimensions: Sequence[Question], choice: Choice
     )
 
 
-def _choice(choice: Choice) -> Iterator[str]:
-    named = f"Candidates: {', '.join(choice.candidates)}. " * bool(choice.candidates)
+def _choice(choice: Settings) -> Iterator[str]:
+    named = f"Candidates: {', '.join(choice.candidates)}. " if choice.candidates else ""
     field = "Name the leaders, the challengers and one wildcard; cut them to 3-5 finalists, and say why for each cut."
-    yield (named + field * (len(choice.candidates) < 2)).strip()
+    yield named + field if len(choice.candidates) < 2 else named.strip()
     yield from (f"Hard gate (a candidate that fails it is out): {gate}" for gate in choice.gates)
-    yield f"Preferences and their weights: {', '.join(f'{name} {n}' for name, n in choice.weights.items())}."
+    yield f"Preferences and their weights: {', '.join(f'{name_of(each)} {n}' for each, n in choice.criteria.items())}."
     yield "Give the evidence for each finalist on each point, or say that it is unknown. Leave the scoring to me."
 
 

@@ -34,7 +34,7 @@ def continued(earlier: str, report: Report, state: State) -> str:
     parts = Markdown(report, state)
     warnings = [f"> {md.escape(text)}" for text in report.banners if text.startswith("Warning")]
     start = front.end() if (front := FRONT_MATTER.match(earlier)) else 0
-    kept = earlier[:start] + f"\n{md.join(*warnings)}\n\n" * bool(warnings) + earlier[start:]
+    kept = earlier[:start] + (f"\n{md.join(*warnings)}\n\n" if warnings else "") + earlier[start:]
     head = md.join("---", f"# Update of {state.frame.date}", *(f"> {md.escape(text)}" for text in report.banners))
     return kept.removesuffix("\n") + "\n\n" + md.join(head, *_sections(parts).values(), _foot(state)) + "\n"
 
@@ -63,7 +63,7 @@ def _appendix(parts: Markdown) -> str:
             f"[{cited.number}]",
             md.escape(note["Finding"]),
             parts.source_name(cited)
-            + f", {md.escape(cited.source.publisher)}" * bool(cited.url and cited.source.title),
+            + (f", {md.escape(cited.source.publisher)}" if cited.url and cited.source.title else ""),
             cited.source.published or "undated",
             note["Accessed"],
             md.escape(note["Confidence"]),

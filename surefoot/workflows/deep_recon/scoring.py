@@ -1,4 +1,4 @@
-"""The roles of a selection: the screener and the scorer."""
+"""The judgments of a selection: the screener's of the field and the gates, and the scorer's of the cells."""
 
 from surefoot.engine import schemas
 from surefoot.engine.schemas import choice, many, record, text
@@ -7,11 +7,62 @@ from surefoot.model import Json, Task
 from surefoot.slug import has_words
 from surefoot.state import State
 from surefoot.steps import roles as shared
+from surefoot.steps import tasks as steps
 from surefoot.steps.gate import Gate
-from surefoot.workflows.deep_recon import selection, standing
-from surefoot.workflows.deep_recon.roles.common import CLAIM, template
+from surefoot.workflows.deep_recon import checking, phase, standing
+from surefoot.workflows.deep_recon.selection import CUTS, FINALIST, MOST_FINALISTS, criteria, screen
+from surefoot.workflows.deep_recon.settings import GATES, Settings, role_file, settings
 
+SCREEN_CALLS = 14
 GATE_EXAMPLE = {"candidate": "Acme Store", "gate": "G1", "result": "fail"}
+
+
+def needs_screen(chosen: Settings) -> bool:
+    return bool(chosen.gates) or not 2 <= len(chosen.candidates) <= MOST_FINALISTS
+
+
+def screening(state: State) -> list[Task]:
+    chosen = settings(state.frame)
+    if chosen.intent != "run" and _is_screened(state):
+        return []
+    given = {
+        "topic": state.frame.question,
+        "candidates": list(chosen.candidates),
+        "add_others": len(chosen.candidates) < 2,
+        "hard_gates": _numbered_gates(chosen),
+        "claim_classes": standing.claim_classes(state),
+    }
+    questions = (GATES,) if chosen.gates else ()
+    return [Task("screen-r1", "screener", "Screen the candidates", "web", SCREEN_CALLS, questions, input=given)]
+
+
+def _is_screened(state: State) -> bool:
+    """Whether an earlier phase settled the field."""
+    return any(not phase.is_current(state, progress.task) for progress in phase.results(state, "screener", "scorer"))
+
+
+def _numbered_gates(chosen: Settings) -> dict[str, str]:
+    return {f"G{number}": gate for number, gate in enumerate(chosen.gates, 1)}
+
+
+def scoring(state: State) -> list[Task]:
+    """The scorer is not told the weights, so it cannot score towards a winner."""
+    ledger, chosen = standing.grade(state), settings(state.frame)
+    finalists = screen(state, ledger).finalists
+    stood = phase.outcome(state, "before")["statuses"]
+    if not finalists or {finding.id for finding in ledger.usable()} == stood.keys():
+        return []
+    given: Json = steps.digest_of_findings(state, ledger, quotes=True) | {
+        "decision": chosen.decision,
+        "candidates": list(finalists),
+        "hard_gates": _numbered_gates(chosen),
+        "criteria": criteria(state),
+    }
+    if earlier := phase.results(state, "scorer"):
+        given["earlier_cells"] = [
+            {key: row[key] for key in ("candidate", "criterion", "score")} for row in earlier[-1].data["cells"]
+        ]
+    return [Task("score", "scorer", "Score the finalists", input=given, sees_context=True)]
 
 
 def _gate_field(task: Task, candidate: Json) -> Json:
@@ -32,7 +83,7 @@ def _screen_fields(task: Task) -> Json:
         return {"claims": schemas.claims(task), "gaps": schemas.gaps(), **gates}
     entry = record(
         name=text("as its maker spells it", longest=80),
-        verdict=choice((selection.FINALIST, *selection.CUTS), "finalist, or why it is not"),
+        verdict=choice((FINALIST, *CUTS), "finalist, or why it is not"),
         claims=many(text(), "ids of the claims that show why", most=10),
     )
     return {
@@ -90,33 +141,32 @@ def _check_scores(state: State, task: Task, data: Json) -> Checked:
     return Checked(data | {"cells": cells, "gates": list(gates.values())}, tuple(gate.faults))
 
 
-ROLES = {
-    "screener": Role(
-        template("screener"),
-        _screen_fields,
-        {
-            "claims": shared.RESEARCHER.example["claims"],
-            "field": [{"name": "Acme Store", "verdict": "finalist"}],
-            "gates": [GATE_EXAMPLE | {"claims": ["c1"]}],
-        },
-        _check_screen,
-    ),
-    "scorer": Role(
-        template("scorer"),
-        _score_fields,
-        {
-            "gates": [GATE_EXAMPLE | {"claims": [CLAIM]}],
-            "cells": [
-                {
-                    "candidate": "Acme Store",
-                    "criterion": "limits",
-                    "score": "2",
-                    "text": "One object may hold at most 5 TB.",
-                    "claims": [CLAIM],
-                }
-            ],
-        },
-        _check_scores,
-        reviews=True,
-    ),
-}
+SCREENER = Role(
+    shared.RESEARCHER.template,
+    _screen_fields,
+    {
+        "claims": shared.RESEARCHER.example["claims"],
+        "field": [{"name": "Acme Store", "verdict": "finalist"}],
+        "gates": [GATE_EXAMPLE | {"claims": ["c1"]}],
+    },
+    _check_screen,
+    addendum=role_file("screener"),
+)
+SCORER = Role(
+    role_file("scorer"),
+    _score_fields,
+    {
+        "gates": [GATE_EXAMPLE | {"claims": [checking.EXAMPLE_CLAIM]}],
+        "cells": [
+            {
+                "candidate": "Acme Store",
+                "criterion": "limits",
+                "score": "2",
+                "text": "One object may hold at most 5 TB.",
+                "claims": [checking.EXAMPLE_CLAIM],
+            }
+        ],
+    },
+    _check_scores,
+    reviews=True,
+)

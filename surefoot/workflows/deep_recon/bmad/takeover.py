@@ -1,4 +1,4 @@
-"""Reading a folder that BMAD's deep-recon wrote: its claims, where they came from, and its decision matrix."""
+"""Taking over a folder that BMAD's deep-recon wrote. It kept no quotes, so its claims come in as relayed."""
 
 import re
 from collections.abc import Iterator
@@ -7,21 +7,31 @@ from dataclasses import replace
 from datetime import date
 from itertools import groupby
 from pathlib import Path
+from time import time
 
 from surefoot import limits
 from surefoot.documents.reports.files import read_report_file
 from surefoot.documents.reports.load import parse_report
-from surefoot.documents.reports.memlog import Claim, Memlog, parse_memlog
+from surefoot.documents.reports.memlog import Claim as LoggedClaim
+from surefoot.documents.reports.memlog import Memlog, parse_memlog
 from surefoot.documents.reports.report import Entry, Report
-from surefoot.errors import InputError
-from surefoot.files import read_text
-from surefoot.model import Json
+from surefoot.engine import captures, rules
+from surefoot.engine.journal import JOURNAL, Run
+from surefoot.errors import InputError, RefusedError
+from surefoot.files import decode, digest, read_bytes, read_text
+from surefoot.model import Claim, Evidence, Json, Result, Source, Task, to_json
 from surefoot.prose import urls
 from surefoot.prose.dates import first_day, parse_date
+from surefoot.prose.secrets import safe_line
 from surefoot.prose.terms import terms
-from surefoot.workflows.deep_recon.attribution import Passage, attribute
-from surefoot.workflows.deep_recon.settings import MEMLOG, REPORT
+from surefoot.state import event, timestamp
+from surefoot.workflows.deep_recon import imports, standing
+from surefoot.workflows.deep_recon.bmad.attribution import Passage, attribute
+from surefoot.workflows.deep_recon.settings import MEMLOG, OTHER, REPORT
 
+COPIES = {MEMLOG: "earlier-memlog.md", REPORT: "earlier-research.md"}
+TASK = "earlier-run"
+RELAYED = "The earlier run kept no quote."
 CONFIDENCE = re.compile(r"\W*(?:high|medium|low)\b", re.I)
 DIGEST_ITEM = re.compile(r"\n(?=\S)")
 DIGEST_SOURCE = re.compile(r"\bsource\W{1,6}(?:[^\]\n]{1,200}\]\()?(https?://[^\s<>\"`|,;)}]+)", re.I)
@@ -29,6 +39,68 @@ WEIGHTS = re.compile(r"\bweight|\(\d{1,3} ?%\)", re.I)
 TOTAL = re.compile(r"(?:^|\|) *(?:weighted\b|total\b|score\b)", re.I)
 SCORE = re.compile(r"\| *\d")
 ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def is_foreign(folder: Path) -> bool:
+    """Whether it holds a memlog that no journal has taken over or written."""
+    if not (folder / MEMLOG).is_file():
+        return False
+    if not (folder / JOURNAL).is_file():
+        return True
+    state = Run.open(folder).state
+    return "upstream" in state.frame.facts and not standing.taken_over(state)
+
+
+def take_over(run: Run, step: str) -> Json:
+    memlog, report = read_memlog(run.folder), read_report(run.folder)
+    originals = {name: read_bytes(run.path(name)) for name in COPIES if run.path(name).is_file()}
+    copies = {name: imports.keep(run, COPIES[name], data) for name, data in originals.items()}
+    own, lines = imports.own_source(run, copies[MEMLOG]), logged_claims(memlog)
+    linked = zip(lines, links(run.folder, lines, report), strict=True)
+    claims = [_claim(run, number, line, found, own) for number, (line, found) in enumerate(linked, 1)]
+    task = Task(TASK, "inheritor", "The claims of the earlier run", questions=(OTHER,), step=step)
+    imports.record_results(run, [to_json({"task": task, "result": Result(claims=tuple(claims))})])
+    texts = {name: decode(data) for name, data in originals.items()}
+    # Now that copies are kept, the two files count as rendered, and so may be added to.
+    run.record(event("rendered", files=run.state.files | {name: digest(t) for name, t in texts.items()}, beside={}))
+    numbers = [int(key) for entry in (report.entries if report else ()) for key in entry.keys if key.isdecimal()]
+    return {
+        "memlog": texts[MEMLOG],
+        "report": texts.get(REPORT, ""),
+        "last_number": max(numbers, default=0),
+        "matrix": matrix(run.folder, memlog, report),
+        "claims": {
+            claim.id: {"ref": line.ref, "status": line.status, "published": parse_date(line.published)}
+            for claim, line in zip(claims, lines, strict=True)
+        },
+    }
+
+
+def _claim(run: Run, number: int, line: LoggedClaim, links: list[str], own: Source) -> Claim:
+    statement = safe_line(line.text)
+    refs = [ref for url in links if (ref := _unread_source(run, url))] or [own.ref]
+    return Claim(
+        f"{TASK}.{number}",
+        str(number),
+        TASK,
+        statement,
+        question=OTHER.id,
+        load_bearing=True,  # BMAD's memlog holds no others
+        claim_class=standing.nearest_class(line.claim_class, run.state.frame.pack["freshness"]),
+        evidence=tuple(Evidence(ref, statement, "relayed", note=RELAYED) for ref in dict.fromkeys(refs)),
+        fault="the earlier run overturned it" if line.status == "overturned" else "",
+    )
+
+
+def _unread_source(run: Run, url: str) -> str:
+    """Files a page as one that this engine has yet to read. Empty if the run may not use it."""
+    ref = urls.canonical(url)
+    try:
+        rules.check_url(run.state, ref)
+    except RefusedError:
+        return ""
+    source = Source(ref, "url", timestamp(time()), publisher=urls.publisher(ref), problem="offline", note=RELAYED)
+    return ref if ref in run.state.sources else captures.record(run, source, None).ref
 
 
 def read_memlog(folder: Path) -> Memlog:
@@ -42,7 +114,7 @@ def read_report(folder: Path) -> Report | None:
     return parse_report(read_report_file(path), str(path)) if path.is_file() else None
 
 
-def claims(memlog: Memlog) -> list[Claim]:
+def logged_claims(memlog: Memlog) -> list[LoggedClaim]:
     """Each as it stands, with all that was said of it: a later line may be only "confirmed", or a revision."""
     found = []
     for claim, history in zip(memlog.claims(), memlog.histories(), strict=True):
@@ -52,7 +124,7 @@ def claims(memlog: Memlog) -> list[Claim]:
     return found
 
 
-def links(folder: Path, lines: list[Claim], report: Report | None) -> list[list[str]]:
+def links(folder: Path, lines: list[LoggedClaim], report: Report | None) -> list[list[str]]:
     """Of each claim."""
     said = [Passage(line.text, tuple(line.ref.split(","))) for line in lines]
     return attribute(said, [_row(entry) for entry in report.entries] if report else [], list(digest_items(folder)))

@@ -1,1 +1,0 @@
-"""The roles of a recon, and the rules that code holds each to."""
