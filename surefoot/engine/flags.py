@@ -6,7 +6,7 @@ from surefoot.engine.workflow import Flag, Workflow
 from surefoot.errors import InputError, did_you_mean
 from surefoot.model import Json
 
-PATHS = ("output", "scope", "context", "prior", "import", "run_folder")
+PATHS = ("output", "scope", "context", "prior", "import", "run_folder", "project", "follow")
 
 COMMON = (
     Flag("output", "The folder under which the run's own is made.", metavar="DIR"),
