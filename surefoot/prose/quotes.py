@@ -5,13 +5,14 @@ A loose skeleton of the text finds the candidates. Each is then compared by `fol
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import accumulate, chain
+from itertools import accumulate
 
 from surefoot.prose.boundaries import is_boundary, word_end, word_start
 from surefoot.prose.characters import DASHES, INVISIBLE, QUOTE_MARKS, compatible, plain
+from surefoot.prose.displayed import STRUCK, displayed
 
 BLOCK = 512
 # Bounds on the work for one quote, whatever the page.
@@ -29,12 +30,13 @@ _CELL_BAR = re.compile(r"(?<!\S)\|(?!\S)")
 _SIGN = re.compile(r"(?<![^\s(\[=,:])-(?=[\w$€£¥.])")
 _IDLE_SPACE = re.compile(r"(?<![\d.,]) | (?![\d.,])|(?<=[.,])(?<!\d[.,]) | (?=[.,](?!\d))")
 _HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
+_IDLE_CARET = re.compile(r"(?<=[^\W\d])\^(?=-?\d)|(?<=\[)\^(?=\d{1,4}\])")
 _LEFT_OUT = re.compile(f"[|^{DASHES}{QUOTE_MARKS}{INVISIBLE}]")
 _MARKS = "-−|^'"
 _SENTENCE_END = re.compile(r"[.!?]['\"”’)]?(?=\s)|[。！？]|\n")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Span:
     start: int
     end: int
@@ -45,33 +47,49 @@ def fold(text: str) -> str:
 
     A space survives only where it keeps two numbers apart, and a minus sign stays distinct from a dash.
     """
-    text = _SIGN.sub("−", _CELL_BAR.sub(" ", plain(text)))
+    text = _SIGN.sub("−", _CELL_BAR.sub(" ", _IDLE_CARET.sub("", plain(text))))
     return _HYPHEN.sub("", _IDLE_SPACE.sub("", " ".join(text.split())))
 
 
 class Haystack:
-    """A source's text, ready to be searched for any number of quotes."""
+    """A source's text, ready to be searched for any number of quotes.
 
-    def __init__(self, text: str) -> None:
+    `format_1` is for `holds`: a document's `verbatim or text`, when the quotes were stored by a run of that format.
+    """
+
+    def __init__(self, text: str, format_1: str = "") -> None:
         self.text = text
+        self._format_1 = Haystack(format_1) if format_1 else None
 
     def find(self, quote: str) -> Span | None:
-        """Where the quote stands in the original text. Only the case of its first letter may differ.
+        """Where the quote stands in the text, as written or as displayed. Only the case of its first letter may differ.
 
         A quote of several words that clips its first or last word harmlessly is found with that word whole.
         """
-        quote = quote.strip()
         if not any(character.isalnum() for character in quote):
             return None
-        exact = (Span(at, at + len(quote)) for at in _occurrences(self.text, quote, CANDIDATES))
         clipped = None
-        for span in chain(exact, self._folded_matches(quote)):
-            if self._is_whole(span):
-                return span
-            if not clipped and len(quote.split()) >= CLIPPED_WORDS:
-                widened = Span(word_start(self.text, span.start), word_end(self.text, span.end))
-                clipped = widened if self._is_whole(widened) else None
+        for view in self._views():
+            for span in view._matches(quote.strip(), fold):
+                if self._stands(span, view):
+                    return span
+                if not clipped and len(quote.split()) >= CLIPPED_WORDS:
+                    widened = Span(word_start(view.text, span.start), word_end(view.text, span.end))
+                    clipped = widened if self._stands(widened, view) else None
         return clipped
+
+    def find_all(self, quote: str) -> Iterator[Span]:
+        """Every place where the quote stands whole, in order."""
+        if any(character.isalnum() for character in quote):
+            found = ((span, view) for view in self._views() for span in view._matches(quote.strip(), fold))
+            yield from sorted({span for span, view in found if self._stands(span, view)})
+
+    def holds(self, quote: str) -> bool:
+        """Whether a stored quote is still there. Never for a new one: format 1 ran neighbouring figures together."""
+        earlier = self._format_1
+        if self.find(quote):
+            return True
+        return earlier is not None and any(map(earlier._is_whole, earlier._matches(quote.strip(), _run_together)))
 
     def nearest(self, quote: str) -> str | None:
         """The real passage that is most like a quote, to repair the quote with. It is never evidence by itself."""
@@ -89,14 +107,35 @@ class Haystack:
     def _is_whole(self, span: Span) -> bool:
         return is_boundary(self.text, span.start) and is_boundary(self.text, span.end)
 
-    def _folded_matches(self, quote: str) -> Iterator[Span]:
-        needle, wanted = _skeleton(quote), _lower_first(fold(quote))
+    def _stands(self, span: Span, view: "Haystack") -> bool:
+        """Struck words are quoted with their mark or not at all."""
+        at = bisect_right(self._struck, Span(span.start, 0))
+        is_struck = at > 0 and span.start < self._struck[at - 1].end
+        return not is_struck and view._is_whole(span) and self._is_whole(span)
+
+    def _views(self) -> Iterator["Haystack"]:
+        yield self
+        if self._displayed.text != self.text:
+            yield self._displayed
+
+    @cached_property
+    def _displayed(self) -> "Haystack":
+        return Haystack(displayed(self.text))
+
+    @cached_property
+    def _struck(self) -> list[Span]:
+        has_any = any(mark in self.text for mark in ("[struck: ", "~~", "</del>", "</s>"))
+        return [Span(*match.span()) for match in STRUCK.finditer(self.text)] if has_any else []
+
+    def _matches(self, quote: str, key: Callable[[str], str]) -> Iterator[Span]:
+        yield from (Span(at, at + len(quote)) for at in _occurrences(self.text, quote, CANDIDATES))
+        needle, wanted = _skeleton(quote), _lower_first(key(quote))
         # The skeleton has no dashes or quote marks, so those at the quote's two ends are taken in afterwards.
         leading, trailing = len(wanted) - len(wanted.lstrip(_MARKS)), len(wanted) - len(wanted.rstrip(_MARKS))
         for at in _occurrences(self._bare, needle, CANDIDATES):
             span = self._span(at, at + len(needle))
             span = Span(self._step(span.start, leading, -1), self._step(span.end - 1, trailing, 1) + 1)
-            if _lower_first(fold(self.text[span.start : span.end])) == wanted:
+            if _lower_first(key(self.text[span.start : span.end])) == wanted:
                 yield span
 
     def _step(self, at: int, marks: int, direction: int) -> int:
@@ -140,6 +179,10 @@ class Haystack:
         elif span.end + SENTENCE_REACH < len(self.text):
             after = after.rsplit(" ", 1)[0]
         return (before + self.text[span.start : span.end - 1] + after).strip()
+
+
+def _run_together(text: str) -> str:
+    return _HYPHEN.sub("", re.sub(r"[\s^|]", "", plain(text)))
 
 
 def _skeleton(text: str) -> str:
