@@ -12,7 +12,7 @@ from surefoot.prose.terms import terms, words_of
 
 SAME_SUBJECT = 0.6  # the share of their words that two statements about one thing have in common
 
-_NEGATION = re.compile(
+NEGATION = re.compile(
     r"\b(?:not(?! only)|no|never|none|neither|nor|nothing|nobody|cannot|without|lack(?:s|ed|ing)?|fail(?:s|ed)? to"
     r"|unless|except|hardly|rarely|seldom|nicht|kein\w*|nie|ohne|pas|jamais|aucune?|sans|nunca|não|не|нет)\b"
     r"|n't\b|[不没無无未非]|ない|ません|않|없",
@@ -68,7 +68,7 @@ def are_opposed(one: str, other: str) -> bool:
     ours, theirs = words_of(one), words_of(other)
     same_subject = len(ours & theirs) >= SAME_SUBJECT * max(len(ours), len(theirs))
     # "Is disabled" and "is not enabled" agree.
-    reversals = (bool(_NEGATION.search(one)) != bool(_NEGATION.search(other))) + _have_antonyms(one, other)
+    reversals = (bool(NEGATION.search(one)) != bool(NEGATION.search(other))) + _have_antonyms(one, other)
     return same_subject and reversals == 1
 
 
@@ -83,7 +83,7 @@ def _differ_in_polarity(one: str, other: str) -> bool:
 
 def _denied(text: str) -> list[list[str]]:
     """The word after each negation: "reads but does not write" is not "writes but does not read"."""
-    return sorted(terms(text[word.end() : word.end() + 80])[:1] for word in _NEGATION.finditer(text))
+    return sorted(terms(text[word.end() : word.end() + 80])[:1] for word in NEGATION.finditer(text))
 
 
 def _have_antonyms(one: str, other: str) -> bool:

@@ -1,5 +1,6 @@
-"""The rules of nested .gitignore files, with or without git."""
+"""The rules of nested .gitignore files, where there is no git or repository to ask."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,8 +25,8 @@ class Rules:
 
         return Rules((*self.layers, (folder.as_posix().rstrip("/") + "/", compile_lines(lines))))
 
-    def ignores(self, path: Path, is_folder: bool) -> bool:
-        name = path.as_posix() + ("/" if is_folder else "")
+    def ignores(self, path: str, is_folder: bool) -> bool:
+        name = path + ("/" if is_folder else "")
         for prefix, spec in reversed(self.layers):
             verdict = spec.check_file(name.removeprefix(prefix)).include
             if verdict is not None:
@@ -38,17 +39,18 @@ def rules_above(path: Path, root: Path) -> Rules:
 
     Whoever names an ignored folder as the scope means it to be read.
     """
-    top = next((at for at in (path, *path.parents) if (at / ".git").exists()), root)
-    rules = Rules()
+    top = next((at for at in (path, *path.parents) if os.path.exists(at / ".git")), root)
+    own = _lines(Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore"))
+    rules = Rules(((top.as_posix().rstrip("/") + "/", compile_lines(own)),) if own else ())
     for folder in reversed(path.parents):
         if folder.is_relative_to(top):
             rules = rules.entering(folder)
-    return Rules() if rules.ignores(path, path.is_dir()) else rules
+    return Rules() if rules.ignores(path.as_posix(), path.is_dir()) else rules
 
 
 def _lines(path: Path) -> list[str]:
     try:
-        text = read_text(path, limits.CONFIG_BYTES) if path.is_file() else ""
+        text = read_text(path, limits.CONFIG_BYTES) if os.path.isfile(path) else ""
     except (InputError, OSError):
         return []
     return [line for line in text.split("\n") if line.strip() and not line.startswith("#")]

@@ -1,4 +1,4 @@
-"""Local files as sources: what lies in a run's scope, and reading and searching it."""
+"""Local files as sources: what lies in a run's scope."""
 
 import os
 import re
@@ -9,19 +9,34 @@ from unicodedata import normalize
 
 from surefoot.documents.document import UnreadableError
 from surefoot.files import path_from
+from surefoot.sources.file_list import files_under, is_ignored
 from surefoot.sources.git import revision
-from surefoot.sources.ignore import Rules, rules_above
 from surefoot.sources.local_file import read_file
 
 __all__ = ["Scope", "read_file", "revision"]
 
 VERSION_CONTROL = (".git", ".hg", ".svn")
 BINARY_SUFFIX = re.compile(
-    r"\.(7z|a|avif?|bin|bmp|bz2|class|db|dll|dmg|docx?|dylib|eot|exe|flac|gif|gz|heic|ico|iso|jar|jpe?g|mkv|mov|mp[34]"
-    r"|np[yz]|o|ogg|onnx|[ot]tf|parquet|pkl|png|pptx?|psd|pt|pyc|rar|rlib|safetensors|so|sqlite3?|tar|tgz|tiff?|wasm"
-    r"|wav|web[mp]|whl|woff2?|xlsx?|xz|zip|zst)$",
+    r"\.(7z|a|avif?|bin|bmp|bz2|class|db|dll|dmg|doc|dylib|eot|exe|flac|gif|gz|heic|ico|iso|jar|jpe?g|mkv|mov|mp[34]"
+    r"|np[yz]|o|ogg|onnx|[ot]tf|parquet|pkl|png|ppt|psd|pt|pyc|rar|rlib|safetensors|so|sqlite3?|tar|tgz|tiff?|wasm"
+    r"|wav|web[mp]|whl|woff2?|xls|xz|zip|zst)$",
     re.IGNORECASE,
 )
+# Files that exist to hold secrets, often under no name that redaction would know.
+CREDENTIALS = re.compile(
+    r"(?:\.env(?:\.[\w.-]+)?|[\w.-]+\.env|\.envrc|\.dev\.vars)(?<!example)(?<!sample)(?<!template)(?<!dist)"
+    r"|.*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|ovpn|secret|token|tfstate(?:\.backup)?)"
+    r"|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|[._]netrc|\.(?:pgpass|pypirc|htpasswd|git-credentials|dockercfg|s3cfg)"
+    r"|\.vault[-_](?:token|pass\w*)(?:\.txt)?|kubeconfig"
+    r"|\.?(?:credentials?|secrets?|passwords?|client_secret[\w.-]*)(?:\.(?:json|ya?ml|toml|ini|txt|csv|properties))?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Listing:
+    files: dict[str, str]  # each name, in order, with its full path
+    skipped: list[tuple[str, str]]  # (reason, name) of what is in scope but not searched
 
 
 @dataclass(frozen=True)
@@ -46,22 +61,36 @@ class Scope:
         return path
 
     def name(self, path: Path) -> str:
-        # A search names every file in the scope, and comparing strings is many times faster than comparing paths.
-        if (full := path.as_posix()).startswith(prefix := f"{self.root.as_posix()}/"):
-            return full.removeprefix(prefix)
-        root = self.root if path.is_relative_to(self.root) else self.root.resolve()
-        return path_from(root, path)
+        return path_from(self.root if path.is_relative_to(self.root) else self.root.resolve(), path)
 
     def files(self) -> Iterator[Path]:
         """Every readable file, in sorted order. Links are not followed: a target in scope is listed as itself."""
-        excluded, seen = self._excluded(), set()
+        return map(Path, self.listing().files.values())
+
+    def listing(self) -> Listing:
+        excluded, root = {path.as_posix() for path in self._excluded()}, self.root.resolve()
+        named = {top.as_posix() for top in self._tops() if top.is_file()}
+        failed: list[str] = []
+
+        def may_enter(folder: str) -> bool:
+            is_control = folder.rpartition("/")[2].lower() in VERSION_CONTROL
+            return not (is_control or folder in excluded or _is_run(folder))
+
+        paths: set[str] = set()
         for top in self._tops():
-            if self._refusal(top, top):
-                continue
-            for path in [top] if top.is_file() else _walk(top, rules_above(top, self.root.resolve()), excluded):
-                if path not in seen:
-                    seen.add(path)
-                    yield path
+            if not self._refusal(top, top):
+                paths.update([top.as_posix()] if top.is_file() else files_under(top, root, may_enter, failed))
+        listing, prefix = Listing({}, [("unreadable", name) for name in failed]), f"{root.as_posix()}/"
+        for path in sorted(paths - excluded, key=lambda path: path.replace("/", "\0")):
+            name = path.removeprefix(prefix) if path.startswith(prefix) else self.name(Path(path))
+            base = path.rpartition("/")[2]
+            if CREDENTIALS.fullmatch(base) and path not in named:
+                listing.skipped.append(("credentials", name))
+            elif BINARY_SUFFIX.search(base):
+                listing.skipped.append(("binary", name))
+            elif base.lower() not in VERSION_CONTROL:
+                listing.files[name] = path
+        return listing
 
     def _tops(self) -> list[Path]:
         return sorted({path.resolve() for path in self.paths})
@@ -75,15 +104,16 @@ class Scope:
             return "belongs to version control"
         if any(map(path.is_relative_to, self._excluded())):
             return "is excluded from this run"
-        rules, at = rules_above(top, self.root.resolve()), top
+        at = top
         for part in path.relative_to(top).parts:
-            if _is_run(at):
+            if _is_run(at.as_posix()):
                 return "belongs to a research run, which is not evidence"
-            rules, at = rules.entering(at), at / part
-            if rules.ignores(at, at.is_dir()):
-                return "is ignored by git"
-            if _is_misspelt(at):
+            if _is_misspelt(at := at / part):
                 return "is not spelt with the capitals that it has on disk"
+        if is_ignored(top, path, self.root.resolve()):
+            return "is ignored by git"
+        if path != top and CREDENTIALS.fullmatch(path.name) and not path.is_dir():
+            return "holds keys or credentials, and is read only if the user names it in the scope"
         return None
 
 
@@ -94,34 +124,6 @@ def _is_misspelt(path: Path) -> bool:
     return normalize("NFC", path.name) not in {normalize("NFC", entry.name) for entry in path.parent.iterdir()}
 
 
-def _is_run(folder: Path) -> bool:
-    return (folder / "journal.jsonl").exists() and any((folder / name).exists() for name in ("claims.json", "cache"))
-
-
-def _walk(top: Path, rules: Rules, excluded: set[Path]) -> Iterator[Path]:
-    """With a stack of its own, since folders can nest deeper than Python's calls."""
-    stack = [_entries(top, rules, excluded)]
-    while stack:
-        for path, is_folder, inner_rules in stack[-1]:
-            if is_folder:
-                stack.append(_entries(path, inner_rules, excluded))
-                break
-            yield path
-        else:
-            stack.pop()
-
-
-def _entries(folder: Path, rules: Rules, excluded: set[Path]) -> Iterator[tuple[Path, bool, Rules]]:
-    """A folder's readable files and subfolders: each path, whether it is a folder, and the rules in force there."""
-    try:
-        with os.scandir(folder) as scan:
-            entries = [] if _is_run(folder) else sorted(scan, key=lambda entry: entry.name)
-    except OSError:
-        return
-    rules = rules.entering(folder)
-    for entry in entries:
-        path, is_folder = folder / entry.name, entry.is_dir(follow_symlinks=False)
-        if entry.name.lower() in VERSION_CONTROL or path in excluded or rules.ignores(path, is_folder):
-            continue
-        if is_folder or (entry.is_file(follow_symlinks=False) and not BINARY_SUFFIX.search(entry.name)):
-            yield path, is_folder, rules
+def _is_run(folder: str) -> bool:
+    has_journal = os.path.exists(f"{folder}/journal.jsonl")
+    return has_journal and any(os.path.exists(f"{folder}/{name}") for name in ("claims.json", "cache"))

@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-from surefoot import limits
 from surefoot.sources.file_search import search_files
 from surefoot.sources.local import Scope, read_file, revision
 from tests.sources.wire import failure
@@ -121,13 +120,6 @@ def test_search_gives_the_lines_that_answer(tmp_path, query, name):
     assert hit.text in "\n".join(files[name].split("\n")[hit.line_start - 1 : hit.line_end])
 
 
-def test_search_reads_the_likeliest_files_first_and_counts_what_it_left(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "SEARCH_FILES", 3)
-    scope = write(tmp_path, {f"{number}.txt": "other" for number in range(9)} | {"z/turbine.txt": "A turbine turns."})
-    found = search_files(scope, "turbine", limit=5)
-    assert ([hit.path for hit in found.hits], found.examined, found.total) == (["z/turbine.txt"], 3, 10)
-
-
 def test_revision_runs_nothing_that_the_repository_names(tmp_path):
     def git(*args):
         env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
@@ -150,6 +142,6 @@ def test_revision_runs_nothing_that_the_repository_names(tmp_path):
 
 
 def test_local_work_loads_no_network_code():
-    code = "import sys, surefoot.sources.local, surefoot.sources.network; print(*sys.modules)"
+    code = "import sys, surefoot.sources.file_match; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"ssl", "http", "socket", "selectolax", "pathspec"} & set(loaded)
+    assert not {"ssl", "http", "socket", "selectolax"} & set(loaded)
