@@ -32,7 +32,7 @@ class FigureCheck:
     warned: tuple[str, ...]
 
 
-def check_figures(statement: str, quotes: Sequence[str], header: str = "") -> FigureCheck:
+def check_figures(statement: str, quotes: Sequence[str] | Support, header: str = "") -> FigureCheck:
     """`statement` may be Markdown; if it is a table row, `header` is its table's header."""
     found: dict[Verdict, dict[str, None]] = {"ok": {}, "warn": {}, "refused": {}}
     for figure, verdict in _judged(statement, quotes, header):
@@ -46,12 +46,12 @@ def claimed_figures(markdown: str, header: str = "") -> list[str]:
     return list(dict.fromkeys(figure for figure, verdict in _judged(markdown, (), header) if verdict != "ok"))
 
 
-def _judged(statement: str, quotes: Sequence[str], header: str) -> Iterator[tuple[str, Verdict]]:
+def _judged(statement: str, quotes: Sequence[str] | Support, header: str) -> Iterator[tuple[str, Verdict]]:
     text = normalise(claimed_text(statement, header))
     if not (numerals := read_numerals(text)):
         return
-    support, dates = Support(quotes), date_positions(text)
-    wrong_dates = [date for date in read_dates(text) if has_rival_date(text, date, support.text)]
+    support, dates = quotes if isinstance(quotes, Support) else Support(quotes), date_positions(text)
+    wrong_dates = [date for date in read_dates(text) if has_rival_date(text, date, support.text, support.dates)]
     yield from ((text[date.start : date.end], "refused") for date in wrong_dates)
     for numeral, is_label in zip(numerals, find_labels(text, numerals), strict=True):
         if any(date.start <= numeral.start < date.end for date in wrong_dates):
@@ -61,7 +61,7 @@ def _judged(statement: str, quotes: Sequence[str], header: str) -> Iterator[tupl
         elif numeral.digits:
             verdict = support.judge(numeral, text, dates)
         else:
-            is_idiom = _is_idiom(text, numeral.start, numeral.end, quotes)
+            is_idiom = _is_idiom(text, numeral.start, numeral.end, [support.text])
             verdict = "ok" if is_idiom or support.judge(numeral, text, dates) == "ok" else "warn"
         is_small = verdict == "ok" and 0 < len(numeral.digits) < 3
         if is_small and is_misplaced(text, numeral.start, numeral.end, support.text):

@@ -55,8 +55,9 @@ def read_dates(text: str) -> list[Date]:
     return dates
 
 
-def has_rival_date(statement: str, date: Date, quoted: str) -> bool:
-    stated, held = read_dates(statement), read_dates(quoted)
+def has_rival_date(statement: str, date: Date, quoted: str, held: list[Date]) -> bool:
+    """`held` are the dates of `quoted`."""
+    stated = read_dates(statement)
     if any(map(date.agrees_with, held)):
         return False
     others = [other for other in held if not any(map(other.agrees_with, stated))]

@@ -1,5 +1,6 @@
-"""Taking credentials out of excerpts and URLs before they are stored or shown.
+"""Taking credentials out of sources and URLs before they are stored or shown.
 
+Give `redact` a whole source: the middle of a key, or a value without its name, looks like nothing.
 Every pattern starts at a literal or at the start of a word, and its repeats are bounded or possessive: linear time.
 """
 
@@ -9,9 +10,10 @@ from dataclasses import dataclass
 from functools import cache
 from urllib.parse import unquote
 
+from surefoot.prose.secret_names import Secret, named_secrets, read_name
+from surefoot.prose.secret_values import MARK, is_placeholder, is_random, is_words
+from surefoot.prose.urls import is_session, without_parameters
 from surefoot.text import one_line, well_formed
-
-MARK = "[REDACTED"
 
 # Tokens that their issuers made recognisable.
 TOKENS = {
@@ -29,29 +31,28 @@ TOKENS = {
     ),
     "jwt": r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
 }
-# Secrets known by where they stand; the group `secret` is what goes.
+SHORTEST_TOKEN = 16
+TOKEN_CHARACTERS = bytes(ord("x" if re.match(r"[\w.-]", chr(byte), re.ASCII) else " ") for byte in range(256))
+# Secrets known by where they stand: a hint without which the pattern is not tried, and the group `secret`, which goes.
 PLACES = (
-    ("password", r"://[^\s/:@'\"\[]{0,128}+:(?P<secret>[^\s/'\"?#]{1,256})@(?=[\w\[$<{])"),
-    ("token", r"://(?P<secret>[\w-]{20,256}+)@"),
-    ("token", r"(?i:authorization)['\"\]]{0,2} ?[:=,] ?['\"]?(?i:basic|token|bearer) (?P<secret>[\w.~+/=-]{8,}+)"),
-    ("token", r"Bearer (?P<secret>[\w.~+/=-]{20,}+)"),
-    ("token", r"[Cc]ookie: ?(?P<secret>[\w.-]{1,64}+=[^\s;'\"]{12,}+(?:; ?[\w.-]{1,64}+=[^\s;'\"]++)*+)"),
-    ("webhook", r"hooks\.slack\.com/(?:services|workflows|triggers)/(?P<secret>[\w/]{20,}+)"),
-    ("webhook", r"discord(?:app)?\.com/api/webhooks/(?P<secret>[\w/-]{30,}+)"),
-    ("password", r"curl [^\n]{0,200}?(?:-u|--user) ['\"]?[\w.@-]{1,64}+:(?P<secret>[^\s'\"]++)"),
-    ("password", r"(?:PASSWORD|IDENTIFIED BY) '(?P<secret>[^'\n]{1,256}+)'"),
-    ("password", r"--password (?P<secret>(?=[a-zA-Z]{0,64}+[\d!@#])[^\s'\"]++)"),
-    ("password", r"<(?i:password|secret|token|apikey)>(?P<secret>[^<\s]{1,256}+)</"),
-    ("token", r"[?&](?i:sig|signature|x-amz-signature|x-goog-signature|key)=(?P<secret>[\w%+/=.~-]{16,}+)"),
-)
-NAMES = (
-    r"pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)|secret(?:[_-]?key(?:_base)?)?|token|credentials?"
-    r"|(?:api|access|account|private|signing|encryption|master|auth|license|client|app|subscription)[_-]?key"
-)
-ASSIGNMENT = (
-    rf"(?P<name>(?i:{NAMES}))(?:\\?['\"]\]?)?(?:: ?(?:str|string|String|&str)(?= ?=))?"
-    r"(?P<operator>[ \t]{0,40}+(?::=|=>|=(?!=)|:(?!:))[ \t]{0,40}+)"
-    r"(?:[bru]?(?P<mark>\\?['\"])(?P<quoted>(?:(?!(?P=mark))[^\n]){1,4096}+)(?P=mark)|(?P<bare>[^\s'\"`,;&]{1,4096}+))"
+    ("password", "://", r"://[^\s/:@'\"\[]{0,128}+:(?!\d{1,5}[/?#,])(?P<secret>[^\s'\"]{1,256})@(?=[\w\[$<{])"),
+    ("token", "://", r"://(?P<secret>[\w-]{20,256}+)@"),
+    (
+        "token",
+        "authorization",
+        r"(?i:authorization)['\"\]]{0,2} ?[:=,] ?['\"]?(?i:basic|token|bearer) (?P<secret>[\w.~+/=-]{8,}+)",
+    ),
+    ("token", "bearer ", r"Bearer (?P<secret>[\w.~+/=-]{20,}+)"),
+    ("token", "cookie:", r"[Cc]ookie: ?(?P<secret>[\w.-]{1,64}+=[^\s;'\"\\]{12,}+(?:; ?[\w.-]{1,64}+=[^\s;'\"]++)*+)"),
+    ("webhook", "hooks.", r"hooks\.slack\.com/(?:services|workflows|triggers)/(?P<secret>[\w/]{20,}+)"),
+    ("webhook", "discord", r"discord(?:app)?\.com/api/webhooks/(?P<secret>[\w/-]{30,}+)"),
+    ("password", "curl ", r"curl [^\n]{0,200}?(?:-u|--user) ['\"]?[\w.@-]{1,64}+:(?P<secret>[^\s'\"]++)"),
+    ("password", "mysql", r"mysql\w{0,8} (?:[^\n]{0,200}? )?-p['\"]?(?P<secret>[^\s'\"`]{3,}+)"),
+    ("password", "sshpass", r"sshpass -p ?['\"]?(?P<secret>[^\s'\"`]++)"),
+    ("password", "password '", r"(?:PASSWORD|with password) '(?P<secret>[^'\n]{1,256}+)'"),
+    ("password", "identified by", r"(?i:identified by) '(?P<secret>[^'\n]{1,256}+)'"),
+    ("password", "</", r"<\w{0,30}(?i:password|passphrase|secret|apikey)>(?P<secret>[^<\s]{1,256}+)</"),
+    ("token", "token>", r"<\w{0,30}(?i:token)>(?P<secret>[^<\s]{1,256}+)</"),
 )
 # A key block that an excerpt cuts short has no END line, so the body is known by its look.
 PRIVATE_KEY = (
@@ -61,16 +62,8 @@ PRIVATE_KEY = (
     r"|[A-Za-z0-9+/=]{1,15}+(?=(?:[\s'\"+,#>*]|\\[nr]){0,40}+(?:-----END|=\w{4}\s))))++)"
 )
 KEY_TAIL = r"(?<![\w+/=])(?P<secret>(?:[A-Za-z0-9+/=]++\s{1,40}+)++)(?P<end>-----END [A-Z0-9 ]{0,30}PRIVATE KEY)?"
-PLACEHOLDER = (
-    r"(?i)^(?:\$\w+$|%\w+%$|%\(|[<\[(].*[>\])]$|~?/[\w.-]+/|\.\.|…|:\w+$|(.)\1*$)|\$[{(]|\{\w*\}"
-    r"|\{\{|%s|x{4}|\*{3}|\.{3}"
-    r"|your[_ -]|[_ -]here$|placeholder"
-    r"|^(?:none|null|nil|true|false|yes|no|on|off|undefined|required|optional|str|string|bytes|text|bool|int|any"
-    r"|pass|password|passwd|pwd|secret|token|include|omit|same-origin)$"
-)
-URL_PARAMETER = (
-    rf"(?i)(?:.*[_.-])?(?:{NAMES}|key|sig|signature|auth|jwt|session|sessionid|jsessionid|sid|(?:access|auth|id)token)"
-)
+PARAMETER = r"[?&;#](?P<name>[\w.%-]{1,64}+)=(?P<secret>[^\s&#;?'\"<>)\]]++)"
+SIGNATURE = r"(?i)(?:.*[_.-])?(?:sig|signature|jwt)"
 
 
 @dataclass(frozen=True)
@@ -79,16 +72,10 @@ class Redacted:
     categories: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class _Secret:
-    start: int
-    end: int
-    category: str
-
-
 def redact(text: str) -> Redacted:
     """The text with each secret replaced by `[REDACTED:category]`, line for line."""
-    found = [*_private_keys(text), *_tokens(text), *_placed(text), *_assigned(text)]
+    lower = text.encode("ascii", errors="replace").lower().decode()
+    found = [*_private_keys(text), *_tokens(text), *_placed(text, lower), *_in_urls(text), *named_secrets(text, lower)]
     pieces, categories, done = [], [], 0
     # The sort is stable, so of two findings with one span the more specific names the category.
     for secret in sorted(found, key=lambda secret: (secret.start, -secret.end)):
@@ -105,16 +92,23 @@ def safe_line(text: str) -> str:
 
 
 def redact_url(url: str) -> str:
-    """A URL that is safe to publish: without its password, signatures and tokens."""
-    return redact(re.sub(r"(?<=[?&#;])([^=&#?;/]{1,64}+)=([^&#;]++)", _redact_parameter, url)).text
+    """A URL that is safe to publish. A visit's own values are left out; a password, signature or token is marked."""
+    url = without_parameters(url, lambda name, value: is_session(name, value) or _is_grant(name, value))
+    return redact(_pattern(PARAMETER).sub(_redact_parameter, url)).text
+
+
+def _is_grant(name: str, value: str) -> bool:
+    """What lets one visitor in: a shared link's key, or what a login sends back. `?code=404` is neither."""
+    is_vague = name.lower() in ("code", "state", "ticket", "nonce", "session_state", "oauth_verifier")
+    return name.lower() in ("rlkey", "resourcekey") or (is_vague and is_random(unquote(value), 10))
 
 
 def _redact_parameter(match: re.Match[str]) -> str:
-    name, value = unquote(match[1]), match[2]
-    # `?key=price` and `?session=2024` choose a page; a credential is longer.
-    is_vague = name.lower().endswith(("key", "session", "sid", "auth")) and "api" not in name.lower()
-    if _pattern(URL_PARAMETER).fullmatch(name) and MARK not in value and (len(value) >= 16 or not is_vague):
-        return f"{match[1]}={MARK}:token]"
+    name, value = read_name(spelt := unquote(match["name"])), match["secret"]
+    # `?key=price` chooses a page; a credential is longer.
+    is_named = name and (name.is_plain or spelt.lower().endswith("token") or (len(value) >= 16 and not is_words(value)))
+    if MARK not in value and (is_named or _pattern(SIGNATURE).fullmatch(spelt)):
+        return f"{match[0].removesuffix(value)}{MARK}:token]"
     return match[0]
 
 
@@ -124,7 +118,7 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.ASCII)
 
 
-def _private_keys(text: str) -> Iterator[_Secret]:
+def _private_keys(text: str) -> Iterator[Secret]:
     if "PRIVATE KEY" not in text:
         return
     tails = (match for match in _pattern(KEY_TAIL).finditer(text) if match["end"])
@@ -133,78 +127,30 @@ def _private_keys(text: str) -> Iterator[_Secret]:
             text, *block.span("secret")
         ):
             if line[0] != "+":
-                yield _Secret(*line.span(), "private-key")
+                yield Secret(*line.span(), "private-key")
 
 
-def _tokens(text: str) -> Iterator[_Secret]:
+def _tokens(text: str) -> Iterator[Secret]:
     categories = list(TOKENS)
-    source = r"(?<![A-Za-z0-9_-])(?:" + "|".join(f"({token})" for token in TOKENS.values()) + ")"
-    for match in _pattern(source).finditer(text):
-        yield _Secret(*match.span(), categories[(match.lastindex or 1) - 1])
+    source = r"(?<![\w-])(?:" + "|".join(f"({token})" for token in TOKENS.values()) + ")"
+    # Each lies in a long run of such characters, which is ten times quicker to find than any of them.
+    shapes, end = text.encode("ascii", errors="replace").translate(TOKEN_CHARACTERS) + b" ", 0
+    while (start := shapes.find(b"x" * SHORTEST_TOKEN, end)) >= 0:
+        end = shapes.find(b" ", start)
+        for match in _pattern(source).finditer(text, start, end):
+            yield Secret(*match.span(), categories[(match.lastindex or 1) - 1])
 
 
-def _placed(text: str) -> Iterator[_Secret]:
-    for category, source in PLACES:
-        for match in _pattern(source).finditer(text):
-            if not _is_placeholder(match["secret"]) and not (category == "token" and _is_words(match["secret"])):
-                yield _Secret(*match.span("secret"), category)
+def _placed(text: str, lower: str) -> Iterator[Secret]:
+    for category, hint, source in PLACES:
+        for match in _pattern(source).finditer(text) if hint in lower else ():
+            if not is_placeholder(match["secret"]) and not (category == "token" and is_words(match["secret"])):
+                yield Secret(*match.span("secret"), category)
 
 
-def _assigned(text: str) -> Iterator[_Secret]:
-    for match in _pattern(ASSIGNMENT).finditer(text):
-        group = "quoted" if match["quoted"] else "bare"
-        name = match["name"].lower()
-        category = (
-            "password" if name.startswith("p") and "key" not in name else "token" if name == "token" else "secret"
-        )
-        if not _is_placeholder(match[group]) and _is_literal(match, category) and _looks_secret(match[group], category):
-            yield _Secret(match.start(group), _value_end(match, group), category)
-
-
-def _value_end(match: re.Match[str], group: str) -> int:
-    """On a line of an environment file, `;`, `&` and `,` belong to the value."""
-    is_variable = _pattern(r"(?:export )?[A-Z0-9_]*+").fullmatch(_line_before(match)) and match["name"].isupper()
-    rest = _pattern(r"\S{0,256}+").match(match.string, match.end())
-    return rest.end() if rest and is_variable and group == "bare" else match.end(group)
-
-
-def _line_before(match: re.Match[str]) -> str:
-    return match.string[max(0, match.start() - 80) : match.start()].rpartition("\n")[2]
-
-
-def _is_literal(match: re.Match[str], category: str) -> bool:
-    """Whether the right-hand side is a value, as opposed to code that fetches one or a sentence about one."""
-    if match["quoted"]:
-        # In `input("Password: ")` the mark closes a string.
-        return not match["quoted"].startswith((")", ",", " ", ";"))
-    value = match["bare"]
-    if _pattern(r"[A-Za-z_][\w.:>-]*+[(\[<{]|[A-Za-z_]\w*+(?:(?:\.|->|::|\?\.)[A-Za-z_]\w*+)++\W*$").match(value):
-        return False
-    if value[0] in "-&!@=|<>\\$%{[(*/~":
-        return False
-    if _pattern(r"[A-Za-z_]++[).:\]}]*+").fullmatch(value) is None:
-        return True
-    # A bare word is a variable in code, and the password itself in an environment, YAML or INI file.
-    before, after = _line_before(match), match.string[match.end() : match.end() + 1]
-    stands_alone = bool(_pattern(r"\s*+(?:export |ENV |- )?[\w.-]*+").fullmatch(before)) and after in ("", "\n")
-    is_setting = match["operator"] in ("=", ": ") and value.isalpha() and not _pattern(f"(?i){NAMES}").search(value)
-    return category != "token" and is_setting and (stands_alone or before.endswith(";"))
-
-
-def _is_placeholder(value: str) -> bool:
-    return MARK in value or bool(_pattern(PLACEHOLDER).search(value))
-
-
-def _looks_secret(value: str, category: str) -> bool:
-    if "://" in value or value.startswith("-----") or _pattern(r"[A-Z]++(?:_[A-Z]++)++").fullmatch(value):
-        return False
-    if category == "token":
-        # Parsers and language models have tokens too.
-        return len(value) >= 8 and " " not in value and not _is_words(value)
-    is_message = " " in value and bool(_pattern(f"(?i){NAMES}").search(value))
-    return len(value) >= 4 and not is_message
-
-
-def _is_words(value: str) -> bool:
-    """Whether a value reads as words or a name, as opposed to random characters."""
-    return bool(_pattern(r"(?:[A-Z]?[a-z]{2,15}+(?![a-z])|[A-Z]{2,15}+(?![A-Za-z])|[\W_])++").fullmatch(value))
+def _in_urls(text: str) -> Iterator[Secret]:
+    for match in _pattern(PARAMETER).finditer(text):
+        name, value = match["name"], match["secret"]
+        is_signed = len(value) >= 16 and _pattern(SIGNATURE).fullmatch(name)
+        if (is_signed or is_session(name, value) or _is_grant(name, value)) and not is_placeholder(value):
+            yield Secret(*match.span("secret"), "token")

@@ -9,6 +9,7 @@ from typing import Literal
 
 from surefoot.prose.number_claims import without_emphasis
 from surefoot.prose.number_labels import date_positions, find_labels
+from surefoot.prose.number_rivals import Date, read_dates
 from surefoot.prose.number_words import CARDINALS, IMPLIED, SHARES, han_numbers
 from surefoot.prose.numerals import Numeral, Reading, from_words, normalise, read_numerals
 from surefoot.prose.units import IMPLIED_SIZES, PERCENT, POINTS, SCALES, Unit
@@ -68,6 +69,10 @@ class Support:
     @cached_property
     def numerals(self) -> list[Numeral]:
         return read_numerals(self.text)
+
+    @cached_property
+    def dates(self) -> list[Date]:
+        return read_dates(self.text)
 
     def has_label(self, label: Numeral) -> bool:
         """Whether a year, a version or part of a date is in the quotes. `3.1` is not in `3.10`, but is in `3.1.4`."""

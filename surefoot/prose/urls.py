@@ -1,7 +1,7 @@
 """URLs as evidence: one spelling for each, who publishes it, and links that open at a quote."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, urlsplit, urlunsplit
@@ -10,6 +10,10 @@ import idna
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 TRACKING = re.compile(r"(?:utm_\w*|gclid|fbclid|msclkid|mc_cid|mc_eid)(?:=|$)", re.IGNORECASE)
+SESSION = re.compile(
+    r"(?:php|j|asp|asp\.net_|_)?sess(?:ion)?[_-]?id\w*|cfid|cftoken|oscsid|zenid|(?P<vague>sid|sess|session)",
+    re.IGNORECASE,
+)
 # Pages whose text a model wrote in answer to a prompt. The makers' own documentation and blogs are not among them.
 ANSWER_ENGINES = (
     "chatgpt.com",
@@ -49,7 +53,7 @@ def is_url(text: str) -> bool:
 @lru_cache(4096)
 def canonical(url: str) -> str:
     """One spelling for the addresses of one page. What cannot be parsed comes back as it is."""
-    parts = _split(url)
+    parts = _split(without_parameters(url, is_session))
     if not parts.hostname:
         return url.strip()
     login, at, _ = parts.netloc.rpartition("@")
@@ -58,6 +62,22 @@ def canonical(url: str) -> str:
     query = "&".join(pair for pair in _escaped(parts.query).split("&") if not TRACKING.match(pair))
     path = _without_dot_segments(_escaped(parts.path))
     return urlunsplit((parts.scheme, f"{login}{at}{host}{port}", path, query, ""))
+
+
+def is_session(name: str, value: str) -> bool:
+    """Whether a parameter names the visitor. `?session=2024` and `?sessionId=311` choose a page."""
+    known = SESSION.fullmatch(name)
+    is_vague = known and (known["vague"] or name.lower().startswith("session"))
+    return bool(known and (len(value) >= (16 if known["vague"] else 8) if is_vague else value))
+
+
+def without_parameters(url: str, unwanted: Callable[[str, str], bool]) -> str:
+    """The URL less some parameters of its query, or of its path as in `/a;jsessionid=1`."""
+    page, mark, fragment = url.partition("#")
+    page = re.sub(r";([\w.]+)=([^;?&/]*)", lambda pair: "" if unwanted(pair[1], pair[2]) else pair[0], page)
+    path, _, query = page.partition("?")
+    kept = [pair for pair in query.split("&") if not unwanted(*pair.partition("=")[::2])]
+    return (page if "&".join(kept) == query else f"{path}?{'&'.join(kept)}".removesuffix("?")) + mark + fragment
 
 
 def publisher(url: str) -> str:
@@ -149,7 +169,6 @@ def _ascii_host(host: str) -> str:
     if host.isascii():
         return host
     # The standard codec would turn straße.de into strasse.de, which is another site.
-
     try:
         return idna.encode(host, uts46=True).decode()
     except UnicodeError:

@@ -2,6 +2,7 @@
 
 Paths are strings here, which in 100,000 files are many times faster than Path.
 """
+# ruff: noqa: PTH112, PTH114
 
 import os
 import stat

@@ -80,7 +80,7 @@ def texts(scope: Scope, coverage: Coverage, largest: int) -> Iterator[tuple[str,
 
 def _text(path: str, largest: int) -> str:
     if not SLOW.search(path):
-        with open(path, "rb", buffering=0) as file:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
             if os.fstat(file.fileno()).st_size > largest:
                 raise UnreadableError("too-large", path)
             data = file.readall()

@@ -39,8 +39,8 @@ def rules_above(path: Path, root: Path) -> Rules:
 
     Whoever names an ignored folder as the scope means it to be read.
     """
-    top = next((at for at in (path, *path.parents) if os.path.exists(at / ".git")), root)
-    own = _lines(Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore"))
+    top = next((at for at in (path, *path.parents) if os.path.lexists(at / ".git")), root)
+    own = _lines(Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git", "ignore"))
     rules = Rules(((top.as_posix().rstrip("/") + "/", compile_lines(own)),) if own else ())
     for folder in reversed(path.parents):
         if folder.is_relative_to(top):
@@ -50,7 +50,7 @@ def rules_above(path: Path, root: Path) -> Rules:
 
 def _lines(path: Path) -> list[str]:
     try:
-        text = read_text(path, limits.CONFIG_BYTES) if os.path.isfile(path) else ""
+        text = read_text(path, limits.CONFIG_BYTES) if path.is_file() else ""
     except (InputError, OSError):
         return []
     return [line for line in text.split("\n") if line.strip() and not line.startswith("#")]

@@ -125,5 +125,5 @@ def _is_misspelt(path: Path) -> bool:
 
 
 def _is_run(folder: str) -> bool:
-    has_journal = os.path.exists(f"{folder}/journal.jsonl")
-    return has_journal and any(os.path.exists(f"{folder}/{name}") for name in ("claims.json", "cache"))
+    has_journal = os.path.lexists(f"{folder}/journal.jsonl")
+    return has_journal and any(os.path.lexists(f"{folder}/{name}") for name in ("claims.json", "cache"))

@@ -2,7 +2,9 @@ import random
 
 import pytest
 
+from benchmarks.redaction import leaks
 from surefoot.prose.secrets import redact, redact_url
+from surefoot.prose.urls import canonical
 
 # Tokens are put together here, so that no scanner takes this file for a leak.
 RANDOM = "q7Zk2Lm9Xw4Rt8Vb1Nc6Hs3Jd5Fg0PyAe7Uo2Ki9"
@@ -33,6 +35,30 @@ BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
         ('password = "{}"', "$up3r$ecret!", "password"),
         ("DB_PASSWORD={}\nPORT=5", "swordfish", "password"),
         ("DB_PASSWORD={}", "p@ss;w0rd&more", "password"),
+        ("DB_PASSWORD={}", "!a(b.c", "password"),
+        ("MAIL_PASSWORD_STAGING={}", "Winter.Snow", "password"),
+        ("MAPS_KEY={}", RANDOM, "secret"),
+        ("[db]\npassword = {}\n", "tigerlily", "password"),
+        ("  password: {}  # prod", "purple monkey dishwasher", "password"),
+        ("  password: |\n    {}\n", "tigerlily", "password"),
+        ("- name: DB_PASSWORD\n  value: {}", "tigerlily", "password"),
+        ('<add key="ApiKey" value="{}"/>', "tigerlily", "secret"),
+        ('os.getenv("DB_PASS", "{}")', "tigerlily", "password"),
+        ('process.env.JWT_SECRET ?? "{}"', "tigerlily", "secret"),
+        ("  - PASSWORD=${{DB_PASSWORD:-{}}}", "tigerlily", "password"),
+        ('SECRET_KEY = (\n    "{}"\n)', "tigerlily", "secret"),
+        ('if password == "{}":', "tigerlily", "password"),
+        ("ENV ROOT_PASSWORD {}", "tigerlily", "password"),
+        ("PGPASSWORD={} psql -h db", "tigerlily", "password"),
+        ("run --password={} now", "tigerlily", "password"),
+        ("run --password {} now", "hunter2", "password"),
+        ("mysql -u root -p{} app", "tigerlily", "password"),
+        ("machine a.example login bob password {}", "tigerlily", "password"),
+        ("The admin password is {}.", "hunter22", "password"),
+        ("| Password | {} |", "hunter22", "password"),
+        ("**Password:** `{}`", "tigerlily", "password"),
+        ("amqp://bob:{}@mq.example/", "a/b#c?d", "password"),
+        ("see https://x.example/a?PHPSESSID={}&p=2", "0a1b2c3d", "token"),
         ("export API_TOKEN={}", RANDOM, "token"),
         ("db:\n  password: {}\n", "swordfish", "password"),
         ("Server=db;Pwd={};Port=5", "swordfish", "password"),
@@ -87,6 +113,20 @@ def test_a_private_key_goes_line_for_line_even_when_cut_short(text):
         "def login(password: str, token: Token | None = None):",
         "    password: SecretStr",
         "if password == other:",
+        "if password==other:",
+        "def f(given):\n    password = given\n",
+        "    password=settings.DB_PASSWORD,",
+        "SECRET_KEY = env('SECRET_KEY')",
+        "const token = await getToken();",
+        "  password: string;",
+        "    password: The password to log in with.",
+        'PASSWORD_FILE = "/run/secrets/db"',
+        'sort_key = "created_at"',
+        'STORAGE_KEY = "app-settings-v2"',
+        'headers = f"token={token}"',
+        'fields = ("password", "username")',
+        "The password is hashed with SHA-256.",
+        "| password | string |",
         'password = ""',
         "password: ${DB_PASSWORD}",
         "PASSWORD=$DB_PASS",
@@ -132,6 +172,10 @@ def test_redaction_is_idempotent_and_keeps_lines_on_any_text():
         ("https://x.example/?q=1&access_token=abc&p=2", "https://x.example/?q=1&access_token=[REDACTED:token]&p=2"),
         ("https://x.example/f?X-Amz-Signature=ab12", "https://x.example/f?X-Amz-Signature=[REDACTED:token]"),
         (f"https://x.example/?key={RANDOM}#top", "https://x.example/?key=[REDACTED:token]#top"),
+        ("https://x.example/a;jsessionid=0A1B.n2?p=2&PHPSESSID=ab12#top", "https://x.example/a?p=2#top"),
+        ("https://x.example/s/f.pdf?rlkey=abc123&dl=0", "https://x.example/s/f.pdf?dl=0"),
+        (f"https://x.example/back?code={RANDOM[:20]}&state={RANDOM[9:]}", "https://x.example/back"),
+        ("https://x.example/?code=404&state=open&sessionId=311&sid=7", None),
         ("https://x.example/?key=price&author=ann&session=2024", None),
         ("https://x.example/reset-password?step=2#:~:text=token", None),
     ],
@@ -139,3 +183,11 @@ def test_redaction_is_idempotent_and_keeps_lines_on_any_text():
 def test_redact_url(url, expected):
     assert redact_url(url) == (expected or url)
     assert redact_url(redact_url(url)) == redact_url(url)
+
+
+def test_a_page_has_one_address_whoever_visits_it():
+    assert canonical(f"https://x.example/a;jsessionid=1F?sid={RANDOM}&p=2") == "https://x.example/a?p=2"
+
+
+def test_random_values_under_plain_names_are_all_taken():
+    assert [line for line in leaks(seed=7, each=40) if "PASS" in line or "ecret" in line] == []

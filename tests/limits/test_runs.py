@@ -31,19 +31,11 @@ def searched(capped, task):
     return found["examined"], found["total"]
 
 
-def test_search_files(surefoot, capped, task):
-    first = surefoot.write("0.txt", "")
-    for number in range(1, 2 * limits.SEARCH_FILES):
-        os.link(first, f"{surefoot.project}/{number}.txt")
-    assert searched(capped, task) == (limits.SEARCH_FILES, 2 * limits.SEARCH_FILES + 1)
-
-
-def test_search_bytes(surefoot, capped, task):
-    first = surefoot.write("0.txt", "🙂".encode() + b"word " * (MB // 5))
-    for number in range(1, 1000):
+def test_a_search_covers_more_text_than_memory_holds(surefoot, capped, task):
+    first = surefoot.write("0.txt", b"word " * (MB // 5))
+    for number in range(1, 600):
         os.link(first, first.with_stem(str(number)))
-    examined, total = searched(capped, task)
-    assert examined <= limits.SEARCH_BYTES // MB + 1 < total
+    assert searched(capped, task) == (601, 601)
 
 
 def test_search_file_bytes(surefoot, capped, task):

@@ -144,4 +144,4 @@ def test_revision_runs_nothing_that_the_repository_names(tmp_path):
 def test_local_work_loads_no_network_code():
     code = "import sys, surefoot.sources.file_match; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"ssl", "http", "socket", "selectolax"} & set(loaded)
+    assert not {"ssl", "http", "socket", "httpx"} & set(loaded)
