@@ -3,8 +3,8 @@
 import json
 
 from surefoot.files import digest
-from surefoot.workflows.recon.packet.briefs import EXCLUDED
 from surefoot.workflows.recon.packet.contract import DRAFT, RECONCILIATION, RECONCILIATION_PLAN, REVIEWS, header
+from surefoot.workflows.recon.packet.reviews import EXCLUDED
 
 TARGET = {"provider": "p", "route": "r", "role": "w", "model": "m"} | dict.fromkeys(
     ("effort", "reasoningMode", "serviceTier")
@@ -180,7 +180,7 @@ class Foreign:
 
     def review(self, mode):
         kind, brief = REVIEWS[mode], self.brief(REVIEWS[mode].brief)
-        rows = [{"claimId": name, "disposition": kind.dispositions[0]} for name in ("pairs", "valve")]
+        rows = [{"claimId": name, "disposition": kind.disposition("affirmed")} for name in ("pairs", "valve")]
         own = {"brief": brief, "permittedInputs": [brief], "dispositions": rows}
         if kind.brief == "verify":
             rows[1]["disposition"] = "rejected"

@@ -7,6 +7,7 @@ import subprocess
 
 from surefoot.files import digest
 from surefoot.workflows.recon.packet import view
+from tests.recon import oat
 from tests.support.lead import Lead, call, claim, sentence
 
 QUESTION = "How often does the client retry?"
@@ -84,6 +85,7 @@ class Recon(Lead):
 
     def verified(self):
         self("verify", self.folder)
+        assert list(oat.broken_rules(self.folder)) == []
         return self
 
 

@@ -57,7 +57,7 @@ def test_a_control_that_the_harness_lacks_is_null(recon):
         (("--retry-limit", "2"), "at most once"),
         (("--scope", "scr"), "no such file"),
         (("--scope", "./my docs"), "no such file"),
-        (("--project", "nowhere"), "no such folder"),
+        (("--project", "nowhere"), "no such file or folder"),
         (("--url", "ftp://example.com"), "no http"),
         (("--profile", "deep"), "quick, standard, thorough"),
     ],
@@ -216,10 +216,10 @@ def test_with_no_gathering_there_is_no_packet(recon):
     assert codes(run.surefoot, run.folder) == {"PACKET_NOT_PUBLISHABLE"}
 
 
-@pytest.mark.parametrize("lane", ["map", "compile"])
-def test_without_a_map_or_a_compiler_the_claims_still_come_out(recon, lane):
+@pytest.mark.parametrize(("lane", "achieved"), [("map", None), ("compile", "standard")])
+def test_without_a_map_or_a_compiler_the_claims_still_come_out(recon, lane, achieved):
     run = recon().play({lane: None}).verified()
-    assert (run.last["status"], run.last["profile"]["achieved"]) == ("partial", None)
+    assert (run.last["status"], run.last["profile"]["achieved"]) == ("partial", achieved)
     assert "MAX_RETRIES is 3." in run.section("Key Claims").replace("\\", "")
 
 

@@ -8,8 +8,7 @@ import shutil
 import pytest
 
 from surefoot.ops.verify import verify_folder
-from surefoot.workflows.recon.packet import envelope, routing
-from surefoot.workflows.recon.packet.routing_markdown import proposal
+from surefoot.workflows.recon.packet import routing
 from tests.recon import foreign
 from tests.recon.subject import LIMIT, forge, put, without_journal
 
@@ -97,4 +96,4 @@ def test_a_damaged_manifest_is_refused_or_can_be_previewed():
         change(manifest)
         if not routing.check_proposal(manifest):
             assert not is_mistyped, manifest
-            assert "Lanes: " in proposal(envelope.preview("standard", manifest["execution"]))
+            assert "Lanes: " in routing.proposal(routing.preview("standard", manifest["execution"]))

@@ -32,20 +32,20 @@ def test_a_checkout_with_other_line_ends_has_not_drifted(recon, surefoot):
 
 
 @pytest.mark.parametrize("in_git", [True, False])
-def test_a_moved_run_renders_the_same_files_and_its_view_names_no_folder_of_its_author(
+def test_only_what_the_format_demands_names_a_folder_and_a_moved_run_renders_for_its_new_place(
     recon, surefoot, tmp_path, in_git
 ):
     if in_git:
         commit(surefoot.project)
-    run = recon().play()
+    run = recon("--project", "src").play()
     assert "`src/net.py:1`" in run.report
-    assert tmp_path.name not in run.report
-    before = {name: (run.folder / name).read_bytes() for name in ("packet.md", "manifest.json", "claims.json")}
+    committed = (path for path in run.folder.rglob("*.*") if not {"cache", "tasks"} & set(path.parts))
+    naming = [line for path in committed for line in path.read_text().splitlines() if tmp_path.name in line]
+    assert {line.split('"')[1] for line in naming} == {"outputPath", "root" if in_git else "path"}
+    before = run.states
     move(surefoot, run, tmp_path / "moved")
-    for name in before:
-        (run.folder / name).unlink()
     run("render", run.folder)
-    assert {name: (run.verified().folder / name).read_bytes() for name in before} == before
+    assert run.verified().states == before
 
 
 def test_a_run_that_is_moved_half_way_goes_on(recon, surefoot, tmp_path):

@@ -27,6 +27,9 @@ def test_each_profile_publishes_a_complete_packet(recon, profile, state):
     assert (run.last["status"], run.last["profile"]) == ("complete", {"requested": profile, "achieved": profile})
     assert ", ".join(line[3:] for line in run.report.splitlines() if line.startswith("## ")) == SECTIONS
     assert "net.py:1`" in run.section("Key Claims")
+    assert (run.folder / "reviews").is_dir()
+    assert ("No coverage review ran" in run.section("Coverage Gaps")) == (profile == "quick")
+    assert ("None." in run.section("Coverage Gaps")) == (profile != "quick")
     assert (run.folder / "reviews/reconciliation.json").exists() == (profile != "quick")
     assert run.last["report"] in run.last["text"]
     assert "MAX_RETRIES" not in run.last["text"]
@@ -51,7 +54,7 @@ def test_each_reviewer_sees_only_what_its_mode_allows(recon, surefoot):
             "In sum",
             "VERIFIER-NOTE",
             "dossier",
-            "own limit",
+            "Uploads have",
         ):
             assert hidden not in brief
         reopens = lane in ("semantic", "redundant-verification")
@@ -90,7 +93,11 @@ ISSUE = {"text": "OWN-WORDS", "claims": [USE]}
         ({SEMANTIC: verdicts("affirmed", said("rejected")), "adversarial": CHALLENGER}, "unsupported", "complete"),
         ({SEMANTIC: verdicts("affirmed", said("uncertain"))}, "unresolved", "complete"),
         ({SEMANTIC: verdicts("affirmed", said("uncertain")), "adversarial": CHALLENGER}, "contested", "complete"),
-        ({SEMANTIC: verdicts("affirmed", issues=[ISSUE])}, "supported", "complete"),
+        (
+            {SEMANTIC: verdicts("affirmed", {USE: {"verdict": "affirmed", "qualification": "OWN-WORDS"}})},
+            "supported",
+            "complete",
+        ),
         ({"adversarial": verdicts("unchallenged", said("challenged"))}, "contested", "complete"),
         ({"coverage": verdicts("covered", said("gap"))}, "supported", "complete"),
         ({"coverage": verdicts("covered", missing=[ISSUE])}, "supported", "complete"),
@@ -106,7 +113,8 @@ def test_a_review_that_does_not_affirm_lowers_that_claim_and_is_quoted(recon, sc
 
 def test_a_rejected_claim_keeps_its_history_and_leaves_the_answer(recon):
     run = recon().play({SEMANTIC: verdicts("affirmed", said("rejected"))})
-    moves = [(row["from"], row["to"]) for row in run.file("claims.json")["transitions"] if row["claimId"] == USE]
+    history = [row for name in ("raw/drafts/claims-v1.json", "claims.json") for row in run.file(name)["transitions"]]
+    moves = [(row["from"], row["to"]) for row in history if row["claimId"] == USE]
     assert moves == [("provisional", "supported"), ("supported", "unsupported")]
     assert run.claims[USE]["evidence"]
     assert "Every request" in run.section("Contradictions and Qualifications")
@@ -125,10 +133,11 @@ def test_a_claim_left_without_a_verdict_stays_unresolved(recon):
     assert f"coverage review, not reviewed: {USE}" in run.report
 
 
-def test_a_claim_for_which_a_brief_has_no_room_is_not_called_an_omission(recon, monkeypatch):
+def test_a_claim_for_which_a_brief_has_no_room_is_said_not_to_have_been_shown(recon, monkeypatch):
     monkeypatch.setattr(limits, "CLAIMS_PER_RESULT", 1)
     run = recon().play().verified()
-    assert (run.states[USE], set(run.gaps)) == ("unresolved", {"REVIEW_BRIEF_FULL"})
+    assert (run.states[USE], set(run.gaps)) == ("unresolved", {"REVIEW_DISPOSITION_OMITTED"})
+    assert "The coverage review was not shown 1 claim." in run.report
     assert f"semantic, adversarial, coverage reviews, outside its brief: {USE}" in run.report
 
 
@@ -136,7 +145,8 @@ def test_an_absence_is_never_verified_and_a_false_quote_is_kept_as_unsupported(r
     absent = {"id": "c3", "statement": "Nothing sets a delay.", "kind": "absence", "searched": ["sleep"]}
     invented = claim("The delay doubles.", "src/net.py", "delay *= 2", "c4")
     run = recon().play({"gather": {"claims": [*CLAIMS, absent, invented]}}).verified()
-    assert (run.states["gather-1.3"], run.states["gather-1.4"]) == ("provisional", "unsupported")
+    assert (run.states["gather-1.3"], run.states["gather-1.4"]) == ("unresolved", "unsupported")
+    assert run.section("Review Downgrades").count("Entered by the engine") == 2
     assert "Searched: sleep" in run.report
     assert "The delay doubles" not in run.brief("adversarial")
     assert run.last["status"] == "complete"
@@ -213,6 +223,30 @@ def test_the_compiler_merges_keeps_conflicts_and_adds_no_figure(recon):
     assert run.states == {LIMIT: "supported", USE: "contested", "gather-1.4": "contested"}
     assert f"The limit is 3. *(supported: {LIMIT})*" in run.report
     assert "45" not in run.section("Synthesis")
+
+
+def test_a_conflict_is_put_to_the_resolver_only_beside_a_challenge(recon):
+    against = claim("Uploads use upload_retries.", "src/net.py", "MAX_RETRIES = 3", "c3")
+    conflict = {"claim": LIMIT, "other": "gather-1.3", "note": "Not both."}
+    script = {
+        "gather": {"claims": [*CLAIMS, against]},
+        "compile": {"answer": [sentence("It retries.", USE)], "conflicts": [conflict]},
+    }
+    assert RESOLUTION not in recon().play(script).verified().seen
+    run = recon().play(script | {"adversarial": CHALLENGER}).verified()
+    assert len(run.given(RESOLUTION)["claims"]) == 3
+
+
+def test_with_a_review_missing_nothing_is_reconciled_and_a_challenge_still_shows(recon):
+    run = recon().play({"adversarial": CHALLENGER, "coverage": None}).verified()
+    assert (run.states, run.file("claims.json")["revision"]) == ({LIMIT: "unresolved", USE: "contested"}, 1)
+    assert "Contradicts: `src/upload.py:2`" in run.report
+    assert "No coverage review ran" in run.section("Coverage Gaps")
+
+
+def test_without_the_second_gathering_no_second_verifier_is_paid_for(recon):
+    run = recon("--profile", "thorough").play({"redundant-gather": None}).verified()
+    assert ("redundant-verification" in run.seen, run.states[USE]) == (False, "verified")
 
 
 def test_workers_text_stays_text(recon):

@@ -8,7 +8,7 @@ import pytest
 
 from surefoot import limits
 from surefoot.files import digest
-from tests.recon.subject import CLAIMS, LIMIT, NET, codes, commit, forge, without_journal
+from tests.recon.subject import CLAIMS, LIMIT, NET, OVERRIDE, codes, commit, forge, without_journal
 from tests.support.lead import Lead, call, claim
 from tests.support.site import article
 
@@ -40,7 +40,8 @@ def test_a_repository_is_pinned_by_its_revision_and_the_cited_files_alone(recon,
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_outside_the_project_as_windows_saves_it(recon, surefoot, encoding):
     path = surefoot.write("../docs/a b.txt", "Café\r\nis open\r\nlate\r\n".encode(encoding)).resolve()
-    run = recon("--scope", path).play(gathering(claim("It is open.", str(path), "Café\nis open"))).verified()
+    run = recon("--scope", path).play(gathering(claim("It is open.", str(path), "Café\nis open")))
+    assert codes(surefoot, run.folder) == set()
     source, evidence = only(run)
     assert (source["kind"], source["path"], evidence["locator"]["lineEnd"]) == ("file", path.as_posix(), 2)
 
@@ -86,6 +87,50 @@ def test_a_secret_is_redacted_and_that_is_recorded(recon, surefoot, tmp_path):
     assert SECRET not in call(surefoot, "verify", packet, code=1).stdout
 
 
+@pytest.mark.parametrize(
+    ("line", "quote", "excerpt"),
+    [
+        ("def send(url, token=None, tries=2):", "def send(url,", "def send(url, token=[REDACTED], tries=2):"),
+        ("    API_KEY = os.environ['K']", "API_KEY = os.environ['K']", "API_KEY=[REDACTED]"),
+        (f"login('AKIA{'Q7' * 8}', verify_the_host=True)", None, "', verify_the_host=True)"),
+    ],
+)
+def test_what_the_format_takes_for_a_secret_is_written_its_way_and_the_statement_loses_nothing(
+    recon, surefoot, line, quote, excerpt
+):
+    surefoot.write("src/auth.py", f"# NOT-CITED\n{line}\n# NOT-CITED\n")
+    run = (
+        recon()
+        .play(gathering(claim("It has token=None for sk_learn_models.", "src/auth.py", quote or line)))
+        .verified()
+    )
+    assert (only(run)[1]["displayExcerpt"], run.states[LIMIT]) == (excerpt, "verified")
+    assert run.claims[LIMIT]["statement"] == 'It has "token"=None for "sk"_learn_models.'
+    assert not any("NOT-CITED" in path.read_text() for path in run.folder.rglob("*.json") if "cache" not in path.parts)
+
+
+def test_the_formats_mask_is_not_used_where_it_would_show_part_of_a_secret(recon, surefoot):
+    surefoot.write("src/auth.py", line := f'connect(token=None, key="AKIA{"Q7" * 8}")')
+    run = recon("--profile", "quick").play(gathering(claim("It connects.", "src/auth.py", line)))
+    assert (run.states, codes(surefoot, run.folder)) == ({LIMIT: "supported"}, set())
+    assert not any(b"Q7Q7" in path.read_bytes() for path in run.folder.rglob("*") if path.is_file())
+
+
+def test_a_capture_is_masked_and_its_excerpts_are_still_found(recon):
+    run = recon("--profile", "quick")
+    run("capture", run.folder, *python(f"print('Each token:\\nis checked.\\n{FACT}\\nSend token=None always')"))
+    run.play(gathering(claim(FACT, "command:1"), claim("It is sent.", "command:1", "Send token", "c2"))).verified()
+    found = [(item["displayExcerpt"], item["locator"]["lineStart"]) for item in run.file("claims.json")["evidence"]]
+    assert found == [(FACT, 2), ("Send token=[REDACTED]", 3)]
+
+
+def test_a_claim_that_loses_one_of_its_sources_is_unresolved(recon, surefoot):
+    both = CLAIMS[0] | {"evidence": [*CLAIMS[0]["evidence"], *OVERRIDE]}
+    run = recon().play(gathering(both), until="semantic")
+    surefoot.write("src/upload.py", "")
+    assert (run.play().verified().states, run.gaps) == ({LIMIT: "unresolved"}, ["SOURCE_STALE"])
+
+
 def test_a_page_is_captured_in_the_packet_and_no_lane_has_both_it_and_files(recon, surefoot, site, tmp_path):
     url = site.add("/docs/retry", article("Retries", FACT))
     outside = site.add("/blog", article("Blog", FACT))
@@ -112,17 +157,17 @@ def test_a_page_is_captured_in_the_packet_and_no_lane_has_both_it_and_files(reco
 def test_a_page_that_cannot_be_read_is_a_gap_and_verifies_nothing(recon, site):
     url = site.add("/paid", "No.", status=403)
     run = recon("--scope", url).play(gathering(claim(FACT, url))).verified()
-    assert (run.states, run.last["status"]) == ({"gather-web.1": "provisional"}, "partial")
+    assert (run.states, run.last["status"]) == ({"gather-web.1": "unresolved"}, "partial")
     assert only(run)[0]["validationState"] == "unavailable"
     assert "SOURCE_UNAVAILABLE" in run.gaps
 
 
 def test_what_only_a_connector_saw_is_provisional(recon):
     script = gathering(claim(FACT, "resource:jira/OPS-1"), CLAIMS[0] | {"id": "c2"})
-    run = recon("--scope", "src", "--scope", "resource:jira/OPS-1").play(script).verified()
+    run = recon("--scope", "src", "--scope", "resource:jira/OPS-1", "--profile", "quick").play(script).verified()
     source = next(source for source in run.manifest["sources"] if source["kind"] == "connected-resource")
     assert (source["system"], source["validationState"], source["authority"]) == ("jira", "unpinned", "unavailable")
-    assert run.states[LIMIT] == "provisional"
+    assert (run.states[LIMIT], run.gaps) == ("provisional", ["SOURCE_UNAVAILABLE"])
 
 
 def python(code):
@@ -138,7 +183,7 @@ def test_a_captured_command_is_a_source(recon, surefoot, tmp_path, flags, kind):
     code = f"import sys; print('Start', flush=True); sys.exit('{FACT}')"
     captured = json.loads(run("capture", run.folder, *flags, "--json", *python(code), "--token", "hunter2").stdout)
     assert (captured["source"], captured["exit_status"]) == ("command:1", 1)
-    run.play(gathering(claim(FACT, "command:1")))
+    run.play(gathering(claim(FACT, "command:1"))).verified()
     source, evidence = only(run)
     assert (source["kind"], evidence["locator"]["kind"], run.states[LIMIT]) == (kind, kind, "verified")
     assert "command:1" in run.given("gather-1")["command_outputs"]

@@ -152,7 +152,8 @@ def test_a_reviewer_who_was_shown_more_than_its_brief_is_found_in_the_journal(su
 
 
 def test_render_restores_a_deleted_view(surefoot, good, tmp_path):
-    packet = shutil.copytree(good.thorough, tmp_path / "packet")
+    project = good.thorough.parents[1]
+    packet = shutil.copytree(project, tmp_path / "clone") / good.thorough.relative_to(project)
     (packet / "packet.md").unlink()
     call(surefoot, "render", packet)
     assert codes(surefoot, packet) == set()

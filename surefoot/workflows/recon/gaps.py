@@ -1,6 +1,5 @@
 """All that a run could not do. A material gap makes its packet partial."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from surefoot.evidence.states import Ledger
@@ -10,12 +9,12 @@ from surefoot.report.progress import FAILURES
 from surefoot.state import Progress, State
 from surefoot.steps import tasks as steps
 from surefoot.text import count, one_line
-from surefoot.workflows.recon import draft
-from surefoot.workflows.recon.approval import can_continue
-from surefoot.workflows.recon.names import CONDITION_STEP, PIN_STEP
-from surefoot.workflows.recon.packet import opinions
-from surefoot.workflows.recon.packet.contract import RESOLUTION, REVIEWS, Packet
-from surefoot.workflows.recon.sources import source_id
+from surefoot.workflows.recon import ledger
+from surefoot.workflows.recon.packet.contract import RESOLUTION, REVIEWS, Packet, required_reviews
+from surefoot.workflows.recon.packet.passes import achieved_profile
+from surefoot.workflows.recon.plan import can_continue
+from surefoot.workflows.recon.settings import settings_of
+from surefoot.workflows.recon.sources import PIN_STEP, source_id
 
 
 def _gap(code: str, message: str, material: bool = True, **more: object) -> Json:
@@ -26,8 +25,8 @@ def gaps(state: State, found: Ledger, packet: Packet) -> list[Json]:
     """While a run goes on, only what has gone wrong so far."""
     own = [*_diagnostics(state), *_lanes(state, packet)]
     if PIN_STEP in state.closed:
-        own += [*_sources(state, packet), *_questions(state, found, packet), *_omissions(packet)]
-        own += _disputes(state, packet)
+        own += [*_sources(state, packet), *_questions(state, found), *_omissions(state, packet)]
+        own += _disputes(state, found)
     coverage = [
         {"id": row["gapId"]}
         | _gap(row["code"], row["message"], row["material"], claimIds=row["claimIds"], coverageFindingIds=[row["id"]])
@@ -47,15 +46,14 @@ def _diagnostics(state: State) -> Iterator[Json]:
 
 
 def _lanes(state: State, packet: Packet) -> Iterator[Json]:
-    triggered = (state.checks.get(CONDITION_STEP) or {}).get("disposition") == "triggered"
     for wave in packet.waves:
         for lane in wave["lanes"]:
             progress, where = state.tasks.get(lane["laneId"]), {"waveId": wave["waveId"], "laneId": lane["laneId"]}
             if progress and progress.status == "failed":
                 never_ran = progress.failures[-1].kind == "cut-short" and not progress.attempt
                 yield _gap("PASS_OMITTED" if never_ran else "PASS_FAILED", _failure(state, progress), **where)
-            elif not progress and PIN_STEP in state.closed and (triggered or not wave["conditional"]):
-                yield _gap("PASS_OMITTED", f"The {wave['mode']} pass had no claim to work on.", **where)
+            elif not progress and PIN_STEP in state.closed and (ledger.is_triggered(state) or not wave["conditional"]):
+                yield _gap("PASS_OMITTED", f"The {wave['mode']} pass had nothing to work on.", **where)
 
 
 def _failure(state: State, progress: Progress) -> str:
@@ -69,25 +67,27 @@ def _failure(state: State, progress: Progress) -> str:
 
 def _sources(state: State, packet: Packet) -> Iterator[Json]:
     owner = {item["id"]: item["sourceId"] for item in packet.ledger["evidence"]}
-    for ref in state.checks[PIN_STEP] or ():
-        claims = [
-            claim["id"]
-            for claim in packet.ledger["claims"]
-            if any(owner[link["evidenceId"]] == source_id(ref) for link in claim["evidence"])
-        ]
-        message = f"source availability: {ref} changed during the run, so its excerpts no longer count."
-        yield _gap("SOURCE_STALE", message, sourceIds=[source_id(ref)], claimIds=claims)
-    named = set(map(urls.canonical, state.frame.options.get("url", ())))
+    listed = {source["id"]: source["validationState"] for source in packet.manifest["sources"]}
+    named = set(map(urls.canonical, settings_of(state.frame).url))
     for ref, source in sorted(state.sources.items()):
-        if not source.digest and (ref in named or source.problem != "not-found"):
-            yield _gap("SOURCE_UNAVAILABLE", f"source availability: {ref} was not read. {source.note}", ref in named)
+        name, unread = source_id(ref), f"source availability: {ref} was not read. {source.note}"
+        if listed.get(name, "pinned") != "pinned":
+            claims = [
+                c["id"]
+                for c in packet.ledger["claims"]
+                if any(owner[link["evidenceId"]] == name for link in c["evidence"])
+            ]
+            changed = f"source availability: {ref} changed during the run, so its excerpts no longer count."
+            code, message = ("SOURCE_STALE", changed) if listed[name] == "stale" else ("SOURCE_UNAVAILABLE", unread)
+            yield _gap(code, message, sourceIds=[name], claimIds=claims)
+        elif not source.digest and (ref in named or source.problem != "not-found"):
+            yield _gap("SOURCE_UNAVAILABLE", unread, ref in named)
 
 
-def _questions(state: State, found: Ledger, packet: Packet) -> Iterator[Json]:
+def _questions(state: State, found: Ledger) -> Iterator[Json]:
     """A question that is contested, or open only in part, has been characterised; one whose claims all fell has not."""
-    standing = {claim["id"] for claim in packet.ledger["claims"] if claim["status"] != "unsupported"}
-    answered = {name for finding in found.values() if finding.id in standing for name in finding.questions}
-    still_open = draft.open_questions(state, found)
+    answered = {name for finding in found.usable() for name in finding.questions}
+    still_open = ledger.open_questions(state, ledger.drafted(state))
     for question in steps.planned(state, "map"):
         if question in still_open or question.id not in answered:
             why = still_open.get(question, "Every claim on it is unsupported.")
@@ -96,28 +96,27 @@ def _questions(state: State, found: Ledger, packet: Packet) -> Iterator[Json]:
         yield _gap("NOT_FOUND", f"Not found: {text}", False)
 
 
-def _omissions(packet: Packet) -> Iterator[Json]:
-    unresolved = {claim["id"] for claim in packet.ledger["claims"] if claim["status"] == "unresolved"}
-    left_out = defaultdict(list)
-    for claim, said in opinions.by_claim(packet).items():
-        for opinion in (opinion for opinion in said if opinion.required and claim in unresolved):
-            left_out[opinion.mode, opinion.verdict].append(claim)
-    for (mode, why), claims in left_out.items():
-        name, some = REVIEWS[mode].name, count(len(claims), "claim")
-        about: Json = {"waveId": mode, "laneId": name, "claimIds": claims}
-        if why == opinions.NOT_REVIEWED:
-            yield _gap("REVIEW_DISPOSITION_OMITTED", f"The {name} review gave no verdict on {some}.", **about)
-        elif why == opinions.OUTSIDE:
-            yield _gap("REVIEW_BRIEF_FULL", f"The {name} review's brief had no room for {some}.", **about)
+def _omissions(state: State, packet: Packet) -> Iterator[Json]:
+    """Each claim that a required review passed over, unless another has rejected or challenged it."""
+    results = packet.reviews()
+    rows = [row for result in results.values() for row in result["dispositions"]]
+    spoken_for = {row["claimId"] for row in rows if row["disposition"] in ("rejected", "challenged")}
+    for mode in (mode for mode in required_reviews(packet.profile, achieved_profile(packet)) if mode in results):
+        name, judged = REVIEWS[mode].name, spoken_for | {row["claimId"] for row in results[mode]["dispositions"]}
+        if claims := [claim["id"] for claim in packet.ledger["claims"] if claim["id"] not in judged]:
+            asked = set(state.tasks[name].task.claims)
+            did = "was not shown" if asked.isdisjoint(claims) else "gave no verdict on"
+            message = f"The {name} review {did} {count(len(claims), 'claim')}."
+            yield _gap("REVIEW_DISPOSITION_OMITTED", message, waveId=mode, laneId=name, claimIds=claims)
 
 
-def _disputes(state: State, packet: Packet) -> Iterator[Json]:
-    contested = {claim["id"] for claim in packet.ledger["claims"] if claim["status"] == "contested"}
+def _disputes(state: State, found: Ledger) -> Iterator[Json]:
+    contested = {name for name, finding in found.items() if finding.status == "contested"}
     major = (review for review in state.reviews if review.major and review.verdict in ("challenged", "conflicts"))
     if claims := sorted({review.claim for review in major} & contested):
         yield _gap("UNRESOLVED_CHALLENGE", "The answer turns on claims that are still contested.", claimIds=claims)
-    rows = packet.reviews().get(RESOLUTION, {}).get("dispositions", ())
-    if claims := [row["claimId"] for row in rows if row["disposition"] == "resolved" and row["claimId"] in contested]:
+    settled = ledger.reviews_of(state).get(RESOLUTION, {})
+    if claims := [name for name, review in settled.items() if review.verdict == "affirmed" and name in contested]:
         message = (
             "New evidence bears out contested claims. Weighing it against the challenge takes a judgment that no "
             "approved wave makes, so that is for the reader or a new run."

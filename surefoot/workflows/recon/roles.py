@@ -39,7 +39,7 @@ def _gather_fields(task: Task) -> Json:
     return {"claims": many(record(**fields)), "gaps": schemas.gaps()}
 
 
-GATHERER = replace(roles.EXPLORER, template=f"{TEMPLATES}/gatherer.md", fields=_gather_fields)
+GATHERER = replace(roles.EXPLORER, addendum=f"{TEMPLATES}/gatherer.md", fields=_gather_fields)
 
 
 def _compile_fields(task: Task) -> Json:
@@ -50,7 +50,6 @@ def _compile_fields(task: Task) -> Json:
 
 
 def _check_compilation(state: State, task: Task, data: Json) -> Checked:
-
     gate, merged = Gate(state, ledger_of(state)), roles.check_synthesis(state, task, data)
     kept = {key: gate.sentences(data[key], key) for key in ("answer", "caveats")}
     kept["open"] = gate.open_points(data["open"])
@@ -76,7 +75,7 @@ def _review_fields(task: Task) -> Json:
     if task.role == "adversarial":
         extra["major"] = flag("a question stays unanswered until this challenge is settled")
     about = {"text": text(), "claims": many(text(), "ids of the claims that it bears on")}
-    fields = {"reviews": schemas.reviews(REVIEWS[task.role].dispositions, **extra)}
+    fields = {"reviews": schemas.reviews(tuple(REVIEWS[task.role].verdicts), **extra)}
     if task.role == "coverage":
         missing = record(**about, material=flag("someone acting on the claims would go wrong for want of it"))
         return fields | {"missing": many(missing, "what the claims leave out", most=20)}
@@ -86,8 +85,9 @@ def _review_fields(task: Task) -> Json:
 
 def _check_review(state: State, task: Task, data: Json) -> Checked:
     """A verdict that does not affirm is kept even without its reason, which is then asked for."""
-    affirming, rows = REVIEWS[task.role].dispositions[0], {row["claim"]: row for row in data["reviews"]}
-    faults = [f"review of {name}: say why in `note`." for name, row in rows.items() if _is_bare(row, affirming)]
+    verdicts, rows = REVIEWS[task.role].verdicts, {row["claim"]: row for row in data["reviews"]}
+    bare = (name for name, row in rows.items() if verdicts[row["verdict"]] != "affirmed" and not row["note"])
+    faults = [f"review of {name}: say why in `note`." for name in bare]
     judged = {*rows, *(review.claim for review in state.reviews if review.task == task.id)}
     if missing := [name for name in task.claims if name not in judged]:
         faults.append(f"reviews: no verdict on {', '.join(missing)}. A claim left without one stays unresolved.")
@@ -99,21 +99,13 @@ def _check_review(state: State, task: Task, data: Json) -> Checked:
     return Checked(kept, tuple(faults), usable=not judged.isdisjoint(task.claims))
 
 
-def _is_bare(row: Json, affirming: str) -> bool:
-    return row["verdict"] != affirming and not row["note"]
-
-
 def _reviewer(template: str, *rows: Json, **more: object) -> Role:
     example = {"reviews": list(rows), **more}
     return Role(f"{TEMPLATES}/{template}.md", _review_fields, example, _check_review, reviews=True)
 
 
 OVERRIDE = [{"source": "src/upload.py", "quote": "retries = settings.upload_retries", "line": 40}]
-VERIFIER = _reviewer(
-    "verifier",
-    {"claim": "gather-1.1", "verdict": "affirmed"},
-    {"claim": "gather-1.2", "verdict": "rejected", "note": "The lines set a default; they enforce no maximum."},
-)
+VERIFIER = replace(roles.VERIFIER, addendum=f"{TEMPLATES}/verifier.md")
 ROLES = {
     "map": MAPPER,
     "gather": GATHERER,

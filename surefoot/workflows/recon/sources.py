@@ -1,19 +1,42 @@
-"""The run's sources and evidence in the packet's shapes."""
+"""The cited sources: pinned at the run's end, and described in the packet's shapes."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from surefoot.files import digest, digest_json
+from surefoot.engine import cache
+from surefoot.engine.journal import Run
+from surefoot.errors import InputError
+from surefoot.files import digest, digest_json, read_bytes, write_atomic
 from surefoot.model import Evidence, Json, Source
+from surefoot.prose.secrets import redact
 from surefoot.state import State
-from surefoot.workflows.recon.names import PIN_STEP
 from surefoot.workflows.recon.packet import locators
+from surefoot.workflows.recon.packet.locators import masked, unlabelled
+from surefoot.workflows.recon.settings import absolute, settings_of
+
+PIN_STEP = "pin"
 
 
-def cited(state: State) -> Iterator[Evidence]:
-    for result in (progress.result for progress in state.tasks.values() if progress.result):
-        yield from (item for claim in result.claims for item in claim.evidence if item.grade != "mismatch")
-        yield from (item for review in result.reviews for item in review.evidence if item.grade == "matched")
+@dataclass(frozen=True)
+class Pins:
+    """The outcome of `pin`."""
+
+    stale: Sequence[str] = ()  # the sources that are no longer as they were read
+    captures: Mapping[str, str] = field(default_factory=dict)  # the digest of each one's copy in the packet
+    excerpts: Mapping[str, Json] = field(
+        default_factory=dict
+    )  # by `key_of`: where the format wants other than the quote
+
+
+def pins_of(state: State) -> Pins:
+    outcome = state.checks.get(PIN_STEP) or {}
+    return Pins(**outcome) if isinstance(outcome, dict) else Pins(outcome)  # Format 1 listed only the stale.
+
+
+def key_of(item: Evidence) -> str:
+    return digest_json([item.source, item.quote, item.lines])
 
 
 def source_id(ref: str) -> str:
@@ -24,28 +47,100 @@ def capture_path(ref: str) -> str:
     return f"raw/captures/{source_id(ref)}.txt"
 
 
-def describe(state: State, authority: str) -> dict[str, Json]:
-    """A descriptor for each cited source, by its ref. No other file is hashed."""
-    stale = state.checks.get(PIN_STEP) or ()
-    found = {}
-    for ref in sorted({item.source for item in cited(state)}):
-        source = state.sources[ref]
-        standing = "stale" if ref in stale else "pinned" if source.digest else "unavailable"
-        standing = "unpinned" if source.kind == "resource" else standing
-        found[ref] = _own_keys(state, source) | {
-            "id": source_id(ref),
-            "available": standing != "unavailable",
-            # Nothing shows that a command or a connector only reads.
-            "authority": authority if source.kind in ("file", "url") else "unavailable",
-            "observedAt": source.at,
-            "validationState": standing,
-        }
-    return found
+def _matched(state: State) -> Iterator[Evidence]:
+    return (item for item in state.evidence if item.grade == "matched")
 
 
-def _own_keys(state: State, source: Source) -> Json:
+def captures_cited(state: State) -> list[list[str]]:
+    """Each cited source that the engine read, with the capture that its excerpts were found in."""
+    cited = (item for item in state.evidence if item.grade != "mismatch")
+    read = {(item.source, item.digest or state.sources[item.source].digest) for item in cited}
+    return [list(pair) for pair in sorted(read) if pair[1]]
+
+
+def pin(run: Run, cited: list[list[str]]) -> Json:
+    """Copy the cited captures into the packet, reopen the cited files, and fit each excerpt to the format."""
+    stale, captures, excerpts = [], {}, dict[str, Json]()
+    quotes: dict[str, list[Evidence]] = {ref: [] for ref, _ in cited}
+    for item in _matched(run.state):
+        quotes[item.source].append(item)
+    for ref, key in cited:
+        source = run.state.sources[ref]
+        text = _reopen(run.root / ref, source) if source.kind == "file" else _capture(run, key)
+        if text is None or key != source.digest:
+            stale.append(ref)
+        if text is not None and key == source.digest:
+            fit = _in_file if source.kind == "file" else _in_capture
+            excerpts |= {key_of(item): fitted for item in quotes[ref] if (fitted := fit(text, item))}
+            if source.kind != "file":
+                write_atomic(run.path(capture_path(ref)), copy := masked(text))
+                captures[ref] = digest(copy)
+    return {"stale": list(dict.fromkeys(stale)), "captures": captures, "excerpts": excerpts}
+
+
+def _capture(run: Run, key: str) -> str | None:
+    text = cache.load_text(run, key)
+    return text if text is not None and digest(text) == key else None
+
+
+def _reopen(path: Path, source: Source) -> str | None:
+    """A file as the format reads it, which is as UTF-8, if it is unchanged."""
+    try:
+        data = read_bytes(path)
+    except (InputError, OSError, ValueError):
+        return None
+    intact = digest(data) == source.details.get("content_hash")
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n") if intact else None
+
+
+def _in_capture(text: str, item: Evidence) -> Json:
+    """The packet's copy of a capture is masked, and the excerpt is an exact part of that."""
+    if not item.redactions and masked(text) == text:
+        return {}
+    above = len("\n".join(text.split("\n")[: item.lines[0] - 1])) if item.lines else 0
+    start = text.find(item.quote, above)
+    end = start + len(item.quote)
+    for found in (*locators.NAMED.finditer(text), *locators.PREFIXED.finditer(text)):
+        if found.start() < end and start < found.end():
+            start, end = min(start, found.start()), max(end, found.end())
+    excerpt, first = masked(text[start:end]), masked(text[:start]).count("\n") + 1
+    return {"text": excerpt, "status": "exact", "lines": [first, first + excerpt.count("\n")] if item.lines else []}
+
+
+def _in_file(text: str, item: Evidence) -> Json:
+    """The format wants lines with a secret whole and masked, and has no way to mark a secret that it does not know."""
+    if not item.lines:
+        return {}
+    span = slice(item.lines[0] - 1, item.lines[-1])
+    lines, pieces = "\n".join(text.split("\n")[span]), locators.REDACTION.split(item.quote)
+    if not all(piece in lines for piece in pieces):
+        return {}
+    if masked(lines) == lines:
+        longest = max(map(str.strip, pieces), key=len)
+        return {"text": longest, "status": "exact", "lines": item.lines} if item.redactions and longest else {}
+    # Where its mask would leave part of a secret showing, ours stands.
+    if masked(unlabelled("\n".join(redact(text).text.split("\n")[span]))) != masked(lines):
+        return {}
+    return {"text": masked(lines).strip(), "status": "redacted-exact", "lines": item.lines}
+
+
+def describe(state: State, ref: str, authority: str, pins: Pins) -> Json:
+    source = state.sources[ref]
+    standing = "stale" if ref in pins.stale else "pinned" if source.digest else "unavailable"
+    standing = "unpinned" if source.kind == "resource" else standing
+    return _own_keys(state, source, pins.captures.get(ref, source.digest)) | {
+        "id": source_id(ref),
+        "available": standing != "unavailable",
+        # Nothing shows that a command or a connector only reads.
+        "authority": authority if source.kind in ("file", "url") else "unavailable",
+        "observedAt": source.at,
+        "validationState": standing,
+    }
+
+
+def _own_keys(state: State, source: Source, copied: str) -> Json:
     details = source.details
-    capture = {"capturePath": capture_path(source.ref), "captureDigest": source.digest} if source.digest else {}
+    capture = {"capturePath": capture_path(source.ref), "captureDigest": copied} if copied else {}
     if source.kind == "file":
         return _local(state, source)
     if source.kind == "url":
@@ -58,40 +153,47 @@ def _own_keys(state: State, source: Source) -> Json:
     return {
         "kind": "command-output",
         "argv": details["argv"],
-        "cwd": details["cwd"],
+        "cwd": absolute(state, details["cwd"]),
         "exitStatus": details["exit_status"],
         "outputPath": capture_path(source.ref),
-        "outputDigest": source.digest,
+        "outputDigest": copied,
         "environmentNames": details["environment_names"],
     }
 
 
 def _local(state: State, source: Source) -> Json:
     """One source for each file, so that a verifier's brief names no file that its claims do not cite."""
-    on_a_drive = source.ref[1:3] == ":/"
-    path = source.ref if on_a_drive else posixpath.join(state.frame.facts["root"], source.ref)
+    path = absolute(state, source.ref)
     content = source.details.get("content_hash", digest(""))  # A file that has gone since it was cited has none.
-    for repository in state.frame.facts["repositories"]:
-        if path.startswith(prefix := posixpath.join(repository["root"], "")):
-            return {"kind": "repository", **repository, "contentHashes": {path.removeprefix(prefix): content}}
+    for repository in settings_of(state.frame).repositories:
+        root = absolute(state, repository["root"])
+        if path.startswith(prefix := posixpath.join(root, "")):
+            return {
+                "kind": "repository",
+                **repository,
+                "root": root,
+                "contentHashes": {path.removeprefix(prefix): content},
+            }
     return {"kind": "file", "path": path, "contentHash": content}
 
 
-def evidence_record(name: str, item: Evidence, source: Json, provenance: Json) -> Json:
+def evidence_record(name: str, item: Evidence, source: Json, provenance: Json, pins: Pins) -> Json:
+    status = "invalid" if item.grade != "matched" else "redacted-exact" if item.redactions else "exact"
+    fitted = pins.excerpts.get(key_of(item), {"text": item.quote, "status": status, "lines": item.lines})
+    status = "stale" if item.source in pins.stale else fitted["status"]
     locator = locators.identity(source)
     if source["kind"] == "repository":
         locator["path"] = next(iter(source["contentHashes"]))
-    if item.lines and "retrievedAt" not in locator:
-        locator |= {"lineStart": item.lines[0], "lineEnd": item.lines[-1]}
-    status = "invalid" if item.grade != "matched" else "redacted-exact" if item.redactions else "exact"
-    redaction = {"applied": True, "categories": list(item.redactions), "originalPersisted": False}
+    if fitted["lines"] and "retrievedAt" not in locator:
+        locator |= {"lineStart": fitted["lines"][0], "lineEnd": fitted["lines"][-1]}
+    redaction = {"applied": True, "categories": list(item.redactions) or ["secret-like"], "originalPersisted": False}
     return {
         "id": name,
         "sourceId": source["id"],
         "locator": locator,
-        "displayExcerpt": item.quote,
+        "displayExcerpt": fitted["text"],
         "observedAt": source["observedAt"],
-        "contentHash": digest_json(item.quote),
+        **({} if status == "redacted-exact" else {"contentHash": digest_json(fitted["text"])}),
         "locatorValidation": {"status": status, "validatedAt": source["observedAt"]},
         "provenance": provenance,
-    } | ({"redaction": redaction} if item.redactions else {})
+    } | ({"redaction": redaction} if item.redactions or fitted["text"] != item.quote else {})

@@ -1,1 +1,1 @@
-"""Evidence packets as plain data: their shapes, routing, blind briefs, reconciliation and validation. Pure."""
+"""Open Agent Toolkit's packet format: its shapes and rules, for a packet that any program wrote."""

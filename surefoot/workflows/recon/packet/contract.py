@@ -1,6 +1,6 @@
 """The fixed names of the packet format. It calls a step's tasks a wave, and a task a lane."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -15,6 +15,7 @@ RECONCILED = "raw/drafts/claims-v2.json"
 RECONCILIATION = "reviews/reconciliation.json"
 BRIEFS = "reviews/briefs/"
 
+NO_ANSWER = "No answer was compiled."
 PUBLISHABLE = ("complete", "partial")
 TASK_CLASSES = ("mechanical-recon", "intelligent-recon", "default-implementation", "hard-reasoning", "consequential")
 TARGET_AXES = ("provider", "route", "role", "model", "effort", "reasoningMode", "serviceTier")
@@ -56,7 +57,10 @@ PROFILES = {
 class ReviewKind:
     name: str
     brief: str  # the mode of its brief
-    dispositions: tuple[str, ...]  # the first affirms
+    verdicts: Mapping[str, str]  # the engine's word for each of the format's
+
+    def disposition(self, verdict: str) -> str:
+        return next((word for word, ours in self.verdicts.items() if ours == verdict), verdict)
 
     @property
     def path(self) -> str:
@@ -67,12 +71,15 @@ class ReviewKind:
         return f"{BRIEFS}{self.name}.json"
 
 
+READING = {verdict: verdict for verdict in READINGS}
 REVIEWS = {  # by wave mode
-    "semantic-verification": ReviewKind("semantic", "verify", READINGS),
-    "adversarial": ReviewKind("adversarial", "adversary", ("unchallenged", "challenged")),
-    "coverage": ReviewKind("coverage", "coverage", ("covered", "gap")),
-    "redundant-verification": ReviewKind("redundant-verification", "verify", READINGS),
-    RESOLUTION: ReviewKind(RESOLUTION, "adversary", ("resolved", "unresolved", "rejected")),
+    "semantic-verification": ReviewKind("semantic", "verify", READING),
+    "adversarial": ReviewKind("adversarial", "adversary", {"unchallenged": "affirmed", "challenged": "challenged"}),
+    "coverage": ReviewKind("coverage", "coverage", {"covered": "affirmed", "gap": "qualified"}),
+    "redundant-verification": ReviewKind("redundant-verification", "verify", READING),
+    RESOLUTION: ReviewKind(
+        RESOLUTION, "adversary", {"resolved": "affirmed", "unresolved": "qualified", "rejected": "rejected"}
+    ),
 }
 
 RECONCILIATION_PLAN: Json = {
@@ -83,6 +90,27 @@ RECONCILIATION_PLAN: Json = {
     "requiredReviews": [REVIEWS[mode].path for mode in CORE_REVIEWS],
     "conditionalReviews": [kind.path for mode, kind in REVIEWS.items() if mode not in CORE_REVIEWS],
 }
+
+
+def achieved(modes: Collection[str]) -> str | None:
+    """The highest profile that waves of these modes, each with a complete lane, make. A compiler is not counted."""
+    return next((name for name in reversed(PROFILES) if {*modes, "compile"} >= set(PROFILES[name].modes)), None)
+
+
+def required_reviews(requested: str, reached: str | None) -> tuple[str, ...]:
+    if requested == "quick":
+        return ()
+    return (*CORE_REVIEWS, "redundant-verification") if reached == "thorough" else CORE_REVIEWS
+
+
+def cite(text: str, claims: Sequence[str]) -> str:
+    """A line of the synthesis: a sentence, and the ids of the claims that it rests on."""
+    return f"{text} [{', '.join(claims)}]" if claims else text
+
+
+def cited(line: str) -> tuple[str, list[str]]:
+    text, _, claims = line.rpartition(" [")
+    return (text, claims[:-1].split(", ")) if text and claims.endswith("]") else (line, [])
 
 
 def header(kind: str) -> Json:

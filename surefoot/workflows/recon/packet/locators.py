@@ -9,6 +9,22 @@ from surefoot.files import digest_json
 from surefoot.model import Json
 
 REDACTION = re.compile(r"\[REDACTED[^\[\]\n]{0,64}\]")
+# What the format takes for a secret, wherever it stands. It takes `token=None` for one too.
+NAMED = re.compile(r"\b(token|password|secret|api[_-]?key)(?u:\s)*[:=](?u:\s*[^\s,;]+)", re.I | re.A)
+PREFIXED = re.compile(r"\b(sk|ghp|xox[baprs])[-_][A-Za-z0-9_-]{8,}\b", re.A)
+
+
+def masked(text: str) -> str:
+    """As the format wants an excerpt or a capture."""
+    return PREFIXED.sub("[REDACTED]", NAMED.sub(r"\1=[REDACTED]", text))
+
+
+def unlabelled(text: str) -> str:
+    return REDACTION.sub("[REDACTED]", text)
+
+
+def is_exact(evidence: Json) -> bool:
+    return evidence["locatorValidation"]["status"] in ("exact", "redacted-exact")
 
 
 class Pin(NamedTuple):
@@ -70,7 +86,8 @@ def holds_redacted(lines: list[str], evidence: Json) -> bool:
     """Whether what stands around a redacted excerpt's marks is in those lines, in order, whoever wrote the marks."""
     first, last = span(evidence, len(lines))
     text, position = "\n".join(lines[first - 1 : last]), 0
-    for piece in REDACTION.split(evidence["displayExcerpt"]):
+    is_masked = masked(text).strip() == evidence["displayExcerpt"].strip()
+    for piece in () if is_masked else REDACTION.split(evidence["displayExcerpt"]):
         if (position := text.find(piece, position)) < 0:
             return False
         position += len(piece)

@@ -11,10 +11,10 @@ from surefoot.workflows.recon.packet.contract import (
     LEDGER,
     MANIFEST,
     PASS_GAPS,
-    PROFILES,
     PUBLISHABLE,
     REVIEWS,
     Packet,
+    achieved,
     may_write,
 )
 
@@ -75,10 +75,8 @@ def artifacts_of(wave: Json, done: dict[str, str]) -> list[str]:
 
 
 def achieved_profile(packet: Packet) -> str | None:
-    """The highest profile whose every wave has a complete lane."""
     done = completed(packet)
-    modes = {wave["mode"] for wave in packet.waves if artifacts_of(wave, done)}
-    return next((name for name in reversed(PROFILES) if modes.issuperset(PROFILES[name].modes)), None)
+    return achieved({wave["mode"] for wave in packet.waves if artifacts_of(wave, done)})
 
 
 def check_passes(packet: Packet) -> Iterator[Fault]:
@@ -146,9 +144,11 @@ def status_of(packet: Packet, gaps: list[Json]) -> str:
 
 
 def _standing(packet: Packet) -> Iterator[Fault]:
-    run, achieved = packet.manifest["run"], achieved_profile(packet)
-    if run["achievedProfile"] != achieved:
-        message = f"The complete artifacts achieve {achieved or 'no profile'}, not {run['achievedProfile']}."
+    run, reached, done = packet.manifest["run"], achieved_profile(packet), completed(packet)
+    # A packet whose compiler failed may claim no profile.
+    compiled = any(artifacts_of(wave, done) for wave in packet.waves if wave["mode"] == "compile")
+    if run["achievedProfile"] not in (reached, reached if compiled else None):
+        message = f"The complete artifacts achieve {reached or 'no profile'}, not {run['achievedProfile']}."
         yield Fault("ACHIEVED_PROFILE_MISMATCH", f"{MANIFEST}:$.run.achievedProfile", message)
     if run["status"] in PUBLISHABLE and run["status"] != (status := status_of(packet, packet.manifest["gaps"])):
         message = f"Its lanes and gaps make the run {status}, not {run['status']}."

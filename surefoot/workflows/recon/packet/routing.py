@@ -1,16 +1,18 @@
-"""Whether an approval envelope's waves fit its profile, and whether a launch is the one that was approved."""
+"""An approval envelope: whether its waves fit its profile, whether a launch is as approved, and how it is shown."""
 
 import json
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import PurePosixPath
 from typing import Any
 
 from surefoot.errors import Fault, did_you_mean
 from surefoot.model import Json
+from surefoot.report import markdown as md
+from surefoot.text import count
 from surefoot.workflows.recon.packet import contract, shapes
 from surefoot.workflows.recon.packet.contract import GATHERING, MANIFEST, PROFILES, RESOLUTION, REVIEWS, TASK_CLASSES
-from surefoot.workflows.recon.packet.envelope import counted_lanes, target_of
-from surefoot.workflows.recon.packet.rules import MISSING, check, fits, listed, one_of, repeats
+from surefoot.workflows.recon.packet.schemas import MISSING, check, listed, one_of, repeats
 
 EXECUTION = f"{MANIFEST}:$.execution"
 WAVES = f"{EXECUTION}.waves"
@@ -119,7 +121,7 @@ def _reconciliation(name: str, execution: Json) -> Iterator[Fault]:
 
 
 def unapproved(execution: Json) -> Iterator[Fault]:
-    if not fits(execution.get("approval"), shapes.APPROVAL):
+    if any(check(execution.get("approval"), shapes.APPROVAL, "")):
         message = f"No approval is recorded. It holds the type {contract.APPROVAL} and the time approvedAt."
         yield Fault("MISSING_APPROVAL_ENVELOPE", f"{EXECUTION}.approval", message)
 
@@ -134,3 +136,89 @@ def check_target(execution: Json, wave_id: str, candidate: Any) -> list[Fault]:
     approved = target_of(execution, waves[wave_id])
     shape = {axis: one_of([value], "") for axis, value in approved.items()}
     return listed(fault._replace(code="CONSTRUCTED_TARGET_MISMATCH") for fault in check(candidate, shape, "target"))
+
+
+def counted_lanes(execution: Json) -> int:
+    return sum(len(wave["lanes"]) for wave in execution["waves"] if wave["mode"] not in ("map", "compile"))
+
+
+def target_of(execution: Json, wave: Json) -> Json:
+    """A wave's own target replaces the default whole."""
+    target = wave.get("target") or execution["target"]
+    return {axis: target[axis] for axis in contract.TARGET_AXES}
+
+
+def preview(name: str, execution: Json) -> Json:
+    """The whole of a valid envelope for a profile, with each wave's target spelt out."""
+    profile, lanes = PROFILES[name], sum(len(wave["lanes"]) for wave in execution["waves"])
+    waves = [
+        {key: wave[key] for key in ("waveId", "mode", "taskClass", "classFloor", "selectionReason", "conditional")}
+        | {"assignment": contract.ASSIGNMENTS[wave["mode"]], "target": target_of(execution, wave)}
+        | {"laneCount": len(wave["lanes"]), "lanes": wave["lanes"]}
+        for wave in execution["waves"]
+    ]
+    return {
+        "schemaVersion": contract.header("packet-manifest")["schemaVersion"],
+        "requestedProfile": name,
+        "profileCaps": {
+            "maxLanes": profile.lanes,
+            "maxConcurrency": profile.concurrency,
+            "maxConditions": profile.conditions,
+        },
+        "approvalState": "recorded" if execution.get("approval") else "draft",
+        "authority": execution["authority"],
+        "waves": waves,
+        "conditions": execution["conditions"],
+        "limits": {
+            "waveCount": len(waves),
+            "laneCount": lanes,
+            "countedAdaptiveLaneCount": counted_lanes(execution),
+            "conditionCount": len(execution["conditions"]),
+            **{key: execution[key] for key in ("maxConcurrency", "deadlineSeconds", "retryLimit")},
+            "worstCaseLaneAttempts": lanes * (min(execution["retryLimit"], 1) + 1),
+        },
+    }
+
+
+def proposal(preview: Json) -> str:
+    limits, caps = preview["limits"], preview["profileCaps"]
+    facts = [
+        f"Profile: {preview['requestedProfile']}; approval: {preview['approvalState']}",
+        f"Authority: {preview['authority']}. A lane reads its scope, and writes only its own result",
+        f"Lanes: {limits['laneCount']}, of which {limits['countedAdaptiveLaneCount']} count against the cap of "
+        f"{caps['maxLanes']}; concurrency {limits['maxConcurrency']} (cap {caps['maxConcurrency']})",
+        f"Deadline: {limits['deadlineSeconds']} s a lane; retry limit {limits['retryLimit']}, for refused launches "
+        f"only; at worst {count(limits['worstCaseLaneAttempts'], 'lane attempt')}",
+        *map(_condition_text, preview["conditions"]),
+    ]
+    return md.join(md.bullets(facts), *_by_target(preview))
+
+
+def _by_target(preview: Json) -> Iterator[str]:
+    """In order, with a target stated once for the waves in a row that share it."""
+    for target, waves in groupby(preview["waves"], key=lambda wave: wave["target"]):
+        yield f"Target: {target_text(target)}"
+        yield md.bullets(map(_wave_text, waves))
+
+
+def _wave_text(wave: Json) -> str:
+    name = md.code(wave["waveId"]) + ("" if wave["waveId"] == wave["mode"] else f" ({wave['mode']})")
+    lanes = "; ".join(
+        f"{md.code(lane['laneId'])} on {md.escape(lane['scope'])} → {md.code(lane['writeRoot'])}"
+        for lane in wave["lanes"]
+    )
+    return (
+        f"{name}{', conditional' if wave['conditional'] else ''}: {wave['taskClass']}, floor {wave['classFloor']} "
+        f"({md.escape(wave['selectionReason'])})\n  {count(wave['laneCount'], 'lane')}: {lanes}"
+    )
+
+
+def target_text(target: Json) -> str:
+    return ", ".join(f"{axis} {'null' if value is None else md.code(value)}" for axis, value in target.items())
+
+
+def _condition_text(condition: Json) -> str:
+    return (
+        f"Condition {md.code(condition['conditionId'])}: {md.code(condition['destinationWaveId'])} runs at most once, "
+        f"on {condition['predicate']} after {', '.join(map(md.code, condition['afterWaveIds']))}"
+    )

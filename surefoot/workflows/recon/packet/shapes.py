@@ -1,32 +1,30 @@
 """The shape of each file in a packet. Unknown keys fail."""
 
-import re
 from typing import Any
 
 from surefoot.errors import Fault
 from surefoot.evidence.states import WEAKEST_FIRST
 from surefoot.workflows.recon.packet import contract
-from surefoot.workflows.recon.packet.rules import (
+from surefoot.workflows.recon.packet.schemas import (
     ANY,
     DIGEST,
     FLAG,
     INSIDE,
     TEXT,
     TIME,
+    WORDS,
     Rule,
-    Variants,
     at_least,
+    by_kind,
     check,
-    fits,
-    is_digest,
-    is_inside,
-    is_text,
     listed,
     one_of,
+    rule,
+    schema,
 )
 
 REF = {"path": INSIDE, "digest": DIGEST}
-CONTROL = Rule(lambda value: value is None or is_text(value), "text, or null where the harness has no such control")
+CONTROL = rule("text, or null where the harness has no such control", type=["string", "null"], pattern=r"\S")
 TARGET = dict.fromkeys(contract.TARGET_AXES[:4], TEXT) | dict.fromkeys(contract.TARGET_AXES[4:], CONTROL)
 TASK_CLASS = one_of(contract.TASK_CLASSES, "INVALID_TASK_CLASS")
 APPROVAL = {"type": one_of([contract.APPROVAL], "MISSING_APPROVAL_ENVELOPE"), "approvedAt": TIME}
@@ -36,10 +34,10 @@ WAVE = {
     "mode": one_of(contract.ASSIGNMENTS, "INVALID_WAVE_MODE"),
     "taskClass": TASK_CLASS,
     "classFloor": TASK_CLASS,
-    "selectionReason": Rule(is_text, "the reason for this class and target", "MISSING_SELECTION_REASON"),
+    "selectionReason": rule("the reason for this class and target", "MISSING_SELECTION_REASON", **WORDS),
     "target?": TARGET,
     "conditional": FLAG,
-    "lanes": [{"laneId": TEXT, "scope": TEXT, "writeRoot": Rule(is_inside, INSIDE.wanted, "INVALID_WRITE_ROOT")}],
+    "lanes": [{"laneId": TEXT, "scope": TEXT, "writeRoot": Rule(INSIDE, code="INVALID_WRITE_ROOT")}],
 }
 CONDITION = {
     "conditionId": TEXT,
@@ -62,17 +60,13 @@ EXECUTION = {
 
 CAPTURE = {"capturePath?": INSIDE, "captureDigest?": DIGEST}
 RESOURCE = {"system": TEXT, "resourceId": TEXT, "resourceVersion?": TEXT, "retrievalToken?": TEXT}
-HASHES = Rule(
-    lambda value: isinstance(value, dict) and all(map(is_inside, value)) and all(map(is_digest, value.values())),
-    "digests by paths below the root",
-    "PATH_ESCAPE",
-)
+HASHES = rule("digests by paths", "PATH_ESCAPE", type="object", propertyNames=INSIDE, additionalProperties=DIGEST)
 SOURCE_KINDS: dict[str, dict[str, Any]] = {
     "repository": {"root": TEXT, "revision": TEXT, "dirty": FLAG, "contentHashes": HASHES},
     "file": {"path": TEXT, "contentHash": DIGEST},
     "url": {"url": TEXT, "validatorState?": {"etag?": TEXT, "lastModified?": TEXT} | CAPTURE} | CAPTURE,
     "command-output": {
-        "argv": [Rule(lambda value: isinstance(value, str), "text")],
+        "argv": [rule("text", type="string")],
         "cwd": TEXT,
         "exitStatus": at_least(0),
         "outputPath": INSIDE,
@@ -88,19 +82,17 @@ EVERY_SOURCE = {
     "observedAt": TIME,
     "validationState": one_of(("pinned", "unpinned", "stale", "invalid", "unavailable"), "INVALID_SOURCE_STATE"),
 }
-SOURCE = Variants("kind", {kind: EVERY_SOURCE | own for kind, own in SOURCE_KINDS.items()}, "INVALID_SOURCE_KIND")
+SOURCE = by_kind({kind: EVERY_SOURCE | own for kind, own in SOURCE_KINDS.items()})
 
 LINES = {"lineStart": at_least(1), "lineEnd": at_least(1)}
-LOCATOR = Variants(
-    "kind",
+LOCATOR = by_kind(
     {
         "repository": {"path": INSIDE, "revision": TEXT} | LINES,
         "file": {"path": TEXT, "lineStart?": at_least(1), "lineEnd?": at_least(1)},
         "url": {"url": TEXT, "retrievedAt": TIME, "fragment?": TEXT, "validatorToken?": TEXT},
         "command-output": {"artifactPath": INSIDE, "commandDigest": DIGEST} | LINES,
         "connected-resource": RESOURCE | {"retrievedAt": TIME, "fieldOrSection?": TEXT},
-    },
-    "INVALID_SOURCE_KIND",
+    }
 )
 EVIDENCE = {
     "id": TEXT,
@@ -176,29 +168,20 @@ DOSSIER = (
     | {key: [ANY] for key in ("allowedInputs", "excludedInputs", "findings", "uncertainty", "contradictions", "gaps")}
 )
 
-
-def _is_slug(value: object) -> bool:
-    return isinstance(value, str) and bool(re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,63}", value))
-
-
-ENTRY = Rule(lambda row: isinstance(row, dict) and is_text(row.get("id")), "a claim", "REVIEW_BRIEF_MISMATCH")
+MISMATCH = "REVIEW_BRIEF_MISMATCH"
+ENTRY = rule("a claim", MISMATCH, type="object", required=["id"], properties={"id": Rule(TEXT, code=MISMATCH)})
 # Whatever else a brief holds is compared with the draft, so that an injected note reads as a mismatch.
 BRIEF = {
-    "id": Rule(_is_slug, "a lowercase name of at most 64 characters", "REVIEW_BRIEF_MISMATCH"),
+    "id": rule("a short lowercase name", MISMATCH, type="string", pattern=r"^[a-z0-9][a-z0-9._-]{0,63}\Z"),
     "createdAt": TIME,
-    "mode": one_of(dict.fromkeys(kind.brief for kind in contract.REVIEWS.values()), "REVIEW_BRIEF_MISMATCH"),
+    "mode": one_of(dict.fromkeys(kind.brief for kind in contract.REVIEWS.values()), MISMATCH),
     "claims?": [ENTRY],
     "provisionalStatements?": [ENTRY],
 }
 
-
-def _is_open_issue(value: object) -> bool:
-    scoped, review_wide = {"text": TEXT, "claimIds": [TEXT]}, {"text": TEXT, "scope": one_of(["global"], "")}
-    names_nothing = isinstance(value, dict) and value.get("claimIds") == []  # and so would hold nothing back
-    return is_text(value) or (not names_nothing and (fits(value, scoped) or fits(value, review_wide)))
-
-
-NOTHING = Rule(lambda value: value == [], "an empty list", "RECONCILIATION_MISMATCH")
+SCOPED = {"text": TEXT, "claimIds": Rule(schema([TEXT]), minItems=1)}  # one that names nothing holds nothing back
+ISSUES = [TEXT, schema(SCOPED), schema({"text": TEXT, "scope": one_of(["global"], "")})]
+NOTHING = rule("an empty list", "RECONCILIATION_MISMATCH", const=[])
 EVERY_RESULT = {
     "id": TEXT,
     "runId": TEXT,
@@ -211,7 +194,7 @@ EVERY_RESULT = {
     "coverageFindings": [
         dict.fromkeys(("id", "gapId", "code", "message"), TEXT) | {"material": FLAG, "claimIds": [TEXT]}
     ],
-    "unresolvedIssues": [Rule(_is_open_issue, "text, or text with claimIds or scope", "INVALID_UNRESOLVED_ISSUE")],
+    "unresolvedIssues": [rule("text, or text with claimIds or scope", "INVALID_UNRESOLVED_ISSUE", anyOf=ISSUES)],
 }
 RECONCILIATION = EVERY_RESULT | {
     "reviewKind": one_of(["reconciliation"], "INVALID_REVIEW_KIND"),
@@ -228,7 +211,7 @@ def _result(kind: contract.ReviewKind) -> dict[str, Any]:
     own = {
         "reviewKind": one_of([kind.name], "INVALID_REVIEW_KIND"),
         "brief": REF,
-        "dispositions": [{"claimId": TEXT, "disposition": one_of(kind.dispositions, "INVALID_REVIEW_DISPOSITION")}],
+        "dispositions": [{"claimId": TEXT, "disposition": one_of(kind.verdicts, "INVALID_REVIEW_DISPOSITION")}],
     }
     return EVERY_RESULT | own | ({"contradictionDispositions": [ANY]} if kind.name == contract.RESOLUTION else {})
 
