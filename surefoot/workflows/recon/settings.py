@@ -13,7 +13,7 @@ from surefoot.engine import flags
 from surefoot.engine.folders import PACKETS, claim_folder
 from surefoot.engine.workflow import Flag
 from surefoot.errors import InputError
-from surefoot.files import path_from, project_root
+from surefoot.files import project_root, stored_path
 from surefoot.model import Frame, Json
 from surefoot.prose import urls
 from surefoot.prose.secrets import redact, redact_url
@@ -180,11 +180,11 @@ def _repositories(project: Path, paths: tuple[Path, ...]) -> list[Json]:
     """The innermost first, since a file belongs to the first that holds it."""
     roots = {next((at for at in (path, *path.parents) if (at / ".git").exists()), None) for path in paths}
     heads = {root: revision(root) for root in sorted(filter(None, roots), reverse=True)}
-    names = {
-        root: path_from(project, root) if not project.is_relative_to(root) else os.path.relpath(root, project)
-        for root in heads
-    }
-    return [{"root": names[root], "revision": head[0], "dirty": head[1]} for root, head in heads.items() if head]
+    return [
+        {"root": stored_path(project, root), "revision": head[0], "dirty": head[1]}
+        for root, head in heads.items()
+        if head
+    ]
 
 
 def place(frame: Frame, config: Config, cwd: Path) -> Path:

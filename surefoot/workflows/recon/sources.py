@@ -1,5 +1,6 @@
 """The cited sources: pinned at the run's end, and described in the packet's shapes."""
 
+import os
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -153,7 +154,7 @@ def _own_keys(state: State, source: Source, copied: str) -> Json:
     return {
         "kind": "command-output",
         "argv": details["argv"],
-        "cwd": absolute(state, details["cwd"]),
+        "cwd": absolute(state, os.path.expanduser(details["cwd"])),  # noqa: PTH111 (it never raises)
         "exitStatus": details["exit_status"],
         "outputPath": capture_path(source.ref),
         "outputDigest": copied,
