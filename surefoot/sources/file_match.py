@@ -47,7 +47,7 @@ def match_files(scope: Scope, pattern: str, *, regex: bool = False, page: int | 
     wanted = range(first, first + (PAGE_MATCHES if page else MOST_MATCHES))
     hits: list[FileHit] = []
     total = files = 0
-    for name, text in texts(scope, coverage, limits.TEXT_FILE_BYTES):
+    for name, text in texts(scope.listing(), coverage, limits.TEXT_FILE_BYTES):
         if find(text) < 0:
             continue
         before = total

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from unicodedata import normalize
 
 from surefoot import limits
@@ -64,24 +65,24 @@ class Candidate:
 
 def search_files(scope: Scope, query: str, *, limit: int) -> FileSearch:
     """Passages come from files that were redacted whole: a piece of a key does not look like one."""
-    needles, coverage = _needles(query), Coverage()
+    needles, coverage, listing = _needles(query), Coverage(), scope.listing()
     matching = [
         Candidate(name, len(text), counts)
-        for name, text in texts(scope, coverage, limits.SEARCH_FILE_BYTES)
+        for name, text in texts(listing, coverage, limits.SEARCH_FILE_BYTES)
         if (counts := _counts(f"{name}\n{text}", needles))
     ]
     files_with = Counter(needle for file in matching for needle in file.counts)
     rarity = {needle: math.log(1 + coverage.examined / files) for needle, files in files_with.items()}
     best = heapq.nlargest(max(limit, RANKED_FILES), matching, key=lambda file: _file_score(file, rarity))
-    found = [list(_hits(file, _redacted(scope, file.name, coverage), query, rarity)) for file in best]
+    found = [list(_hits(file, _redacted(file.name, listing.files[file.name], coverage), query, rarity)) for file in best]
     hits = [hit for in_file in found for hit in in_file[: max(HITS_PER_FILE, limit // len(best))]]
     shown = heapq.nlargest(limit, hits, key=lambda hit: hit.score)
     return FileSearch(shown, coverage, sum(map(len, found)), len(matching) - len(best))
 
 
-def _redacted(scope: Scope, name: str, coverage: Coverage) -> str:
+def _redacted(name: str, path: str, coverage: Coverage) -> str:
     try:
-        return redact(read_file(scope.root.resolve() / name).text).text
+        return redact(read_file(Path(path)).text).text
     except UnreadableError:  # it has changed since its words were counted
         coverage.examined -= 1
         coverage.skip("unreadable", name)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from surefoot.documents.document import UnreadableError
-from surefoot.sources.local import Scope
+from surefoot.sources.local import Listing
 from surefoot.sources.local_file import read_file
 from surefoot.text import count
 
@@ -57,9 +57,9 @@ class Coverage:
         return f"{number:,} {REASONS[reason]}{shown}"
 
 
-def texts(scope: Scope, coverage: Coverage, largest: int) -> Iterator[tuple[str, str]]:
+def texts(listing: Listing, coverage: Coverage, largest: int) -> Iterator[tuple[str, str]]:
     """Each file's name and text, not yet redacted. `largest` is in bytes."""
-    deadline, listing = time.monotonic() + SEARCH_SECONDS, scope.listing()
+    deadline = time.monotonic() + SEARCH_SECONDS
     for reason, name in listing.skipped:
         coverage.skip(reason, name if reason == "credentials" else "")
     for name, path in sorted(listing.files.items(), key=lambda file: bool(SLOW.search(file[0]))):

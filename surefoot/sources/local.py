@@ -2,18 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
 from surefoot.documents.document import UnreadableError
+from surefoot.errors import InputError
 from surefoot.files import path_from
 from surefoot.sources.file_list import files_under, is_ignored
 from surefoot.sources.git import revision
+from surefoot.sources.installed import PREFIX, Installed, find_installed, not_installed
 from surefoot.sources.local_file import read_file
 
-__all__ = ["Scope", "read_file", "revision"]
+__all__ = ["Scope", "check_dependencies", "read_file", "revision"]
 
 VERSION_CONTROL = (".git", ".hg", ".svn")
 BINARY_SUFFIX = re.compile(
@@ -44,23 +46,52 @@ class Scope:
     root: Path
     paths: tuple[Path, ...]
     excluded: tuple[Path, ...] = ()
+    dependencies: tuple[Installed, ...] = ()
+
+    @classmethod
+    def of(cls, root: Path, entries: Iterable[str], excluded: tuple[Path, ...] = ()) -> "Scope":
+        """Each entry is a path from `root`, or `dep:NAME` for an installed dependency. A missing one is left out."""
+        names = list(entries)
+        found = (find_installed(root, name.removeprefix(PREFIX)) for name in names if name.startswith(PREFIX))
+        paths = tuple((root / name).resolve() for name in names if not name.startswith(PREFIX))
+        return cls(root, paths, excluded, tuple(filter(None, found)))
 
     def resolve(self, name: str) -> Path:
         """The real path behind a name, if the run may read it."""
+        path = self.permit(name)
+        if not os.path.lexists(path):
+            raise UnreadableError("not-found", f"There is no file {name}. Give its path from the project's folder.")
+        return path
+
+    def permit(self, name: str) -> Path:
+        """As `resolve`, for a file that need not exist any more."""
+        base, rest = self.root, name
+        if name.startswith(PREFIX):
+            dependency = self.dependency(name)
+            base, rest = dependency.base, name.removeprefix(dependency.ref).lstrip("/")
+            if not rest:
+                return base
         try:
-            path = (self.root / name).resolve()
+            path = (base / rest).resolve()
             refusals = [self._refusal(top, path) for top in self._tops() if path.is_relative_to(top)]
-            exists = path.exists()
         except (OSError, ValueError, RuntimeError):
             raise UnreadableError("not-found", f"{name} is not a path that can be opened.") from None
         if all(refusals):
-            scope = ", ".join(map(self.name, self.paths))
+            scope = ", ".join([*map(self.name, self.paths), *(each.ref for each in self.dependencies)])
             raise UnreadableError("out-of-scope", f"{name} {refusals[0] if refusals else f'is outside {scope}'}.")
-        if not exists:
-            raise UnreadableError("not-found", f"There is no file {name}. Give its path from {self.root}.")
         return path
 
+    def dependency(self, name: str) -> Installed:
+        """The one that `dep:NAME/PATH` belongs to."""
+        owners = [each for each in self.dependencies if f"{name}/".startswith(f"{each.ref}/")]
+        if not owners:
+            raise UnreadableError("out-of-scope", f"{name} is in no installed dependency that the run's scope names.")
+        return max(owners, key=lambda each: len(each.name))
+
     def name(self, path: Path) -> str:
+        for each in self.dependencies:
+            if path == each.base or any(map(path.is_relative_to, each.paths)):
+                return f"{each.ref}/{path.relative_to(each.base).as_posix()}".removesuffix("/.")
         return path_from(self.root if path.is_relative_to(self.root) else self.root.resolve(), path)
 
     def files(self) -> Iterator[Path]:
@@ -76,13 +107,15 @@ class Scope:
             is_control = folder.rpartition("/")[2].lower() in VERSION_CONTROL
             return not (is_control or folder in excluded or _is_run(folder))
 
+        bases = tuple(each.base.as_posix() for each in self.dependencies)
         paths: set[str] = set()
         for top in self._tops():
             if not self._refusal(top, top):
                 paths.update([top.as_posix()] if top.is_file() else files_under(top, root, may_enter, failed))
         listing, prefix = Listing({}, [("unreadable", name) for name in failed]), f"{root.as_posix()}/"
         for path in sorted(paths - excluded, key=lambda path: path.replace("/", "\0")):
-            name = path.removeprefix(prefix) if path.startswith(prefix) else self.name(Path(path))
+            is_own = path.startswith(prefix) and not path.startswith(bases)
+            name = path.removeprefix(prefix) if is_own else self.name(Path(path))
             base = path.rpartition("/")[2]
             if CREDENTIALS.fullmatch(base) and path not in named:
                 listing.skipped.append(("credentials", name))
@@ -93,7 +126,7 @@ class Scope:
         return listing
 
     def _tops(self) -> list[Path]:
-        return sorted({path.resolve() for path in self.paths})
+        return sorted({path.resolve() for path in self.paths}.union(*(each.paths for each in self.dependencies)))
 
     def _excluded(self) -> set[Path]:
         return {path.resolve() for path in self.excluded}
@@ -115,6 +148,13 @@ class Scope:
         if path != top and CREDENTIALS.fullmatch(path.name) and not path.is_dir():
             return "holds keys or credentials, and is read only if the user names it in the scope"
         return None
+
+
+def check_dependencies(root: Path, entries: Iterable[str]) -> None:
+    """Before a run starts, so that a dependency that is not there is never searched and found empty."""
+    for name in (entry.removeprefix(PREFIX) for entry in entries if entry.startswith(PREFIX)):
+        if not find_installed(root, name):
+            raise InputError(not_installed(name))
 
 
 def _is_misspelt(path: Path) -> bool:

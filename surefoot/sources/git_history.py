@@ -1,0 +1,102 @@
+"""A repository's past as text. Each version of a file is redacted whole, before it is compared or annotated."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from surefoot import limits
+from surefoot.documents.charsets import decode_text
+from surefoot.documents.document import UnreadableError
+from surefoot.prose.secrets import redact
+from surefoot.sources import git
+
+LOG_COMMITS = 200  # the newest; a line says that there are more
+DIFF_LINES = 10_000  # of a file whose changes are shown
+ENTRY = "--format=%x00commit %h, %as, %an%n%w(0,4,4)%B"
+PLAIN = ("--abbrev=12", "--no-notes", "--no-color", "--encoding=UTF-8")
+
+
+def commit_id(root: Path, revision: str) -> str:
+    found = git.ask(root, "rev-parse", "--verify", "--short=12", "--end-of-options", f"{revision}^{{commit}}")
+    if not found:
+        raise UnreadableError("not-found", f"git knows no commit {revision} here. `git:log` lists them.")
+    return found.strip()
+
+
+def commit_date(root: Path, commit: str) -> str:
+    return _ask(root, "log", "-1", "--format=%as", *PLAIN, commit, "--").strip()
+
+
+def file_at(root: Path, commit: str, name: str) -> str:
+    blob = f"{commit}:./{name}"
+    if git.ask(root, "cat-file", "-t", blob) != "blob\n":
+        raise UnreadableError("not-found", f"Commit {commit} has no file {name}. `git:log:{name}` shows its history.")
+    if int(_ask(root, "cat-file", "-s", blob)) > limits.TEXT_FILE_BYTES:
+        raise UnreadableError("too-large", f"{name} is over the limit of {limits.size(limits.TEXT_FILE_BYTES)}.")
+    return redact(decode_text(_bytes(root, "cat-file", "blob", blob))).text
+
+
+def log(root: Path, revisions: str, names: Sequence[str], most: int | None = None) -> str:
+    """The commits that touched these paths, newest first. One file is followed through its renames."""
+    follow = ["--follow"] if len(names) == 1 and (root / names[0]).is_file() else []
+    limit = f"--max-count={most or LOG_COMMITS + 1}"
+    entries = _ask(root, "log", limit, ENTRY, *PLAIN, *follow, revisions, "--", *names).split("\0")[1:]
+    more = [f"Older commits are not shown: these are the newest {LOG_COMMITS}."] if len(entries) > LOG_COMMITS else []
+    return "\n\n".join([*(entry.strip() for entry in entries[:LOG_COMMITS]), *more])
+
+
+def blame(root: Path, commit: str, name: str) -> str:
+    """Each line of the file, at its own line number, after the commit that last changed it."""
+    lines = file_at(root, commit, name).removesuffix("\n").split("\n")
+    told = _ask(root, "blame", "--line-porcelain", "--no-textconv", commit, "--", name)
+    origins = re.findall(r"^([0-9a-f]{12})[0-9a-f]+ \d.*\nauthor (.*)\n.*\nauthor-time (-?\d+)$", told, re.MULTILINE)
+    if origins and len(origins) != len(lines):
+        raise UnreadableError("unsupported", f"git divides {name} into other lines than its text has.")
+    return "\n".join(
+        f"{made} {datetime.fromtimestamp(int(at), UTC):%Y-%m-%d} {author} | {line}"
+        for (made, author, at), line in zip(origins, lines, strict=False)
+    )
+
+
+def changed_files(root: Path, commit: str) -> list[str]:
+    """Against its first parent."""
+    options = ("--format=", "--name-only", "-z", "--relative", "--no-renames", "--diff-merges=first-parent", "--root")
+    return [name for name in _ask(root, "log", "-1", *options, *PLAIN, commit, "--").split("\0") if name]
+
+
+def tracked(root: Path, commit: str, names: Sequence[str]) -> list[str]:
+    """Those of the names that the commit holds."""
+    return (git.ask(root, "--literal-pathspecs", "ls-tree", "--name-only", "-z", commit, "--", *names) or "").split("\0")[:-1]
+
+
+def changes(root: Path, commit: str, name: str) -> str:
+    try:
+        before, after = (_lines_at(root, at, name) for at in (f"{commit}^", commit))
+    except UnreadableError:
+        return f"{name} changed, but is binary or too large to compare."
+    if max(len(before), len(after)) > DIFF_LINES:
+        return f"{name} changed, but is over {DIFF_LINES:,} lines. Read `git:{commit}:{name}`."
+    difference = "\n".join(difflib.unified_diff(before, after, f"a/{name}", f"b/{name}", lineterm=""))
+    return difference or f"{name} changed, but not in any text that can be shown."
+
+
+def _lines_at(root: Path, commit: str, name: str) -> list[str]:
+    try:
+        return file_at(root, commit, name).removesuffix("\n").split("\n")
+    except UnreadableError as error:
+        if error.kind != "not-found":
+            raise
+        return []
+
+
+def _ask(root: Path, *args: str) -> str:
+    return _bytes(root, *args).decode(errors="replace")
+
+
+def _bytes(root: Path, *args: str) -> bytes:
+    done = git.run(root, "--literal-pathspecs", *args)
+    if not done or done.returncode:
+        raise UnreadableError("blocked", f"`git {args[0]}` failed or took too long. Name a narrower path.")
+    return done.stdout
