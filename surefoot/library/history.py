@@ -9,13 +9,13 @@ from surefoot.engine.journal import Run
 from surefoot.files import decode, digest
 from surefoot.model import Source
 from surefoot.prose.secrets import redact
-from surefoot.sources.git import SAFE_CONFIG, _git
+from surefoot.sources.git import ask
 
 MOST_COMMITS = 50  # of one file, tried from the latest
 
 
 def git(root: Path, *args: str) -> str:
-    return _git(root, SAFE_CONFIG, *args) or ""
+    return ask(root, *args) or ""
 
 
 def text_as_read(run: Run, source: Source) -> str | None:

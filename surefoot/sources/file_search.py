@@ -74,7 +74,9 @@ def search_files(scope: Scope, query: str, *, limit: int) -> FileSearch:
     files_with = Counter(needle for file in matching for needle in file.counts)
     rarity = {needle: math.log(1 + coverage.examined / files) for needle, files in files_with.items()}
     best = heapq.nlargest(max(limit, RANKED_FILES), matching, key=lambda file: _file_score(file, rarity))
-    found = [list(_hits(file, _redacted(file.name, listing.files[file.name], coverage), query, rarity)) for file in best]
+    found = [
+        list(_hits(file, _redacted(file.name, listing.files[file.name], coverage), query, rarity)) for file in best
+    ]
     hits = [hit for in_file in found for hit in in_file[: max(HITS_PER_FILE, limit // len(best))]]
     shown = heapq.nlargest(limit, hits, key=lambda hit: hit.score)
     return FileSearch(shown, coverage, sum(map(len, found)), len(matching) - len(best))

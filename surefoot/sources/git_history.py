@@ -14,7 +14,7 @@ from surefoot.sources import git
 
 LOG_COMMITS = 200  # the newest; a line says that there are more
 DIFF_LINES = 10_000  # of a file whose changes are shown
-ENTRY = "--format=%x00commit %h, %as, %an%n%w(0,4,4)%B"
+ENTRY = "--format=commit %h, %as, %an%n%B"
 PLAIN = ("--abbrev=12", "--no-notes", "--no-color", "--encoding=UTF-8")
 
 
@@ -42,9 +42,9 @@ def log(root: Path, revisions: str, names: Sequence[str], most: int | None = Non
     """The commits that touched these paths, newest first. One file is followed through its renames."""
     follow = ["--follow"] if len(names) == 1 and (root / names[0]).is_file() else []
     limit = f"--max-count={most or LOG_COMMITS + 1}"
-    entries = _ask(root, "log", limit, ENTRY, *PLAIN, *follow, revisions, "--", *names).split("\0")[1:]
+    entries = _ask(root, "log", "-z", limit, ENTRY, *PLAIN, *follow, revisions, "--", *names).split("\0")[:-1]
     more = [f"Older commits are not shown: these are the newest {LOG_COMMITS}."] if len(entries) > LOG_COMMITS else []
-    return "\n\n".join([*(entry.strip() for entry in entries[:LOG_COMMITS]), *more])
+    return "\n\n".join([*(entry.strip().replace("\n", "\n    ") for entry in entries[:LOG_COMMITS]), *more])
 
 
 def blame(root: Path, commit: str, name: str) -> str:
@@ -68,7 +68,9 @@ def changed_files(root: Path, commit: str) -> list[str]:
 
 def tracked(root: Path, commit: str, names: Sequence[str]) -> list[str]:
     """Those of the names that the commit holds."""
-    return (git.ask(root, "--literal-pathspecs", "ls-tree", "--name-only", "-z", commit, "--", *names) or "").split("\0")[:-1]
+    return (git.ask(root, "--literal-pathspecs", "ls-tree", "--name-only", "-z", commit, "--", *names) or "").split(
+        "\0"
+    )[:-1]
 
 
 def changes(root: Path, commit: str, name: str) -> str:

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from surefoot.documents.document import UnreadableError
 from surefoot.errors import InputError
-from surefoot.files import path_from
+from surefoot.files import stored_path
 from surefoot.sources.file_list import files_under, is_ignored
 from surefoot.sources.git import revision
 from surefoot.sources.installed import PREFIX, Installed, find_installed, not_installed
@@ -92,7 +92,7 @@ class Scope:
         for each in self.dependencies:
             if path == each.base or any(map(path.is_relative_to, each.paths)):
                 return f"{each.ref}/{path.relative_to(each.base).as_posix()}".removesuffix("/.")
-        return path_from(self.root if path.is_relative_to(self.root) else self.root.resolve(), path)
+        return stored_path(self.root if path.is_relative_to(self.root) else self.root.resolve(), path)
 
     def files(self) -> Iterator[Path]:
         """Every readable file, in sorted order. Links are not followed: a target in scope is listed as itself."""

@@ -33,4 +33,6 @@ def _scope_of(ref: str) -> Scope:
     raise UnreadableError("not-found", not_installed(parts[0]))
 
 
-READER = Reader("dependency", "local", lambda name, network: name if name.startswith(PREFIX) else None, read, file.admit)
+READER = Reader(
+    "dependency", "local", lambda name, network: name if name.startswith(PREFIX) else None, read, file.admit
+)
