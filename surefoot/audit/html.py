@@ -1,5 +1,6 @@
 """The audit as one HTML file that needs no network and runs no script."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 from surefoot import __version__, files
 from surefoot.audit import summary
 from surefoot.audit.citations import VERDICTS
+from surefoot.audit.layout import Layout, columns, tone_of
 from surefoot.audit.problems import Problem
 from surefoot.audit.result import Audit
 from surefoot.errors import InputError
@@ -16,7 +18,6 @@ from surefoot.report import theme
 from surefoot.text import printable
 
 SIGNATURE = b'<meta name="generator" content="surefoot audit'
-TONES = {"doubtful": "warning", "unchecked": "none", "opens": "plain", "found": "good", "affirmed": "good"}
 
 
 def check_destination(path: Path) -> None:
@@ -44,9 +45,9 @@ def write_page(path: Path, audits: Sequence[Audit], failing: frozenset[str]) -> 
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"host": _host, "tone": lambda verdict: TONES.get(verdict, "error"), "by_kind": _by_kind}
+    environment.filters |= {"host": _host, "tone": tone_of, "by_kind": _by_kind, "columns": columns, "marked": _marked}
     environment.tests["url"] = is_url
-    environment.globals |= {"summary": summary, "places": _places, "meanings": VERDICTS, "version": __version__}
+    environment.globals |= {"summary": summary, "Layout": Layout, "meanings": VERDICTS, "version": __version__}
     template = environment.get_template("page.html")
     page = template.render(audits=audits, failing=failing, palette=theme.variables(theme.Theme()))
     files.write_atomic(path, printable(page))
@@ -63,6 +64,9 @@ def _by_kind(problems: Sequence[Problem]) -> list[list[Problem]]:
     return [list(group) for _, group in groupby(problems, lambda problem: problem.kind)]
 
 
-def _places(audit: Audit) -> dict[Problem, int]:
-    """The number of the citation that each problem is about."""
-    return {problem: number for number, item in enumerate(audit.citations, 1) for problem in item.problems}
+def _marked(passage: str, words: str) -> tuple[str, str, str]:
+    """A passage cut into what comes before the deciding words, those words, and the rest."""
+    found = re.search(rf"(?<![\d.,]){re.escape(words)}(?![.,]?\d)", passage) if words else None
+    if found:
+        return passage[: found.start()], words, passage[found.end() :]
+    return passage.partition(words) if words else (passage, "", "")

@@ -9,6 +9,7 @@ from surefoot.text import count, one_line, shorten
 
 SHOWN = {"error": 10, "warning": 3}
 EXCERPT_CHARS = 200
+LEAD_IN_CHARS = 80
 
 
 def summary(audit: Audit, failing: frozenset[str], show_all: bool) -> Iterator[tuple[str, str]]:
@@ -66,6 +67,14 @@ def outcome(audit: Audit, failing: frozenset[str]) -> str:
 def _lines(problem: Problem, unit: str) -> Iterator[tuple[str, str]]:
     place = f"{unit} {problem.line}: " if problem.line else ""
     yield f"  {place}{one_line(problem.message)}", ""
-    for label, text in (("report", problem.text), ("source", problem.source), ("nearest", problem.passage)):
+    for label, text in (("report", problem.text), ("source", problem.source), ("nearest", _deciding(problem))):
         if text and (problem.severity == "error" or label != "nearest"):
             yield f"    {label + ':':9}{one_line(text) if label == 'source' else shorten(text, EXCERPT_CHARS)}", "aside"
+
+
+def _deciding(problem: Problem) -> str:
+    """The passage, from shortly before its deciding words if they would be cut off."""
+    at = max(0, problem.passage.find(problem.words))
+    if at + len(problem.words) <= EXCERPT_CHARS or at <= LEAD_IN_CHARS:
+        return problem.passage
+    return "…" + problem.passage[at - LEAD_IN_CHARS : at].split(" ", 1)[-1] + problem.passage[at:]

@@ -9,8 +9,10 @@ from functools import cached_property
 from heapq import nlargest
 from itertools import pairwise
 
+from surefoot.prose.displayed import displayed
 from surefoot.prose.passages import sentence_spans
 from surefoot.prose.quotes import Haystack, Span
+from surefoot.prose.support import Support
 from surefoot.prose.terms import terms, words_of
 
 LONGEST_PASSAGE = 700
@@ -60,11 +62,11 @@ class CitedText:
         """Capitals are ignored: writers fit a quotation to their sentence, and browsers match links that way."""
         return self.haystack.find(words) or self._in_lower_case.find(_lower(words))
 
-    def find_all(self, words: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
-        """As `find`, in order, between two positions."""
-        while span := Haystack(self._in_lower_case.text[start:end]).find(_lower(words)):
-            yield Span(start + span.start, start + span.end)
-            start += span.end
+    def find_all(self, words: str, within: Span | None = None) -> Iterator[Span]:
+        """As `find`, but every place, in order."""
+        whole, start = self._in_lower_case, within.start if within else 0
+        searched = Haystack(whole.text[start : within.end]) if within else whole
+        return (Span(start + span.start, start + span.end) for span in searched.find_all(_lower(words)))
 
     def around(self, span: Span) -> Passage:
         """The sentences that hold a span."""
@@ -127,6 +129,10 @@ class CitedText:
 
     def _words(self, at: int) -> str:
         return self.text[self._sentences[at].start : self._sentences[at].end]
+
+    @cached_property
+    def numbers(self) -> Support:
+        return Support([displayed(self.text), self.about])
 
     @cached_property
     def _in_lower_case(self) -> Haystack:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from surefoot.prose.cited_text import CitedText
-from surefoot.prose.opposites import _NEGATION as NEGATION
+from surefoot.prose.opposites import NEGATION
 from surefoot.prose.quotes import Span
 
 LONGEST_OMISSION = 1000  # characters: about a paragraph
@@ -47,9 +47,10 @@ def _chains(pieces: Sequence[str], source: CitedText) -> Iterator[list[Span]]:
         chain = [anchor]
         for piece in reversed(pieces[:middle]):
             floor = max(0, chain[0].start - LONGEST_OMISSION - len(piece))
-            chain[:0] = [*source.find_all(piece, floor, chain[0].start)][-1:]
+            chain[:0] = [*source.find_all(piece, Span(floor, chain[0].start))][-1:]
         for piece in pieces[middle + 1 :]:
-            chain += islice(source.find_all(piece, chain[-1].end, chain[-1].end + LONGEST_OMISSION + len(piece)), 1)
+            ahead = Span(chain[-1].end, chain[-1].end + LONGEST_OMISSION + len(piece))
+            chain += islice(source.find_all(piece, ahead), 1)
         if len(chain) == len(pieces):
             yield chain
 

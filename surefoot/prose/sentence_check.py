@@ -4,24 +4,24 @@ A fault is sure only where a quotation is not there or the source says otherwise
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from difflib import SequenceMatcher
+from typing import Literal, NamedTuple
 
 from surefoot.prose.cited_text import CitedText, Passage, Query, nearest
-from surefoot.prose.figures import check_figures
-from surefoot.prose.numerals import Numeral, normalise, read_numerals
+from surefoot.prose.displayed import displayed
+from surefoot.prose.figure_rivals import Rival, find_rival
+from surefoot.prose.figures import FigureCheck, check_figures
 from surefoot.prose.omissions import place
 from surefoot.prose.quotes import Span
 from surefoot.prose.sentences import WORD, quotations, restates, without_examples
-from surefoot.prose.terms import terms, words_of
 from surefoot.prose.urls import text_fragments
 from surefoot.text import shorten
 
 NON_LATIN = re.compile(r"[^\W\d_A-Za-zÀ-ɏ]")
 FEWEST_LINKED_WORDS = 3
 LONGEST_RANGE = 2000
-NEIGHBOUR_CHARS = 40
 
 FaultKind = Literal["quotation", "figure", "passage", "unconfirmed"]
 
@@ -33,6 +33,12 @@ class Fault:
     sentence: str
     source: str
     passage: Passage | None = None  # the source's nearest words
+
+
+class _Figure(NamedTuple):
+    text: str
+    claims: str  # its sentence, without worked examples
+    is_quantity: bool  # as opposed to a year, a date or a version, which may be right without being on the page
 
 
 @dataclass
@@ -103,34 +109,49 @@ class SentenceCheck:
     def _figures(self, sentence: str, near: list[Passage], is_cited: bool) -> None:
         """Most numbers are somewhere on a long page, so a figure counts as found only near the sentence's words."""
         close = [*self.offered, *near]
-        best = next((passage for passage in close if restates(sentence, passage.text)), None)
-        claims = sentence if best else without_examples(sentence)
-        figures, about = self._refused(claims, ()), [source.about for source in self.sources]
-        check = check_figures(claims, [*(passage.text for passage in close), *about], self.header)
-        found = [figure for figure in figures if figure not in check.refused + check.warned]
-        self.found += found
-        self.with_figures += [passage for figure in found for passage in _holding(figure, close)]
-        shown = best or next(iter(close), None)
-        for figure in check.warned:
-            if figure in figures:
-                self._fault("unconfirmed", f"{figure} is in the source only in another unit or form.", sentence, shown)
-        if not check.refused:
-            return
-        absent = self._refused(claims, [source.text for source in self.sources])
-        not_asked = self._refused(claims, self.request)
-        for figure in check.refused:
-            rival = _rival(figure, claims, [best] if best else close, is_restated=bool(best))
-            is_label = figure not in figures
-            if not is_label and figure not in not_asked and not best:
-                message = f"{figure} is from the report's question, not this source."
-                self._fault("unconfirmed", message, sentence, shown)
-            elif rival and self.has_all_sources and (best or (is_cited and figure in absent and not is_label)):
-                where = "the source" if figure in absent else "the passage that says this"
-                self._fault("figure", f"{figure} is not in {where}, which has {rival.words}.", sentence, rival)
-            elif figure in absent:
-                self._missing("unconfirmed", figure, sentence, shown, is_cited)
-            elif not is_label:
-                self._fault("unconfirmed", f"{figure} is in the source, but far from these words.", sentence, shown)
+        restated = [passage for passage in close if restates(sentence, passage.text)]
+        claims = sentence if restated else without_examples(sentence)
+        quantities, everywhere = self._refused(claims, ()), self._judge(claims, close)
+        in_restated = self._judge(claims, restated) if restated else everywhere
+        for figure in dict.fromkeys((*quantities, *in_restated.refused, *in_restated.warned, *everywhere.refused)):
+            is_missing = figure in everywhere.refused
+            may_differ = is_missing or figure in in_restated.refused + in_restated.warned
+            rival = find_rival(figure, claims, restated or close) if may_differ else None
+            # The same words around another figure outweigh a figure that merely occurs nearby.
+            is_swapped = bool(restated and rival and rival.signs > 1 and figure in in_restated.refused)
+            if is_missing or is_swapped:
+                self._not_near(_Figure(figure, claims, figure in quantities), sentence, rival, restated, is_cited)
+            elif figure not in everywhere.warned:
+                self.found += [figure] if figure in quantities else []
+                self.with_figures += [passage for passage in close if figure in passage.text][:1]
+            elif figure in quantities:
+                holder = next((each for each in close if figure not in self._judge(claims, [each]).refused), None)
+                self._fault("unconfirmed", f"{figure} is in the source only in another unit or form.", sentence, holder)
+            elif restated and rival and rival.signs and any(map(str.isdigit, figure)):
+                self._fault("unconfirmed", f"{figure} is not in the passage that says this.", sentence, rival.passage)
+
+    def _not_near(
+        self, figure: _Figure, sentence: str, rival: Rival | None, restated: list[Passage], is_cited: bool
+    ) -> None:
+        name = figure.text
+        shown = rival.passage if rival else next(iter([*restated, *self.offered, *self.near]), None)
+        is_absent = all(
+            name in check_figures(figure.claims, each.numbers, self.header).refused for each in self.sources
+        )
+        is_denied = bool(restated) or (is_cited and is_absent and figure.is_quantity)
+        if figure.is_quantity and not restated and name not in self._refused(figure.claims, self.request):
+            self._fault("unconfirmed", f"{name} is from the report's question, not this source.", sentence, shown)
+        elif rival and is_denied and self.has_all_sources:
+            where = "the source" if is_absent else "the passage that says this"
+            self._fault("figure", f"{name} is not in {where}, which has {rival.passage.words}.", sentence, shown)
+        elif is_absent:
+            self._missing("unconfirmed", name, sentence, shown, is_cited)
+        elif figure.is_quantity:
+            self._fault("unconfirmed", f"{name} is in the source, but far from these words.", sentence, shown)
+
+    def _judge(self, claims: str, passages: list[Passage]) -> FigureCheck:
+        texts = [*(displayed(passage.text) for passage in passages), *(source.about for source in self.sources)]
+        return check_figures(claims, texts, self.header)
 
     def _refused(self, claims: str, texts: Sequence[str]) -> tuple[str, ...]:
         return check_figures(claims, texts, self.header).refused
@@ -153,37 +174,23 @@ def _is_latin(text: str) -> bool:
 
 
 def _most_like(words: str, sources: Sequence[CitedText]) -> Passage | None:
-    return next((Passage(each.name, text, text) for each in sources if (text := each.haystack.nearest(words))), None)
+    found = ((source.name, text) for source in sources if (text := source.haystack.nearest(words)))
+    return next((Passage(name, text, _difference(words, text)) for name, text in found), None)
 
 
-def _holding(figure: str, passages: list[Passage]) -> list[Passage]:
-    return [passage for passage in passages if figure in passage.text][:1]
-
-
-def _rival(figure: str, sentence: str, passages: list[Passage], is_restated: bool) -> Passage | None:
-    """A passage on the sentence's subject with another figure in this one's place, which is then its `words`."""
-    text = normalise(sentence)
-    stated = read_numerals(text)
-    ours = next((each for each in stated if each.text == figure), None)
-    ours = ours or next((each for each in stated if each.digits and each.digits in figure), None)
-    if not ours:
-        return None
-    values = {reading.value for numeral in stated for reading in numeral.readings}
-    signs = set(_signs(text, ours))
-    rivals = []
-    for passage in passages:
-        held = normalise(passage.text)
-        if words_of(text) & words_of(held):
-            others = [each for each in read_numerals(held) if values.isdisjoint(r.value for r in each.readings)]
-            rivals += [(len(signs.intersection(_signs(held, other))), other, passage) for other in others]
-    shared, other, passage = max(rivals, key=lambda rival: (rival[0], bool(rival[1].digits)), default=(0, None, None))
-    if not other or not passage or not (shared or (is_restated and other.digits)):
-        return None
-    return Passage(passage.source, passage.text, other.text)
-
-
-def _signs(text: str, numeral: Numeral) -> Iterator[tuple[str, str]]:
-    """What shows that two numbers measure one thing: their unit, and the word on either side."""
-    yield from (("unit", reading.unit.dimension) for reading in numeral.readings if reading.unit)
-    yield from (("before", term) for term in terms(text[max(0, numeral.start - NEIGHBOUR_CHARS) : numeral.start])[-1:])
-    yield from (("after", term) for term in terms(text[numeral.end : numeral.end + NEIGHBOUR_CHARS])[:1])
+def _difference(quotation: str, text: str) -> str:
+    """The source's words from the first place at which a quotation departs from them to the last."""
+    words = list(WORD.finditer(text))
+    ours, theirs = WORD.findall(quotation.lower()), [word[0].lower() for word in words]
+    steps = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    # What the source has before and after the quotation is no difference.
+    changes = [
+        (start, end)
+        for at, (tag, _, _, start, end) in enumerate(steps)
+        if tag != "equal" and not (tag == "insert" and at in (0, len(steps) - 1))
+    ]
+    if not changes or not words:
+        return text
+    # One word more on each side tells which "not" is meant, and shows where a word was put in.
+    first, last = max(0, changes[0][0] - 1), min(len(words) - 1, changes[-1][1])
+    return text[words[first].start() : words[last].end()]

@@ -12,7 +12,9 @@ def written(surefoot, site):
     paragraphs = [
         f"# Pumps {HOSTILE.replace('https://x.example/', '')}",
         f"The Acme pump moved 1,250 litres ([A]({url})). [Click](javascript:alert(1))",
-        f"The Acme pump moved 1,520 litres ([A]({url})).",
+        "| # | Pump | Trial |\n|---|---|---|\n| 1 | Zenith | Untried |\n| 2 | `Acme` | It moved 1,520 litres [7] |",
+        "Sales rose 35%.",
+        f"## Sources\n\n[7] {url}\n\n> The Acme pump moved 1,250 litres of oil.",
     ]
     report = surefoot.write("report.md", "\n\n".join(paragraphs))
     surefoot("audit", "report.md", "--html", code=1)
@@ -27,23 +29,42 @@ def test_outside_text_stays_text_and_the_page_can_be_written_again(surefoot, wri
     surefoot("audit", "report.md", "--html", written, code=1)
 
 
-def test_verdicts_and_passages_are_reached_by_keyboard(written):
+def test_a_problem_shows_the_deciding_words_and_opens_its_note(written):
     with open_page(written) as page:
-        found, mismatch = page.locator(".report .note").all()
-        assert "1,250 litres" in mismatch.locator("blockquote").inner_text()
+        assert page.locator(".problems mark").all_inner_texts() == ["of water", "1,250 litres"]
+        found, mismatch, _ = page.locator(".report .note").all()
         assert not found.locator("blockquote").is_visible()
-        page.get_by_label("Only paragraphs with problems").focus()
-        page.keyboard.press("Tab")
-        page.keyboard.press("Enter")
+        found.locator("summary").press("Enter")
         assert found.locator("blockquote").is_visible()
-        page.get_by_label("Only paragraphs with problems").press("Space")
-        assert (found.is_visible(), mismatch.is_visible()) == (False, True)
-        page.get_by_role("link", name="line 5").press("Enter")
-        assert "1,520" in page.locator(":target").inner_text()
+        mismatch.locator("summary").press("Enter")
+        page.get_by_role("link", name="line 8").press("Enter")
+        assert mismatch.locator("mark").is_visible()
+        page.get_by_role("link", name="line 16").press("Enter")
+        assert "litres of oil" in page.locator("tr:target").inner_text()
         assert background(page) > 0.9
 
 
-def test_it_fits_a_phone_in_the_dark(written):
+def test_tables_and_the_reports_own_numbers_are_kept_and_the_filter_hides_no_problem(written):
+    with open_page(written) as page:
+        rows = page.locator(".report tr:not(.row-notes)")
+        cells = [["#", "Pump", "Trial"], ["1", "Zenith", "Untried"], ["2", "Acme", "It moved 1,520 litres [7]"]]
+        assert [row.locator("th, td").all_inner_texts() for row in rows.all()] == cells
+        page.get_by_label("Only paragraphs with problems").press("Space")
+        assert [row.is_visible() for row in rows.all()] == [True, False, True]
+        assert page.locator(".report .text:visible").all_inner_texts() == ["Sales rose 35%."]
+
+
+def test_it_prints_whole(written):
+    with open_page(written) as page:
+        page.get_by_label("Only paragraphs with problems").check()
+        page.emulate_media(media="print")
+        hidden = "(nodes) => nodes.filter((node) => !node.checkVisibility()).map((node) => node.textContent)"
+        assert page.locator("main :is(p, blockquote, td)").evaluate_all(hidden) == []
+
+
+def test_on_a_phone_the_first_problem_is_on_the_first_screen(written):
     with open_page(written, PHONE, "dark") as page:
+        first = page.locator(".problems li").first.bounding_box()
+        assert first["y"] + first["height"] <= PHONE["height"]
         assert not scrolls_sideways(page)
         assert background(page) < 0.2

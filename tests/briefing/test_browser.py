@@ -16,7 +16,7 @@ PUMPS = Matrix(
     CRITERIA,
     (
         Candidate("Acme", {"Lift": 5, "Price": 2}),
-        Candidate(MARKUP, {"Lift": 3, "Price": None}, {"Sold here": "unknown"}),
+        Candidate(MARKUP, {"Lift": 3, "Price": None}, {"Sold here": "pass"}),
         Candidate("Zenith", {"Lift": 5, "Price": 5}, {"Certified": "fail"}),
     ),
 )
@@ -36,6 +36,50 @@ def test_a_citation_opens_its_quote_in_context_from_the_keyboard(mixed, pages):
         assert dialog.get_by_text("Open at this quote").get_attribute("href").startswith(f"{pages.maker}#:~:text=")
         page.keyboard.press("Escape")
         assert (dialog.is_visible(), page.locator(":focus").inner_text()) == (False, "[1]")
+
+
+def test_the_dialog_outlasts_a_drag_and_a_double_click_and_holds_the_page_still(mixed):
+    with open_page(briefing_of(mixed), {"width": 1280, "height": 500}) as page:
+        dialog = page.get_by_role("dialog")
+        page.locator(".cite").first.dblclick()
+        assert dialog.is_visible()
+        dialog.locator("mark").first.hover(position={"x": 2, "y": 8})
+        page.mouse.down()
+        page.mouse.move(1270, 490, steps=3)
+        page.mouse.up()
+        assert dialog.is_visible()
+        assert page.evaluate("getSelection().toString()")
+        top = page.evaluate("scrollY")
+        page.mouse.wheel(0, 300)
+        page.wait_for_timeout(300)
+        assert page.evaluate("scrollY") == top
+        page.mouse.click(5, 5)
+        assert not dialog.is_visible()
+        assert style(page, "html", "overflowY") == "visible"
+
+
+def test_on_a_phone_a_citation_is_easy_to_hit_and_shows_whole_words_and_a_whole_address(surefoot, site):
+    filler = "Extraordinarily uncharacteristic misunderstandings " * 6
+    url = site.add("/" + "long-path/" * 12, article("Pumps", f"{filler}. {LIFT} {filler}."))
+    lead = Lead(surefoot, "deep-research", "How high?", "--preset", "quick", "--html")
+    lead.play({"research-1": {"claims": [claim(LIFT, url)]}})
+    with open_page(briefing_of(lead), PHONE) as page:
+        target = page.locator(".cite").first.bounding_box()
+        assert min(target["width"], target["height"]) >= 44
+        page.locator(".cite").first.click()
+        context = " ".join(page.locator("dialog .context").all_inner_texts())
+        assert set(context.replace("…", " ").replace(".", " ").split()) == set(filler.split())
+        assert page.locator("dialog .address").evaluate("(node) => node.scrollWidth <= node.clientWidth")
+
+
+def test_the_marked_sentences_are_listed_and_each_leads_to_its_place(mixed):
+    with open_page(briefing_of(mixed)) as page:
+        page.locator("nav").get_by_text("Marked sentences").click()
+        listed = page.locator("#marked")
+        assert LIFT not in listed.inner_text()
+        assert all(listed.locator(f".badge.{tone}").count() for tone in ("relayed", "stale", "disputed"))
+        listed.get_by_role("link", name="900 euros").first.click()
+        assert "900 euros" in page.locator(".said:target").inner_text()
 
 
 def test_doubt_stands_out_more_than_verified_and_not_by_colour_alone(mixed):
