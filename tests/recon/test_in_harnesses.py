@@ -15,7 +15,7 @@ from tests.support.harness import Claude, Codex
 from tests.support.lead import task_data
 from tests.support.mock_model import Call
 
-TEMPLATES = {"mapper": "map", "gatherer": "gather", "compiler": "compile", "verifier": "semantic-verification"}
+TEMPLATES = {"mapper": "map", "explorer": "gather", "compiler": "compile", "verifier": "semantic-verification"}
 TEMPLATES |= {"adversary": "adversarial", "surveyor": "coverage"}
 RESULTS = {template: GOOD[mode] for template, mode in TEMPLATES.items()}
 
@@ -51,7 +51,7 @@ class Waiting:
 def script_for(harness, *flags):
     """With no --harness, which the engine then has to find out."""
     start = f"surefoot start recon '{QUESTION}' {' '.join(flags)}"
-    return obedient(harness, start, RESULTS, lambda role: [("read", "src/net.py")] * (role in ("gatherer", "verifier")))
+    return obedient(harness, start, RESULTS, lambda role: [("read", "src/net.py")] * (role in ("explorer", "verifier")))
 
 
 def published(surefoot):

@@ -124,6 +124,15 @@ def test_a_capture_is_masked_and_its_excerpts_are_still_found(recon):
     assert found == [(FACT, 2), ("Send token=[REDACTED]", 3)]
 
 
+def test_of_a_file_in_gits_history_the_packet_keeps_only_the_cited_lines(recon, surefoot):
+    commit(surefoot.project)
+    run = recon().play(gathering(claim("It is 3.", "git:HEAD:src/net.py", "MAX_RETRIES = 3"))).verified()
+    assert (only(run)[0]["system"], run.states[LIMIT]) == ("git", "verified")
+    [capture] = run.folder.glob("raw/captures/*")
+    assert "MAX_RETRIES = 3" in capture.read_text()
+    assert "def get" not in capture.read_text()
+
+
 def test_a_claim_that_loses_one_of_its_sources_is_unresolved(recon, surefoot):
     both = CLAIMS[0] | {"evidence": [*CLAIMS[0]["evidence"], *OVERRIDE]}
     run = recon().play(gathering(both), until="semantic")

@@ -1,7 +1,6 @@
 """The packet: a projection of the journal and the findings, at any point in the run. Nothing is decided here."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.files import digest, pretty_json
@@ -23,12 +22,13 @@ from surefoot.workflows.recon.packet.contract import (
     header,
 )
 from surefoot.workflows.recon.packet.ledgers import moves
+from surefoot.workflows.recon.packet.locators import quoted
 from surefoot.workflows.recon.plan import dossier_path
 from surefoot.workflows.recon.settings import EXCLUDED, included_scope, settings_of
 
 RUN_ID_PARTS = 2  # of a folder's name: the date, and what sets the run apart
+DRAFTING = ("map", *GATHERING, "compile")
 KEY_CLAIMS = 10  # those that the answer cites, made up to this many
-VERBATIM = ("displayExcerpt", "path", "root", "cwd", "outputPath", "url")
 BY_CODE = "Entered by the engine, with no reviewer"
 
 
@@ -41,17 +41,14 @@ class Export:
         self._findings, execution = ledger.in_order(self._drafted), plan.execution_of(state)
         brought = (e for verdicts in self._reviews.values() for review in verdicts.values() for e in review.evidence)
         refs = sorted({item.source for item in (*brought, *(e for f in self._findings for e in _linked(f)))})
-        self._sources = {ref: _quoted(sources.describe(state, ref, execution["authority"], self._pins)) for ref in refs}
-        manifest = _quoted(_manifest(state, execution, list(self._sources.values())))
-        self._run_id, self._files, self._digests = (
-            manifest["run"]["id"],
-            {MANIFEST: manifest},
-            locators.captures(manifest),
-        )
+        self._sources = {ref: quoted(sources.describe(state, ref, execution["authority"], self._pins)) for ref in refs}
+        manifest = quoted(_manifest(state, execution, list(self._sources.values())))
+        self._run_id = manifest["run"]["id"]
+        self._files, self._digests = {MANIFEST: manifest}, locators.captures(manifest)
         self.packet, self.texts = Packet(self._files, self._digests), dict[str, str]()
 
         for progress in state.tasks.values():
-            if progress.status == "done" and progress.task.role in ("map", *GATHERING, "compile"):
+            if progress.status == "done" and progress.task.role in DRAFTING:
                 self._add(self._dossier(progress), dossier_path(progress.task.id))
         self._add(self._draft(), *((LEDGER, DRAFT) if "compile" in state.closed else (LEDGER,)))
         for mode, kind in REVIEWS.items():
@@ -71,7 +68,7 @@ class Export:
         self._add(manifest, MANIFEST)
 
     def _add(self, value: Json, *paths: str) -> None:
-        text = pretty_json(value := _quoted(value))
+        text = pretty_json(value := quoted(value))
         for path in paths:
             self.texts.pop(path, None)
             self._files[path], self.texts[path], self._digests[path] = value, text, digest(text)
@@ -80,9 +77,7 @@ class Export:
         task, data = progress.task, progress.data
         assert progress.result
         found = list(map(_finding, progress.result.claims)) if task.role in GATHERING else []
-        allowed = {"local": [*self._state.frame.scope, *task.sources], "web": list(task.sources), "none": []}[
-            task.access
-        ]
+        allowed = [*(self._state.frame.scope if task.access == "local" else ()), *task.sources]
         return header("raw-dossier") | {
             "id": f"dossier-{task.id}",
             "runId": self._run_id,
@@ -188,9 +183,7 @@ class Export:
         kind, state = REVIEWS[mode], self._state
         asked = {*state.tasks[kind.name].task.claims, *self._by_code(mode)}
         claims = [claim for claim in self.packet.draft["claims"] if claim["id"] in asked]
-        drafting = (
-            each.touched_at for each in state.tasks.values() if each.task.role in ("map", *GATHERING, "compile")
-        )
+        drafting = (each.touched_at for each in state.tasks.values() if each.task.role in DRAFTING)
         named = {"id": f"brief-{kind.name}", "createdAt": max([state.started_at, *drafting])}
         return header("review-brief") | named | reviews.brief_content(kind.brief, claims, self.packet)
 
@@ -220,13 +213,10 @@ class Export:
             "unresolvedIssues": list(self._issues(verdicts, data)),
         }
         if mode == RESOLUTION:
+            ends = {name: "unresolved" if r.verdict == "qualified" else "resolved" for name, r in verdicts.items()}
             result["contradictionDispositions"] = [
-                {
-                    "contradictionId": challenge,
-                    "claimIds": [name],
-                    "disposition": "unresolved" if r.verdict == "qualified" else "resolved",
-                }
-                for name, r in verdicts.items()
+                {"contradictionId": challenge, "claimIds": [name], "disposition": end}
+                for name, end in ends.items()
                 for challenge in self._challenges(self._drafted[name])
             ]
         return result
@@ -246,24 +236,17 @@ class Export:
     def _settle(self) -> None:
         """The final ledger. It is a second revision, with the reviews' evidence, only if they make a whole profile."""
         packet, draft, results = self.packet, self.packet.draft, self.packet.reviews()
-        said, names = reviews.by_claim(packet), {mode: result["id"] for mode, result in results.items()}
+        said = reviews.by_claim(packet)
         reconciled = passes.achieved_profile(packet) in ("standard", "thorough")
         reconciled |= any(finding.status == "verified" for finding in self._final.values())  # as it was published
-        claims = [
-            claim
-            | {
-                "status": self._final[claim["id"]].status,
-                "evidence": claim["evidence"]
-                + [link for each in said[claim["id"]] for link in each.links if reconciled],
-                "reviewIds": [names[each.mode] for each in said[claim["id"]] if each.given],
-            }
-            for claim in draft["claims"]
-        ]
-        final = draft | {
-            "synthesis": self._withdrawn(draft["synthesis"]),
-            "claims": claims,
-            "transitions": _from_genesis(claims),
-        }
+        claims = [claim | {"status": self._final[claim["id"]].status} for claim in draft["claims"]]
+        for claim in claims:
+            given = [opinion for opinion in said[claim["id"]] if opinion.given]
+            claim["reviewIds"] = [results[opinion.mode]["id"] for opinion in given]
+            if reconciled:
+                claim["evidence"] = claim["evidence"] + [link for opinion in given for link in opinion.links]
+        synthesis = self._withdrawn(draft["synthesis"])
+        final = draft | {"synthesis": synthesis, "claims": claims, "transitions": _from_genesis(claims)}
         if reconciled:
             inputs = [packet.ref(DRAFT), *(packet.ref(REVIEWS[mode].path) for mode in results)]
             final |= {
@@ -296,17 +279,6 @@ class Export:
             self.packet.ref(REVIEWS[mode].path) for mode in plan.CONDITION["afterWaveIds"] if mode in self._reviews
         ]
         return [{"conditionId": plan.CONDITION["conditionId"], **outcome, "evidence": evidence}]
-
-
-def _quoted(value: Any) -> Any:
-    """The format refuses `token=None` anywhere. Secrets are gone by now, so the word is only put in quotes."""
-    if isinstance(value, dict):
-        return {key: item if key in VERBATIM else _quoted(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_quoted(item) for item in value]
-    while isinstance(value, str) and (found := locators.NAMED.search(value) or locators.PREFIXED.search(value)):
-        value = f'{value[: found.start()]}"{found[1]}"{value[found.end(1) :]}'
-    return value
 
 
 def _linked(finding: Finding) -> list[Evidence]:

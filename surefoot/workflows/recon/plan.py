@@ -26,6 +26,7 @@ from surefoot.workflows.recon.settings import (
 )
 
 INHERIT = "inherit"
+PROOFREADER = "proofreader"  # It is no wave, so it runs on the default target.
 SCOPES = {"map": "the question", "compile": "the gathered claims"}
 READS_A_LANE = 8  # for the estimate only
 CONDITION: Json = {
@@ -171,33 +172,20 @@ def envelope(frame: Frame, execution: Json, steps: tuple[PlannedStep, ...]) -> E
     settings, (provider, surface) = settings_of(frame), surface_of(frame)
     (least, most), tokens = estimate(steps)
     readers = [wave["mode"] for wave in execution["waves"] if wave["mode"] != "compile" and not wave["conditional"]]
-    asked = {mode: _controls(settings, mode) for mode in _modes(settings)}
-    lacking = dict.fromkeys(
-        name for row in asked.values() for name in row if row[name] and name not in surface.controls
-    )
+    asked = {mode: _controls(settings, mode) for mode in (*_modes(settings), PROOFREADER)}
+    lacking = {name for row in asked.values() for name, value in row.items() if value} - set(surface.controls)
     targets = {
-        mode: {name: row[name] for name in surface.controls if row[name] != INHERIT} for mode, row in asked.items()
+        role: {name: None if name in lacking or value in ("", INHERIT) else value for name, value in row.items()}
+        for role, row in asked.items()
     }
-    # What is no wave, such as the proof, runs on the default target.
-    usual = {
-        name: value for name, value in _controls(settings, "").items() if name in surface.controls and value != INHERIT
-    }
+    lacks = f"{provider} ({surface.route}) has no control of the"
     return Envelope(
         steps,
         execution["maxConcurrency"],
         minutes=(least, most + 5),
         tokens=tokens + len(lanes_of(execution, *readers)) * READS_A_LANE * TOKENS_A_CALL // 2,
-        notes=tuple(
-            f"{provider} ({surface.route}) has no control of the {name}, so the one asked for is not applied."
-            for name in lacking
-        ),
-        details={
-            "execution": execution,
-            "targets": {
-                role: {"model": None, "effort": None} | row for role, row in (targets | {"proofreader": usual}).items()
-            },
-            "agent": settings.agent_type or AGENT,
-        },
+        notes=tuple(f"{lacks} {name}, so the one asked for is not applied." for name in sorted(lacking)),
+        details={"execution": execution, "targets": targets, "agent": settings.agent_type or AGENT},
     )
 
 

@@ -155,13 +155,13 @@ def _flag_for(entry: str, cwd: Path) -> str:
 
 def prepare(frame: Frame, config: Config, cwd: Path) -> Frame:
     scope = frame.scope or (() if frame.options.keys() & {"url", "resource"} else (".",))
-    paths = tuple((config.root / name).resolve() for name in scope)
+    readable = Scope.of(config.root, scope)
     detected = next((name for variable, name in HARNESS_VARIABLES.items() if variable in os.environ), "unknown")
     facts = {
         "destination": _destination(frame, config)[1],
         "harness": frame.options.get("harness", detected),
-        "files": sum(1 for _ in islice(Scope(config.root, paths).files(), FILES_A_LANE[-1] + 1)),
-        "repositories": _repositories(config.root, paths),
+        "files": sum(1 for _ in islice(readable.files(), FILES_A_LANE[-1] + 1)),
+        "repositories": _repositories(config.root, readable.paths),
     }
     return replace(frame, scope=scope, facts=facts)
 

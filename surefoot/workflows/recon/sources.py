@@ -67,16 +67,25 @@ def pin(run: Run, cited: list[list[str]]) -> Json:
         quotes[item.source].append(item)
     for ref, key in cited:
         source = run.state.sources[ref]
-        text = _reopen(run.root / ref, source) if source.kind == "file" else _capture(run, key)
+        text = _reopen(run.root / ref, source) if _is_on_disk(source) else _capture(run, key)
         if text is None or key != source.digest:
             stale.append(ref)
-        if text is not None and key == source.digest:
-            fit = _in_file if source.kind == "file" else _in_capture
-            excerpts |= {key_of(item): fitted for item in quotes[ref] if (fitted := fit(text, item))}
-            if source.kind != "file":
-                write_atomic(run.path(capture_path(ref)), copy := masked(text))
-                captures[ref] = digest(copy)
+            if text is None or _is_on_disk(source):
+                continue
+        if source.kind == "file" and not _is_on_disk(source):
+            # It is the user's own text, of which a packet keeps no more than it cites.
+            text = "\n\n".join([f"Excerpts of {ref}", *(item.quote for item in quotes[ref])])
+        fit = _in_file if _is_on_disk(source) else _in_capture
+        excerpts |= {key_of(item): fitted for item in quotes[ref] if (fitted := fit(text, item))}
+        if not _is_on_disk(source):
+            write_atomic(run.path(capture_path(ref)), copy := masked(text))
+            captures[ref] = digest(copy)
     return {"stale": list(dict.fromkeys(stale)), "captures": captures, "excerpts": excerpts}
+
+
+def _is_on_disk(source: Source) -> bool:
+    """A file in git's history or in a dependency has no path of its own."""
+    return source.kind == "file" and not source.ref.startswith(("git:", "dep:"))
 
 
 def _capture(run: Run, key: str) -> str | None:
@@ -99,7 +108,8 @@ def _in_capture(text: str, item: Evidence) -> Json:
     if not item.redactions and masked(text) == text:
         return {}
     above = len("\n".join(text.split("\n")[: item.lines[0] - 1])) if item.lines else 0
-    start = text.find(item.quote, above)
+    if (start := text.find(item.quote, above)) < 0 and (start := text.find(item.quote)) < 0:
+        return {}
     end = start + len(item.quote)
     for found in (*locators.NAMED.finditer(text), *locators.PREFIXED.finditer(text)):
         if found.start() < end and start < found.end():
@@ -142,13 +152,14 @@ def describe(state: State, ref: str, authority: str, pins: Pins) -> Json:
 def _own_keys(state: State, source: Source, copied: str) -> Json:
     details = source.details
     capture = {"capturePath": capture_path(source.ref), "captureDigest": copied} if copied else {}
-    if source.kind == "file":
+    if _is_on_disk(source):
         return _local(state, source)
     if source.kind == "url":
         return {"kind": "url", "url": source.snapshot or source.ref} | capture
-    if source.kind == "resource" or "resource" in details:
-        system, _, name = details.get("resource", source.ref.removeprefix("resource:")).partition("/")
-        token = {"retrievalToken": digest_json([details["argv"], source.at])} if capture else {}
+    if source.kind != "command" or "resource" in details:
+        named = details.get("resource", source.ref.removeprefix("resource:"))
+        system, _, name = named.partition(":" if source.kind == "file" else "/")
+        token = {"retrievalToken": digest_json([details.get("argv", source.ref), source.at])} if capture else {}
         resource = {"system": system.strip() or "unknown", "resourceId": name.strip() or "unknown"}
         return {"kind": "connected-resource"} | resource | token | capture
     return {
@@ -187,6 +198,8 @@ def evidence_record(name: str, item: Evidence, source: Json, provenance: Json, p
         locator["path"] = next(iter(source["contentHashes"]))
     if fitted["lines"] and "retrievedAt" not in locator:
         locator |= {"lineStart": fitted["lines"][0], "lineEnd": fitted["lines"][-1]}
+    elif item.lines and source.get("system") in ("git", "dep"):
+        locator["fieldOrSection"] = f"lines {item.lines[0]}-{item.lines[-1]}"
     redaction = {"applied": True, "categories": list(item.redactions) or ["secret-like"], "originalPersisted": False}
     return {
         "id": name,

@@ -149,34 +149,23 @@ def reviewing(state: State) -> list[Task]:
     if "redundant-gather" not in ledger.completed(state):
         modes.remove("redundant-verification")  # The format credits it only in a run that achieves `thorough`.
     standing = [finding for finding in ledger.in_order(found) if finding.usable]
-    due = (review_task(state, mode, standing, found) for mode in modes if _lanes(state, mode))
-    return [task for task in due if task.claims]
+    quoted = list(filter(tasks.is_reviewable, standing))
+    asked = {mode: quoted if REVIEWS[mode].brief == "verify" else standing for mode in modes if _lanes(state, mode)}
+    return [review_task(state, mode, findings, found) for mode, findings in asked.items() if findings]
 
 
 def review_task(state: State, mode: str, findings: Sequence[Finding], found: Ledger) -> Task:
     """A verifier sees statements and passages. The others see no evidence, so that they look where nobody has."""
-    name = REVIEWS[mode].name
+    name, findings = REVIEWS[mode].name, findings[: limits.CLAIMS_PER_RESULT]
     if REVIEWS[mode].brief == "verify":
-        reviewable = list(filter(tasks.is_reviewable, findings))
-        return tasks.blind_task(name, mode, reviewable[: limits.CLAIMS_PER_RESULT], found)
-    rows = [
-        {"id": finding.id, "statement": finding.claim.statement} for finding in findings[: limits.CLAIMS_PER_RESULT]
-    ]
+        return tasks.blind_task(name, mode, findings, found)
     given = {
         "scope": {"included": settings.included_scope(state.frame), "excluded": settings.EXCLUDED},
         "questions": [question.text for question in tasks.planned(state, "map")],
-        "claims": rows,
+        "claims": [{"id": finding.id, "statement": finding.claim.statement} for finding in findings],
     }
-    claims = tuple(row["id"] for row in rows)
-    task = Task(
-        name,
-        mode,
-        ASSIGNMENTS[mode].capitalize(),
-        "local",
-        claims=claims,
-        input=given,
-        settings={"bare_challenges": True},
-    )
+    title, claims = ASSIGNMENTS[mode].capitalize(), tuple(finding.id for finding in findings)
+    task = Task(name, mode, title, "local", claims=claims, input=given, settings={"bare_challenges": True})
     return replace(task, **_on_web(state, given)) if _lanes(state, "gather") == [web_lane("gather")] else task
 
 
@@ -203,21 +192,18 @@ def resolving(state: State) -> list[Task]:
 
 
 def verify(run: Run, found: Verification) -> None:
-    """What each reviewer was really shown is in the journal. Its layout is not held to today's."""
+    """What each reviewer was really shown is in the journal, and may be no more than its brief."""
     state, drafted = run.state, ledger.drafted(run.state)
     for task in (progress.task for progress in state.tasks.values() if progress.task.role in REVIEWS):
-        findings = [drafted[name] for name in task.claims if name in drafted]
-        shown, due = task.input["claims"], review_task(state, task.role, findings, drafted).input
-        # Format 1 gave a verifier its passages as `evidence`.
-        fields = {"id", "statement"} | (
-            {"evidence", "passages", "against"} if REVIEWS[task.role].brief == "verify" else set()
+        findings = [Finding(claim, "supported") for claim in state.claims if claim.id in task.claims]
+        due = to_json(review_task(state, task.role, [drafted.get(each.id, each) for each in findings], drafted).input)
+        statements = {row["id"]: row["statement"] for row in due["claims"]}
+        # A verifier's passages are laid out as its version had them; format 1 called them `evidence`.
+        fields = {key for row in due["claims"] for key in row} | ({"evidence"} if task.access == "none" else set())
+        rows_fit = all(
+            row.keys() <= fields and row["statement"] == statements.get(row["id"]) for row in task.input["claims"]
         )
-        if (
-            task.input | {"claims": ()} != to_json(due) | {"claims": ()}
-            or [(row["id"], row["statement"]) for row in shown]
-            != [(each.id, each.claim.statement) for each in findings]
-            or any(row.keys() - fields for row in shown)
-        ):
+        if not rows_fit or any(due.get(key) != value for key, value in task.input.items() if key != "claims"):
             found.add("REVIEW_BRIEF_MISMATCH", JOURNAL, f"Lane {task.id} was not shown just its brief.")
 
 

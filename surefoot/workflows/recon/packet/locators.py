@@ -1,9 +1,9 @@
-"""Where each kind of source keeps its text, and whether an excerpt is where its locator says."""
+"""Where each kind of source keeps its text, whether an excerpt is at its locator, and what passes for a secret."""
 
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from surefoot.files import digest_json
 from surefoot.model import Json
@@ -12,11 +12,23 @@ REDACTION = re.compile(r"\[REDACTED[^\[\]\n]{0,64}\]")
 # What the format takes for a secret, wherever it stands. It takes `token=None` for one too.
 NAMED = re.compile(r"\b(token|password|secret|api[_-]?key)(?u:\s)*[:=](?u:\s*[^\s,;]+)", re.I | re.A)
 PREFIXED = re.compile(r"\b(sk|ghp|xox[baprs])[-_][A-Za-z0-9_-]{8,}\b", re.A)
+VERBATIM = ("displayExcerpt", "path", "root", "cwd", "outputPath", "url")  # fields that `quoted` leaves alone
 
 
 def masked(text: str) -> str:
     """As the format wants an excerpt or a capture."""
     return PREFIXED.sub("[REDACTED]", NAMED.sub(r"\1=[REDACTED]", text))
+
+
+def quoted(value: Any) -> Any:
+    """Statements and notes have lost their secrets already. With the word in quotes they pass, and lose nothing."""
+    if isinstance(value, dict):
+        return {key: item if key in VERBATIM else quoted(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [quoted(item) for item in value]
+    while isinstance(value, str) and (found := NAMED.search(value) or PREFIXED.search(value)):
+        value = f'{value[: found.start()]}"{found[1]}"{value[found.end(1) :]}'
+    return value
 
 
 def unlabelled(text: str) -> str:
@@ -99,4 +111,5 @@ def describe(evidence: Json, source: Json) -> str:
     locator = evidence["locator"]
     lines = "-".join(dict.fromkeys(str(locator[key]) for key in ("lineStart", "lineEnd") if key in locator))
     place = locator.get("path") or locator.get("artifactPath") or locator.get("url")
-    return (place or f"{source['system']}/{source['resourceId']}") + (f":{lines}" if lines else "")
+    section = f", {locator['fieldOrSection']}" if "fieldOrSection" in locator else ""
+    return (place or f"{source['system']}/{source['resourceId']}{section}") + (f":{lines}" if lines else "")

@@ -21,6 +21,7 @@ from surefoot.workflows.recon.packet.contract import (
     LEDGER,
     MANIFEST,
     PUBLISHABLE,
+    RECONCILED,
     RECONCILIATION,
     REVIEWS,
     VIEW,
@@ -58,7 +59,8 @@ class _Folder:
             return None
         try:
             file: Json = parse_json(decode(data), name)
-            faults = shapes.check_file(name, file)
+            is_twin = name == RECONCILED and data == self.bytes.get(LEDGER) and not self.faults
+            faults = [] if is_twin else shapes.check_file(name, file)
         except InputError as error:
             faults = [Fault("INVALID_ARTIFACT", name, str(error))]
         self.faults += faults
@@ -161,7 +163,7 @@ def _reopen(path: Path, pin: Pin) -> str | None:
 def _excerpts(text: str, pin: Pin, items: list[Json]) -> Iterator[Fault]:
     """Against the text as workers were given it, without its secrets. No message repeats an excerpt."""
     raw = text.split("\n")
-    lines = redact(text).text.split("\n") if _may_hold_secret(text, raw, items) else raw
+    lines = redact(text).text.split("\n")
     for item in (item for item in items if not locators.holds(lines, item)):
         excerpt, where = item["displayExcerpt"], f"{LEDGER}:{item['id']}"
         as_it_stands = locators.holds(raw, item)
@@ -172,16 +174,10 @@ def _excerpts(text: str, pin: Pin, items: list[Json]) -> Iterator[Fault]:
             yield Fault("LOCATOR_EXCERPT_MISMATCH", where, f"The excerpt is not at that place in {pin.path}.")
 
 
-def _may_hold_secret(text: str, lines: list[str], items: list[Json]) -> bool:
-    """Redacting every cited file whole would take most of the time. Only a key is known by a line far from it."""
-    spans = sorted({locators.span(item, len(lines)) for item in items})
-    around = "\n".join(line for first, last in spans for line in lines[max(first - 2, 0) : last + 1])
-    return "PRIVATE KEY" in text or redact(around).text != around or not all(locators.holds(lines, i) for i in items)
-
-
 def check_shapes(packet: Packet) -> list[Fault]:
     """The other checks take these to have passed."""
-    return [fault for path, file in packet.files.items() for fault in shapes.check_file(path, file)]
+    files = {path: file for path, file in packet.files.items() if path != RECONCILED}  # It is the ledger's twin.
+    return [fault for path, file in files.items() for fault in shapes.check_file(path, file)]
 
 
 def check_content(packet: Packet) -> Iterator[Fault]:
