@@ -7,7 +7,6 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib.metadata import distributions
 from pathlib import Path
 
 from surefoot import limits
@@ -48,6 +47,8 @@ def not_installed(name: str) -> str:
 
 
 def _python(root: Path, name: str) -> Iterator[tuple[Path, Installed]]:
+    from importlib.metadata import distributions  # loads the email package, which few commands need
+
     environments = [(root, marker.parent) for marker in sorted(root.glob("*/pyvenv.cfg"))]
     environments += [(Path(active), Path(active))] if (active := os.environ.get("VIRTUAL_ENV")) else []
     for home, environment in environments:
