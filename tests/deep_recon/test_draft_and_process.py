@@ -75,7 +75,7 @@ def test_with_no_model_the_cited_sentences_are_still_listed_and_checked(surefoot
     states = [row["status"] for row in json.loads((folder / "claims.json").read_bytes())["claims"]]
     assert states == ["supported", "unsupported", "unsupported", "provisional", "unsupported", "provisional"]
     (digest,) = (path.read_text(encoding="utf-8") for path in (folder / "digests").iterdir())
-    assert "does not hold 170 m" in digest
+    assert "170 m is not in the source, which has 120 m" in digest
     assert "do not bear out\n\n- “The Aqua pump lifts water 170 m" in (folder / "research.md").read_text("utf-8")
     assert any(question.startswith("Ecosystem") for question in done["open_questions"])
     assert "Checked 6 of 6 cited sentences: 1 found" in (folder / "research.md").read_text(encoding="utf-8")

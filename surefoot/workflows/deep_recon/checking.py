@@ -11,7 +11,6 @@ from surefoot.engine.workflow import Check, Checked, Role, Size
 from surefoot.evidence.independence import Voices
 from surefoot.evidence.states import READINGS, Finding, Ledger
 from surefoot.model import Json, Task
-from surefoot.prose import urls
 from surefoot.prose.figures import check_figures
 from surefoot.sources.papers import is_preprint, retraction
 from surefoot.state import State
@@ -103,7 +102,7 @@ def seek(state: State, task_id: str, role: str, findings: Sequence[Finding]) -> 
 
 def _to_check(finding: Finding) -> Json:
     sources = dict.fromkeys(
-        item.source for item in finding.support or finding.claim.evidence if urls.is_url(item.source)
+        item.source for item in finding.support or finding.claim.evidence if standing.is_public(item.source)
     )
     return {"id": finding.id, "statement": finding.claim.statement, "sources": list(sources)}
 

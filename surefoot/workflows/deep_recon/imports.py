@@ -15,6 +15,7 @@ from surefoot.documents.reports.load import parse_report
 from surefoot.documents.reports.report import Citation, Paragraph, Report, Uncited
 from surefoot.engine import captures, schemas
 from surefoot.engine.actions import capture_all
+from surefoot.engine.grading import Grader
 from surefoot.engine.journal import Run
 from surefoot.engine.schemas import choice, flag, many, record
 from surefoot.engine.workflow import Checked, Role
@@ -22,23 +23,27 @@ from surefoot.errors import InputError, RefusedError
 from surefoot.evidence.states import Finding
 from surefoot.files import digest, read_bytes, write_atomic
 from surefoot.model import Claim, Evidence, Frame, Json, Question, Result, Source, Task, from_json, to_json
-from surefoot.prose import urls
-from surefoot.prose.secrets import redact
+from surefoot.prose.cited_text import CitedText
+from surefoot.prose.figures import check_figures
+from surefoot.prose.secrets import redact, redact_url
+from surefoot.prose.sentence_check import SentenceCheck
 from surefoot.prose.sentences import quotations
 from surefoot.prose.terms import terms, words_of
 from surefoot.slug import has_words, slug
-from surefoot.state import State, event, timestamp
+from surefoot.state import State, timestamp
 from surefoot.steps import tasks as steps
 from surefoot.text import DIGITS, count, shorten
 from surefoot.turns import in_turns
 from surefoot.workflows.deep_recon import checking, phase, rounds, standing
-from surefoot.workflows.deep_recon.sentence_checks import SentenceChecker
 from surefoot.workflows.deep_recon.settings import OTHER, role_file, settings
 
 FEWEST_WORDS = 8  # of a sentence in a report that cites nothing
 LONGEST_SENTENCE = 1000
 UNREAD = ("heading", "code")
 CONCLUDING = re.compile(r"summary|conclu|recommend|verdict|takeaway|key finding|bottom line|tl;?dr", re.I)
+NO_LINK = "The import gives no link."
+NOT_LOCATED = "The page was read, but no passage of it is close to this sentence."
+NOT_ALLOWED = "This run may not use the source: it is banned, an answer engine, or has a secret in its address."
 CLAIMS_A_LOCATOR = 10
 
 
@@ -81,11 +86,9 @@ def file_and_check(run: Run, wanted: list[Json]) -> list[Json]:
         name = keep(run, Path(each["path"]).name, data)
         report = parse_report(data, each["path"])
         taken = _weightiest(_sentences(report), run.state.frame)
-        sources = capture_all(run, (urls.canonical(link) for sentence in taken for link in sentence.links))
-        checker = SentenceChecker(run, sources, own_source(run, name))
+        pages = _Pages(run, [link for sentence in taken for link in sentence.links], own_source(run, name))
         rows = [
-            {"id": f"s{number}", "text": sentence.text, "under": sentence.heading}
-            | to_json(checker.check(sentence.text, sentence.links))
+            {"id": f"s{number}", "text": sentence.text, "under": sentence.heading, **to_json(pages.check(sentence))}
             for number, sentence in enumerate(taken, 1)
         ]
         examined = _examined(report)
@@ -94,6 +97,49 @@ def file_and_check(run: Run, wanted: list[Json]) -> list[Json]:
         filed = {"file": name, "task": task, "provenance": provenance, "examined": examined}
         found.append(each | filed | {"sentences": rows})
     return found
+
+
+class _Pages:
+    """What a report cites. A sentence whose passage is not found stays the import's own word, which is relayed."""
+
+    def __init__(self, run: Run, links: list[str], own: Source) -> None:
+        self._refs = {link: captures.identify(link).ref for link in links}
+        self._sources, self._own = capture_all(run, self._refs.values()), own
+        read = {ref: source for ref, source in self._sources.items() if source and source.digest}
+        self._texts = {ref: CitedText(ref, captures.document(run, source).text) for ref, source in read.items()}
+        self._grader = Grader(run, Task("import", "importer", "", sources=tuple(read)))
+
+    def check(self, sentence: Sentence) -> Json:
+        """Its `evidence`, and the `fault` if its pages do not bear it out."""
+        if not sentence.links:
+            return {"evidence": [Evidence(self._own.ref, sentence.text, "relayed", note=NO_LINK)], "fault": ""}
+        refs = list(dict.fromkeys(self._refs[link] for link in sentence.links))
+        found, fault = self._look(sentence, refs)
+        rest = [self._unlocated(sentence.text, ref) for ref in refs if ref not in {item.source for item in found}]
+        evidence = [*found, *(item for item in rest if not found or item.grade == "mismatch")]
+        if fault:
+            return {"evidence": [replace(item, grade="mismatch", note=fault) for item in evidence], "fault": fault}
+        return {"evidence": evidence, "fault": "" if any(e.grade != "mismatch" for e in evidence) else rest[0].note}
+
+    def _look(self, sentence: Sentence, refs: list[str]) -> tuple[list[Evidence], str]:
+        if not (texts := [self._texts[ref] for ref in refs if ref in self._texts]):
+            return [], ""
+        check = SentenceCheck(texts, has_all_sources=len(texts) == len(refs))
+        for link in sentence.links:
+            if text := self._texts.get(self._refs[link]):
+                check.link(link, text, sentence.text)
+        check.sentence(sentence.text)
+        graded = (self._grader.evidence({"source": p.source, "quote": p.text}) for p in dict.fromkeys(check.located))
+        found = [item for item in graded if item.grade == "matched"]
+        holds_figures = not check_figures(sentence.text, [item.quote for item in found]).refused
+        sure = (fault.message.rstrip(".") for fault in check.faults if fault.kind != "unconfirmed")
+        return found if holds_figures else [], next(sure, "")
+
+    def _unlocated(self, sentence: str, ref: str) -> Evidence:
+        source = self._sources[ref]
+        if not source or not source.can_be_relayed:
+            return Evidence(redact_url(ref), sentence, "mismatch", note=source.note if source else NOT_ALLOWED)
+        return Evidence(ref, sentence, "relayed", note=source.note or NOT_LOCATED)
 
 
 def _task_id(stem: str, taken: set[str]) -> str:
@@ -185,20 +231,6 @@ def _provenance(run: Run, wanted: Json, name: str, report: Report, rows: list[Js
         f"{found} found on the cited page, "
         f"{refused} not borne out, {len(rows) - found - refused} not settled by code."
     )
-
-
-def record_results(run: Run, filed: list[Json]) -> list[str]:
-    """Journal tasks that the engine did itself, so that their claims are filed like any worker's."""
-    with run.editing():
-        new = [each for each in filed if each["task"]["id"] not in run.state.tasks]
-        if new:
-            step = new[0]["task"]["step"]
-            run.append(
-                event("opened", step=step, tasks=[each["task"] for each in new]),
-                *(event("submitted", task=e["task"]["id"], attempt=0, result=e["result"], final=True) for e in new),
-                event("closed", step=step),
-            )
-    return [each["task"]["id"] for each in filed]
 
 
 def _reports(state: State) -> list[Json]:

@@ -1,14 +1,15 @@
 """A folder serves one request after another. Each is a phase, whose steps and tasks have names of their own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from surefoot.engine.journal import Run
 from surefoot.engine.workflow import Step, Work
 from surefoot.evidence.states import Finding
-from surefoot.model import Json, Task
-from surefoot.state import Progress, State
+from surefoot.model import Frame, Json, Task, from_json
+from surefoot.state import Progress, State, event
 
 
 def named(state: State, step: str) -> str:
@@ -87,10 +88,31 @@ def intents(state: State) -> set[str]:
 
 def approved_frames(state: State) -> list[Json]:
     """The requests that were approved, the oldest first, each with the number `n` of its approval in the journal."""
-    found = []
+    return [frame | {"n": entry["n"], "by": entry["by"]} for frame, entry in _frames_at(state, "approved")]
+
+
+def last_published(state: State) -> Frame | None:
+    """The request that the folder's files stand for, whatever has been proposed since."""
+    return next((from_json(Frame, frame) for frame, _ in reversed(list(_frames_at(state, "published")))), None)
+
+
+def _frames_at(state: State, kind: str) -> Iterator[tuple[Json, Json]]:
     frame: Json = {}
-    for event in state.history:
-        frame = event.get("frame", frame)
-        if event["type"] == "approved":
-            found.append(frame | {"n": event["n"], "by": event["by"]})
-    return found
+    for entry in state.history:
+        frame = entry.get("frame", frame)
+        if entry["type"] == kind:
+            yield frame, entry
+
+
+def record_results(run: Run, filed: list[Json]) -> list[str]:
+    """Journal tasks that the engine did itself, so that their claims are filed like any worker's."""
+    with run.editing():
+        new = [each for each in filed if each["task"]["id"] not in run.state.tasks]
+        if new:
+            step = new[0]["task"]["step"]
+            run.append(
+                event("opened", step=step, tasks=[each["task"] for each in new]),
+                *(event("submitted", task=e["task"]["id"], attempt=0, result=e["result"], final=True) for e in new),
+                event("closed", step=step),
+            )
+    return [each["task"]["id"] for each in filed]

@@ -67,7 +67,8 @@ def _notes(frame: Frame, chosen: Settings) -> Iterator[str]:
         yield f"Imports: {', '.join(map(_import, chosen.imports))}. Nothing is searched for."
     else:
         own = "the harness's own, which the engine cannot count"
-        yield f"Search: {', '.join([frame.search or own, *frame.config.get('external_sources', ())])}."
+        more = len(frame.config.get("external_sources", ()))
+        yield f"Search: {frame.search or own}{f', and {more} of external_sources' if more else ''}."
     if chosen.takes_over:
         yield "Another tool wrote this folder. Its report and ledger are added to, and copies are kept in imports/."
     if frame.inline:

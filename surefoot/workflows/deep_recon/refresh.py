@@ -6,11 +6,12 @@ from itertools import islice
 
 from surefoot import limits
 from surefoot.engine import schemas
-from surefoot.engine.actions import capture_all, recheck_quotes
+from surefoot.engine.actions import capture_all
 from surefoot.engine.journal import Run
 from surefoot.engine.schemas import text
 from surefoot.engine.workflow import Checked
 from surefoot.evidence.states import Finding, Ledger
+from surefoot.library.recheck import refetch_quotes
 from surefoot.model import Json, Question, Task
 from surefoot.sources.local import Scope
 from surefoot.state import State
@@ -67,17 +68,17 @@ def _sources(ledger: Ledger) -> set[str]:
 
 def to_refetch(state: State) -> Json:
     evidence = [item for finding in standing.grade(state).usable() for item in finding.evidence]
-    pages = [item for item in evidence if state.sources[item.source].kind == "url"]
-    quotes = dict.fromkeys((item.source, item.quote) for item in pages if item.grade == "matched")
+    cited = [item for item in evidence if state.sources[item.source].kind in ("url", "file")]
+    quotes = dict.fromkeys((item.source, item.quote, item.lines) for item in cited if item.grade == "matched")
     return {
-        "sources": sorted({item.source for item in pages}),
-        "quotes": [{"source": source, "quote": quote} for source, quote in quotes],
+        "unquoted": sorted({item.source for item in cited} - {source for source, *_ in quotes}),
+        "quotes": [{"source": source, "quote": quote, "lines": list(lines)} for source, quote, lines in quotes],
     }
 
 
 def refetch(run: Run, request: Json) -> Json:
-    capture_all(run, request["sources"], again=True)
-    return {"quotes": recheck_quotes(run, request["quotes"])}
+    capture_all(run, request["unquoted"], again=True)
+    return {"quotes": refetch_quotes(run, request["quotes"])}
 
 
 def _rechecked(state: State, finding: Finding) -> list[Json]:
@@ -113,7 +114,7 @@ def _history(state: State, finding: Finding) -> Json:
     gone = [
         {"source": row["source"], "was": shorten(row["quote"], 400), "nearest_now": shorten(row["nearest"], 400)}
         for row in _rechecked(state, finding)
-        if row["found"] is False
+        if row["found"] is False and standing.is_public(row["source"])
     ]
     dated = standing.aging(state, finding)
     return {

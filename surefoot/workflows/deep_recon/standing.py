@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
+from surefoot.engine import captures
 from surefoot.evidence import states
 from surefoot.evidence.banned import is_banned
 from surefoot.evidence.staleness import Freshness, add_months, freshness, recheck
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Evidence, Json
-from surefoot.prose import urls
 from surefoot.prose.terms import terms
 from surefoot.report import labels
 from surefoot.slug import has_words, slug
@@ -67,9 +67,13 @@ def inherited(state: State, finding: Finding) -> Json | None:
     return row
 
 
+def is_public(ref: str) -> bool:
+    return captures.identify(ref).reach == "web"
+
+
 def has_link(finding: Finding) -> bool:
     """A claim that rests on no web page may be about the project, so it goes into no web task."""
-    return any(urls.is_url(item.source) for item in finding.claim.evidence)
+    return any(is_public(item.source) for item in finding.claim.evidence)
 
 
 def in_force(state: State, ledger: Ledger) -> list[Finding]:

@@ -85,7 +85,7 @@ def _process(frame: Frame, chosen: Settings) -> Iterator[Step]:
     what = "the engine files each report and checks its sentences against the pages that they cite"
     yield Check("imports", lambda state: list(chosen.imports), imports.file_and_check, what=what)
     yield Work("sort", imports.sort, what="assign the sentences to dimensions", size=Size(len(chosen.imports)))
-    yield Check("file", imports.filing, imports.record_results, closing=True)
+    yield Check("file", imports.filing, phase.record_results, closing=True)
     yield checking.check_papers("import")
     what = "find the passages behind paraphrased key claims"
     yield Work("locate", imports.locate, what=what, size=Size(checking.most_checkers(chosen)))

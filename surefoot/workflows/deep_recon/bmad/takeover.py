@@ -25,7 +25,7 @@ from surefoot.prose.dates import first_day, parse_date
 from surefoot.prose.secrets import safe_line
 from surefoot.prose.terms import terms
 from surefoot.state import event, timestamp
-from surefoot.workflows.deep_recon import imports, standing
+from surefoot.workflows.deep_recon import imports, phase, standing
 from surefoot.workflows.deep_recon.bmad.attribution import Passage, attribute
 from surefoot.workflows.deep_recon.settings import MEMLOG, OTHER, REPORT
 
@@ -59,7 +59,7 @@ def take_over(run: Run, step: str) -> Json:
     linked = zip(lines, links(run.folder, lines, report), strict=True)
     claims = [_claim(run, number, line, found, own) for number, (line, found) in enumerate(linked, 1)]
     task = Task(TASK, "inheritor", "The claims of the earlier run", questions=(OTHER,), step=step)
-    imports.record_results(run, [to_json({"task": task, "result": Result(claims=tuple(claims))})])
+    phase.record_results(run, [to_json({"task": task, "result": Result(claims=tuple(claims))})])
     texts = {name: decode(data) for name, data in originals.items()}
     # Now that copies are kept, the two files count as rendered, and so may be added to.
     run.record(event("rendered", files=run.state.files | {name: digest(t) for name, t in texts.items()}, beside={}))
