@@ -14,7 +14,7 @@ from surefoot.prose.terms import words_of
 from surefoot.prose.urls import canonical
 from surefoot.text import count
 
-SHOWN_PER_SOURCE = 3
+SHOWN_PER_SOURCE = 4
 
 # Worst first.
 VERDICTS = {

@@ -47,7 +47,9 @@ class Page:
     @cached_property
     def cited(self) -> CitedText:
         about = (self.document.title, self.document.published, self.document.version) if self.document else ()
-        return CitedText(self.name, self.text, "\n".join(filter(None, about)))
+        blocks = self.document.blocks if self.document else ()
+        headings = [block.first for block in blocks if block.kind in ("heading", "term")]
+        return CitedText(self.name, self.text, "\n".join(filter(None, about)), headings)
 
 
 def open_pages(urls: Sequence[str], network: Network, timeout: float, progress: Callable[[], None]) -> dict[str, Page]:

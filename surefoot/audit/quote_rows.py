@@ -3,10 +3,11 @@
 import os
 import signal
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -141,9 +142,11 @@ def _check_file(rows: list[Row]) -> dict[Row, Result]:
 
 def _check(rows: list[Row], document: Document | Exception) -> dict[Row, Result]:
     haystack = Haystack(document.text) if isinstance(document, Document) else None
+    # A secret is known by what stands around it, so the text is redacted whole, before a passage is cut from it.
+    redacted = cache(lambda: Haystack(redact(haystack.text if haystack else "").text))
     results = {}
     for row in rows:
-        result = _grade(row.quote, haystack) if haystack else Result("unreadable", reason=str(document))
+        result = _grade(row.quote, haystack, redacted) if haystack else Result("unreadable", reason=str(document))
         results[row] = replace(result, figures=check_figures(row.claim, [row.quote])) if row.claim else result
     return results
 
@@ -160,8 +163,7 @@ def _read_local(name: str) -> Document | Exception:
     return InputError("There is no such file. Give a path from the current folder, or a URL that starts with https://.")
 
 
-def _grade(quote: str, haystack: Haystack) -> Result:
+def _grade(quote: str, haystack: Haystack, redacted: Callable[[], Haystack]) -> Result:
     if haystack.find(quote):
         return Result("matched")
-    nearest = haystack.nearest(quote)
-    return Result("mismatch", nearest=nearest and redact(nearest).text)
+    return Result("mismatch", nearest=redacted().nearest(quote))

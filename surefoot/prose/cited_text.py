@@ -2,27 +2,33 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nlargest
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from surefoot.prose.displayed import displayed
 from surefoot.prose.passages import sentence_spans
 from surefoot.prose.quotes import Haystack, Span
+from surefoot.prose.sentences import without_examples
 from surefoot.prose.support import Support
-from surefoot.prose.terms import terms, words_of
+from surefoot.prose.terms import terms, word_pattern, word_terms, words_of
 
-LONGEST_PASSAGE = 700
+LONGEST_PASSAGE = 900
 PASSAGES_PER_SOURCE = 4
-SHORTLIST = 60
-# What a word counts for if it is only in the sentence's context, or only next to the passage.
-CONTEXT_SHARE = 0.7
-NEIGHBOUR_SHARE = 0.35
+WINDOW_SENTENCES = 6
+SHORTLIST = 150
+# What a word counts for if the report has it only in the sentence's context, or only over its column.
+CONTEXT_SHARE, COLUMN_SHARE = 0.7, 0.25
+# What it counts for if the source has it only in the passage's paragraph, or only in the heading above.
+NEIGHBOUR_SHARE, HEADING_SHARE = 0.5, 0.7
+RARITY_POWER = 1.5
+PHRASE_SHARE = 1.3  # beside the same word as in the sentence
+SHOWN_SHARE = 0.6  # once a better passage has shown it
 # A passage that scores far below the best shares a word or a number with the sentence, and not its subject.
-SHARE_OF_BEST = 0.5
+SHARE_OF_BEST = 0.4
 MENU_TERMS = 6
 USUAL_TERMS = 16
 
@@ -38,14 +44,23 @@ class Passage:
 
 @dataclass(frozen=True)
 class Query:
-    """What a sentence is about. `context` is what a reader has in mind on reaching it, such as its row's name."""
+    """What a sentence is about. In a table, `context` is the name of its row, and after a bar that of its column."""
 
     sentence: str
     context: str = ""
 
     @cached_property
     def shares(self) -> dict[str, float]:
-        return dict.fromkeys(terms(self.context), CONTEXT_SHARE) | dict.fromkeys(terms(self.sentence), 1.0)
+        row, _, column = self.context.partition(" | ")
+        texts = ((column, COLUMN_SHARE), (row, CONTEXT_SHARE), (without_examples(self.sentence), 1.0))
+        shares: dict[str, float] = {}
+        for text, share in texts:
+            for word in word_pattern(text).findall(text):
+                # A name such as `PostgreSQL` counts once, and its parts add little.
+                for at, term in enumerate(word_terms(word)):
+                    own = share / 4 if at and word.isascii() else share
+                    shares[term] = max(shares.get(term, 0), own)
+        return shares
 
     @cached_property
     def phrases(self) -> set[tuple[str, str]]:
@@ -53,10 +68,10 @@ class Query:
 
 
 class CitedText:
-    def __init__(self, name: str, text: str, about: str = "") -> None:
-        """`about` holds for all of the text: its title, date and version."""
+    def __init__(self, name: str, text: str, about: str = "", headings: Collection[int] = ()) -> None:
+        """`about` holds for all of the text: its title, date and version. `headings` are line numbers, from 1."""
         self.name, self.text, self.about = name, text, about
-        self.haystack = Haystack(text)
+        self.haystack, self._headings = Haystack(text), frozenset(headings)
 
     def find(self, words: str) -> Span | None:
         """Capitals are ignored: writers fit a quotation to their sentence, and browsers match links that way."""
@@ -82,15 +97,21 @@ class CitedText:
         for term, weight in weights.items():
             for at in self._holders[term]:
                 rough[at] += weight
-        scores = {at: self._score(at, query, weights) for at in nlargest(SHORTLIST, rough, key=rough.__getitem__)}
+        # What follows a heading may not repeat its words.
+        rough |= {at + 1: max(rough[at], rough.get(at + 1, 0)) for at in rough if self._opens_section(at)}
+        shortlist = nlargest(SHORTLIST, rough, key=rough.__getitem__)
+        shares = {at: self._shares(at, query, weights) for at in sorted(shortlist)}
+        left = dict(weights)
         chosen: list[tuple[float, Passage]] = []
         taken: set[int] = set()
-        for at in sorted(scores, key=lambda at: (-scores[at], at)):
-            if at not in taken and len(chosen) < PASSAGES_PER_SOURCE:
-                window = self._window(at, taken)
-                taken.update(window)
-                text = self.text[self._sentences[window[0]].start : self._sentences[window[-1]].end]
-                chosen.append((scores[at], Passage(self.name, text, self._words(at))))
+        while len(chosen) < PASSAGES_PER_SOURCE and (free := [at for at in shares if at not in taken]):
+            at = max(free, key=lambda at: _weighed(shares[at], left))
+            window = self._window(at, taken)
+            taken.update(window)
+            text = self.text[self._sentences[window[0]].start : self._sentences[window[-1]].end]
+            chosen.append((_weighed(shares[at], weights), Passage(self.name, text, self._words(at))))
+            # The next passage should show what this one does not.
+            left |= {term: left[term] * SHOWN_SHARE for term in left.keys() & self._terms[at]}
         return chosen
 
     def likeness(self, passage: Passage, query: Query) -> float:
@@ -102,30 +123,34 @@ class CitedText:
 
     def _weights(self, query: Query) -> dict[str, float]:
         total = max(len(self._sentences), 50)
-        known = {term: share for term, share in query.shares.items() if term in self._holders}
-        return {term: share * math.log(1 + total / len(self._holders[term])) for term, share in known.items()}
+        known = [(term, share) for term, share in query.shares.items() if term in self._holders]
+        return {term: share * math.log(1 + total / len(self._holders[term])) ** RARITY_POWER for term, share in known}
 
-    def _score(self, at: int, query: Query, weights: dict[str, float]) -> float:
-        own = self._terms[at]
-        beside = {term for other in self._terms[max(0, at - 2) : at + 2] for term in other}.difference(own)
-        counts = Counter(term for term in own if term in weights)
-        score = sum(weights[term] * (1 + 0.15 * math.log(times)) for term, times in counts.items())
-        score += sum(min(weights[a], weights[b]) / 2 for a, b in query.phrases.intersection(pairwise(own)))
-        score /= 0.85 + 0.15 * max(1, len(own) / USUAL_TERMS)
-        score += NEIGHBOUR_SHARE * sum(weights.get(term, 0) for term in beside)
-        words = self._words(at)
+    def _shares(self, at: int, query: Query, wanted: Collection[str]) -> dict[str, float]:
+        """How strongly a sentence of this text has each of the wanted terms."""
+        own, heading, words = self._terms[at], self._sections[at], self._words(at)
+        shares = {term: NEIGHBOUR_SHARE for other in self._window(at, set()) for term in self._terms[other]}
+        shares |= dict.fromkeys(() if heading is None else self._terms[heading], HEADING_SHARE)
+        length = 0.85 + 0.15 * max(1, len(own) / USUAL_TERMS)
+        in_phrase = {term for pair in query.phrases.intersection(pairwise(own)) for term in pair}
+        shares |= {term: (PHRASE_SHARE if term in in_phrase else 1) / length for term in own}
         is_menu = len(own) < MENU_TERMS and words[-1].isalnum() and " | " not in words
-        return score / 2 if is_menu else score
+        return {term: share / 2 if is_menu else share for term, share in shares.items() if term in wanted}
 
     def _window(self, at: int, taken: set[int]) -> range:
-        """A sentence with the one before it and two after, where there is room: "It" needs its subject."""
+        """A sentence with as much of its paragraph as there is room for, and in any case with its neighbours."""
         first = last = at
-        for other in (at + 1, at - 1, at + 2):
-            if 0 <= other < len(self._sentences) and other not in taken and first - 1 <= other <= last + 1:
-                start, end = min(first, other), max(last, other)
-                if self._sentences[end].end - self._sentences[start].start <= LONGEST_PASSAGE:
-                    first, last = start, end
+        for other in (at + step * side for step in range(1, WINDOW_SENTENCES) for side in (1, -1)):
+            if not (0 <= other < len(self._sentences) and other not in taken and first - 1 <= other <= last + 1):
+                continue
+            start, end = min(first, other), max(last, other)
+            belongs = abs(other - at) == 1 or self._lines[other] == self._lines[at]
+            if belongs and self._sentences[end].end - self._sentences[start].start <= LONGEST_PASSAGE:
+                first, last = start, end
         return range(first, last + 1)
+
+    def _opens_section(self, at: int) -> bool:
+        return self._sections[at] == at and at + 1 < len(self._sentences)
 
     def _words(self, at: int) -> str:
         return self.text[self._sentences[at].start : self._sentences[at].end]
@@ -145,6 +170,17 @@ class CitedText:
     @cached_property
     def _starts(self) -> list[int]:
         return [sentence.start for sentence in self._sentences]
+
+    @cached_property
+    def _lines(self) -> list[int]:
+        breaks = (self.text.count("\n", start, end) for start, end in pairwise([0, *self._starts]))
+        return list(accumulate(breaks, initial=1))[1:]
+
+    @cached_property
+    def _sections(self) -> list[int | None]:
+        """For each sentence, the heading that it stands under."""
+        own = (at if line in self._headings else None for at, line in enumerate(self._lines))
+        return list(accumulate(own, lambda last, at: last if at is None else at))
 
     @cached_property
     def _terms(self) -> list[list[str]]:
@@ -169,6 +205,10 @@ def nearest(texts: Sequence[CitedText], query: Query) -> list[Passage]:
         worded = [(score, passage) for score, passage in close if words & words_of(passage.text)]
         found += [(place, -score, passage) for place, (score, passage) in enumerate(worded or close)]
     return [passage for _, _, passage in sorted(found, key=lambda row: row[:2])]
+
+
+def _weighed(shares: dict[str, float], weights: dict[str, float]) -> float:
+    return sum(share * weights[term] for term, share in shares.items())
 
 
 def _lower(text: str) -> str:

@@ -39,7 +39,7 @@ def test_a_figure_is_an_error_only_where_the_source_has_another(surefoot, page):
     sentences = ["It moved 900 litres", "The pump has 14 blades", "The pump cut costs by 35%"]
     result = audit(surefoot, "\n\n".join(f"{each} ([A]({page}))." for each in sentences), code=1)
     assert verdicts(result) == ["mismatch", "doubtful", "doubtful"]
-    assert result["findings"][0]["words"] == "1,250 litres"
+    assert result["findings"][0]["words"] == "1,250"
 
 
 def test_a_cell_is_matched_with_the_name_of_its_row(surefoot, page):

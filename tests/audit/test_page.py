@@ -31,7 +31,7 @@ def test_outside_text_stays_text_and_the_page_can_be_written_again(surefoot, wri
 
 def test_a_problem_shows_the_deciding_words_and_opens_its_note(written):
     with open_page(written) as page:
-        assert page.locator(".problems mark").all_inner_texts() == ["of water", "1,250 litres"]
+        assert page.locator(".problems mark").all_inner_texts() == ["of water", "1,250"]
         found, mismatch, _ = page.locator(".report .note").all()
         assert not found.locator("blockquote").is_visible()
         found.locator("summary").press("Enter")

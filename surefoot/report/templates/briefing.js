@@ -104,7 +104,8 @@ function reweigh(matrix) {
     .map((item) => ({ item, column: Number(item.dataset.column), ...total(scores[item.dataset.column], weights) }))
     .map((entry) => ({ ...entry, open: entry.points ? Number(entry.item.dataset.open) : UNSCORED }))
     .sort((a, b) => a.open - b.open || b.points - a.points || b.low - a.low || a.column - b.column);
-  const leaders = ranking.filter(({ open, points }) => points && open === ranking[0].open && points === ranking[0].points);
+  const fewestOpen = Math.min(...ranking.map(({ item }) => item.dataset.open));
+  const leaders = ranking.filter(({ open, points }) => open === fewestOpen && points === ranking[0].points);
   const footer = all(matrix, "tfoot tr:last-child td").slice(2);
   for (const entry of ranking) {
     entry.item.classList.toggle("leads", leaders.includes(entry));
