@@ -106,6 +106,19 @@ def hosts(value: Any) -> list[str]:
     return [host for entry in entries for host in entry.replace(",", " ").split()]
 
 
+def host_headers(value: Any) -> list[str]:
+    # What is wrong is not shown: it may be the secret itself.
+    if not all(re.fullmatch(r"(https?://)?[^/=@]+/?=[A-Za-z0-9-]+:[A-Z_][A-Z0-9_]*", entry) for entry in hosts(value)):
+        raise Fault(
+            "must list HOST=HEADER:VARIABLE, as in wiki.example=Authorization:WIKI_LOGIN, with no secret in it."
+        )
+    return hosts(value)
+
+
+def search_providers(value: Any) -> list[str]:
+    return [choice("searxng", "brave", "tavily", "exa")(name) for name in hosts(value)]
+
+
 def code(value: Any) -> str:
     if not isinstance(value, str) or not CODE.fullmatch(value.strip()):
         raise Fault(f'needs a code of letters, digits and hyphens, such as "user-voice", not {shown(value)}.')
@@ -175,10 +188,12 @@ TABLES: dict[str, dict[str, Rule]] = {
     "run": {"worker": text},
     "services": {
         "allow_hosts": hosts,
-        "searxng_url": url,
-        "brave_api_key": text,
-        "wayback_url": url,
-        "crossref_url": url,
+        "host_headers": host_headers,
+        "contact": text,
+        "search_providers": search_providers,
+        **{f"{name}_api_key": text for name in ("brave", "tavily", "exa", "github", "stackexchange", "openalex")},
+        **{f"{name}_url": url for name in ("searxng", "brave", "tavily", "exa", "wayback", "github", "depsdev")},
+        **{f"{name}_url": url for name in ("crossref", "openalex", "arxiv", "stackexchange", "hn")},
     },
 }
 TABLE_OF = {key: table for table, rules in TABLES.items() for key in rules}

@@ -7,13 +7,10 @@ from surefoot.config.check import check_layer, refuse
 from surefoot.config.layers import parse_toml, read_layer, user_layer
 from surefoot.config.rules import TABLES, Fault
 
-VARIABLES = {
-    "allow_hosts": "SUREFOOT_ALLOW_HOSTS",
-    "searxng_url": "SUREFOOT_SEARXNG_URL",
-    "brave_api_key": "BRAVE_API_KEY",
-    "wayback_url": "SUREFOOT_WAYBACK_URL",
-    "crossref_url": "SUREFOOT_CROSSREF_URL",
-}
+# Keys go by the names that each service's own tools use.
+VARIABLES = {key: key.upper() if key.endswith("_key") else f"SUREFOOT_{key.upper()}" for key in TABLES["services"]}
+VARIABLES["github_api_key"] = "GH_TOKEN"
+SECOND_CHOICE = {"GH_TOKEN": "GITHUB_TOKEN"}
 
 
 class Service(NamedTuple):
@@ -23,8 +20,15 @@ class Service(NamedTuple):
 
 def services() -> dict[str, Any]:
     """The keyword arguments of `Network`."""
-    values = {key: service.value for key, service in chosen_services().items()}
-    return dict.fromkeys(VARIABLES, "") | values | {"allow_hosts": tuple(values.get("allow_hosts", ()))}
+    unset = {key: rule("") for key, rule in TABLES["services"].items()}
+    values = unset | {key: service.value for key, service in chosen_services().items()}
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}
+
+
+def variables() -> list[str]:
+    """Every variable that reading and searching may need."""
+    named = [entry.rpartition(":")[2] for entry in services()["host_headers"]]
+    return [*VARIABLES.values(), *SECOND_CHOICE.values(), *named]
 
 
 def chosen_services() -> dict[str, Service]:
@@ -33,7 +37,8 @@ def chosen_services() -> dict[str, Service]:
     document = parse_toml(read_layer(layer), layer.label)
     values, faults, _ = check_layer(layer, {name: table for name, table in document.items() if name != "workflow"})
     chosen = {key: Service(value, layer.label) for key, value in values.items() if key in VARIABLES}
-    for key, variable in VARIABLES.items():
+    for key, first in VARIABLES.items():
+        variable = first if os.environ.get(first) else SECOND_CHOICE.get(first, first)
         try:
             if value := TABLES["services"][key](os.environ.get(variable, "")):
                 chosen[key] = Service(value, variable)

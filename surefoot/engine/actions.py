@@ -9,22 +9,28 @@ from surefoot.engine.journal import Run
 from surefoot.errors import RefusedError
 from surefoot.model import Json, Source, Task
 from surefoot.prose.quotes import Haystack
-from surefoot.sources.liveness import check_links
+from surefoot.sources.liveness import Link, check_links
 
 PARALLEL_FETCHES = 8
 
 
 def check_liveness(run: Run, urls: list[str]) -> Json:
     """The liveness gate. `failed` says why the check as a whole tells nothing."""
+    sources = run.state.sources
+    # The service that holds these gave their text in this run. Its pages may turn a program away.
+    links = {
+        url: Link(url, "live", 200).to_json() for url in urls if url in sources and sources[url].details.get("via")
+    }
     try:
-        links = {link.url: link.to_json() for link in check_links(urls, captures.network())}
+        links |= {
+            link.url: link.to_json() for link in check_links([u for u in urls if u not in links], captures.network(run))
+        }
     except Exception as error:  # Whatever broke, the report has to come out and say so.
         return {"links": [], "failed": str(error) or type(error).__name__}
+    links = {url: links[url] for url in urls}
     for url, link in links.items():
-        source = run.state.sources.get(url)
-        if source and source.snapshot:
-            # The quotes were found in this copy. A soft 404 would pass for live, since no body is read here.
-            link |= {"status": "wayback", "wayback_url": source.snapshot}
+        if url in sources and sources[url].snapshot:  # the quotes were found in this copy
+            link |= {"status": "wayback", "wayback_url": sources[url].snapshot}
     silent = all(link["status"] == "unknown" and not link.get("http_status") for link in links.values())
     failed = f"no link could be tried ({next(iter(links.values())).get('note')})" if silent else ""
     return {"links": list(links.values()), "failed": failed}

@@ -48,13 +48,16 @@ def scope(run: Run) -> Scope:
 def open_for(run: Run, task: Task, name: str) -> Source:
     """The source that a worker names, captured if it is new. Raises RefusedError if the task may not have it."""
     ref, reader = identify(name)
+    # The engine captures a URL as it was listed, which may not be the reader's own spelling.
+    written = urls.canonical(name) if urls.is_url(name) else ref
+    ref = written if written in run.state.sources else ref
     known = run.state.sources.get(ref)
     if known and (ref in task.sources or (known.kind == "command" and task.access != "web")):
         return capture(run, ref)
     if ref.startswith(RESOURCE) and (task.access == "web" or task.permit.resources):
         return capture(run, ref)
     _check_reach(task, ref, reader.reach)
-    if (sites := task.permit.sites) and not any(urls.covers(site, ref) for site in sites):
+    if (sites := task.permit.sites) and not any(urls.covers(site, url) for site in sites for url in (ref, written)):
         raise RefusedError(f"{redact_url(ref)} is outside the approved scope, which is: {', '.join(sites)}.")
     if task.access == "local":
         try:
@@ -111,14 +114,22 @@ def _is_outdated(state: State, source: Source) -> bool:
     return source.at < max(str(row["at"]) for row in state.history if row.get("new_phase"))
 
 
-def _read(run: Run, ref: str) -> tuple[Source, Document | None]:
+def keep(run: Run, ref: str, reading: readers.Reading) -> Source:
+    """Capture a page that has been read already. Nothing is fetched or charged."""
+    rules.check_url(run.state, ref)
+    with locked(cache.lock_for(run, ref)):
+        run.refresh()
+        return _captured(run, ref) or record(run, *_read(run, ref, reading))
+
+
+def _read(run: Run, ref: str, reading: readers.Reading | None = None) -> tuple[Source, Document | None]:
     kind = "url" if urls.is_url(ref) else "resource" if ref.startswith(RESOURCE) else "file"
     source = Source(ref, kind, timestamp(time.time()), publisher=urls.publisher(ref) if kind == "url" else "local")
     try:
         if kind == "resource":
             raise UnreadableError("unsupported", "Only the worker's connector can open this resource.")
-        reading = readers.read_or_archived(ref, readers.Means(network(run), scope(run)))
-        if reading.address and is_banned(run.state, reading.address):
+        reading = reading or readers.read_or_archived(ref, readers.Means(network(run), scope(run)))
+        if any(url and is_banned(run.state, url) for url in (reading.address, reading.details.get("text_from"))):
             raise UnreadableError("out-of-scope", f"{ref} redirects to a source that this project bans.")
     except UnreadableError as error:
         return replace(source, problem=error.kind, note=_note(str(error))), None

@@ -10,7 +10,7 @@ from surefoot.prose.secrets import redact_url
 from surefoot.sources import guard, service
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.network import Network
-from surefoot.sources.retries import retry_pause
+from surefoot.sources.private import header_for
 from surefoot.sources.target import host_of, parse_target
 
 NAME = "The archive"
@@ -30,7 +30,6 @@ INDEX_REQUESTS_A_MINUTE = 25
 PAUSE_SECONDS = 60
 
 _lock = threading.Lock()
-_paused_until: dict[str, float] = {}
 _index_requests: list[float] = []
 
 
@@ -54,20 +53,21 @@ def find_snapshot(url: str, network: Network, *, timeout: float = 10.0) -> str |
 
 def _refuse_confidential(url: str, network: Network) -> None:
     """Asking tells the archive the URL."""
-
     target = parse_target(url)
     address = guard.as_address(target.host)
     is_private = guard.is_local_name(target.host) or (address is not None and not guard.is_public(address))
-    if not network.wayback_url and (is_private or guard.is_listed(target, network.allow_hosts)):
+    is_listed = guard.is_listed(target, network.allow_hosts) or header_for(url, network)
+    if not network.wayback_url and (is_private or is_listed):
         raise UnreadableError("guarded", "The public archive is not asked about a private host.")
     if redact_url(url) != url:
         raise UnreadableError("guarded", "The archive is not asked about a URL that holds a secret.")
 
 
 def _closest(endpoint: str, url: str, network: Network, deadline: Deadline) -> str | None:
-    snapshots = service.field(_ask(endpoint, {"url": url}, network, deadline), "archived_snapshots")
+    archive = _service(endpoint, network, deadline)
+    snapshots = service.field(_ask(archive, {"url": url}), "archived_snapshots")
     if not isinstance(snapshots, dict):
-        raise service.unexpected(NAME)
+        raise archive.unexpected()
     available, status, address = (service.field(snapshots, "closest", key) for key in ("available", "status", "url"))
     if not available or str(status) != "200" or not isinstance(address, str) or not host_of(address):
         return None
@@ -80,22 +80,25 @@ def _indexed(url: str, network: Network, deadline: Deadline) -> str | None:
         if len(_index_requests) >= INDEX_REQUESTS_A_MINUTE:
             raise _rate_limited()
         _index_requests.append(time.monotonic())
-    match _ask(INDEX_URL, {"url": url, **NEWEST_GOOD_CAPTURE}, network, deadline):
+    index = _service(INDEX_URL, network, deadline)
+    match _ask(index, {"url": url, **NEWEST_GOOD_CAPTURE}):
         case [_, *_, [str(timestamp), str(original)]]:
             return f"{SNAPSHOT_URL}/{timestamp}/{original}"
         case [] | [_]:
             return None
-    raise service.unexpected(NAME)
+    raise index.unexpected()
 
 
-def _ask(endpoint: str, query: dict[str, str], network: Network, deadline: Deadline) -> Any:
-    if time.monotonic() < _paused_until.get(endpoint, 0):
-        raise _rate_limited()
-    reply = service.ask(NAME, endpoint, query, network, deadline, retries=0)
+def _service(endpoint: str, network: Network, deadline: Deadline) -> service.Service:
+    return service.Service(NAME, endpoint, network, deadline, retries=0, quota="archive")
+
+
+def _ask(archive: service.Service, query: dict[str, str]) -> Any:
+    reply = archive.ask(query=query)
     if reply.status == 429:
-        _paused_until[endpoint] = time.monotonic() + max(PAUSE_SECONDS, retry_pause(429, reply.headers) or 0)
+        archive.back_off(PAUSE_SECONDS)
         raise _rate_limited()
-    return service.json_of(NAME, reply)
+    return archive.json_of(reply)
 
 
 def _rate_limited() -> UnreadableError:

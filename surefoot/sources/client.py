@@ -1,37 +1,36 @@
-"""The one HTTP client: redirects, cookies, retries and a cap per host, all within one deadline.
+"""The one HTTP client: redirects, refreshes, cookies, retries and a cap per host, all within one deadline.
 
-Nothing here imports `http.client` or `email` before a request is on its way. They load while the server answers.
+The loop is ours because httpx would send a key's header on to another origin, and would not ask the guard.
 """
 
 import threading
 import time
-import urllib.request
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from email.message import Message
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
-from urllib.parse import quote, urljoin
+from urllib.parse import quote, urldefrag, urljoin
 
 from surefoot import __version__, limits
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
-from surefoot.sources import body
-from surefoot.sources.connection import exchange
+from surefoot.sources import pauses, refresh
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.retries import retry_pause
-from surefoot.sources.target import URL_PUNCTUATION, Target, parse_target
+from surefoot.sources.target import URL_PUNCTUATION, parse_target
 
 if TYPE_CHECKING:
-    from http.client import HTTPResponse
+    import httpx
 
 HEADERS = {
     "User-Agent": f"Mozilla/5.0 (compatible; surefoot/{__version__})",
     "Accept": "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8",
     "Accept-Language": "en,*;q=0.5",
-    "Accept-Encoding": "gzip",
+    "Accept-Encoding": "gzip, br, zstd",
+    "Connection": "close",
 }
 REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 SNIFF_SECONDS = 2.0
+BYTES = "latin-1"  # so that a cookie or an address goes back as it came
 
 _slots: dict[str, threading.Semaphore] = {}
 
@@ -40,20 +39,26 @@ _slots: dict[str, threading.Semaphore] = {}
 class Request:
     url: str
     allowed: tuple[str, ...]
-    method: Literal["GET", "HEAD"] = "GET"
+    method: Literal["GET", "POST"] = "GET"
     read: Literal["nothing", "start", "whole"] = "whole"
     limit: int = limits.PAGE_BYTES
     retries: int = 2
-    # Seconds that one exchange may take, to keep some of the deadline for another way of asking.
-    patience: float = float("inf")
-    # Sent to the first URL's origin alone: they may hold a key.
+    # These two go to the first URL's origin alone: they may hold a key. An empty header is left out.
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    content: bytes = field(default=b"", repr=False)
+    is_page: bool = False  # so its refresh is followed
+    stays: bool = False  # on the first URL's origin
+    reads_errors: bool = False  # a service says in the body why it refused
+    direct: bool = False  # past any proxy
+    shared: Path | None = None  # where a run's workers note their pauses
+    quota: str = ""  # which of a service's limits it counts against
+    gap: float = 0.0  # the seconds that the service wants between requests
 
 
 @dataclass(frozen=True)
 class Reply:
     status: int
-    headers: Message
+    headers: Mapping[str, str]  # whatever the case of the name
     body: bytes
     is_whole: bool
     trail: tuple[str, ...]  # every URL asked, in order
@@ -72,79 +77,85 @@ class Reply:
 
 
 def send(request: Request, deadline: Deadline) -> Reply:
-    """The final reply, whatever its status. Only a successful reply's body is read."""
+    """The final reply, whatever its status."""
+    import httpx  # here, so that a command which fetches nothing does not pay for it
+
     try:
-        return _follow(request, deadline)
-    except Exception as error:
-        from http.client import HTTPException
-
-        if isinstance(error, OSError | HTTPException | ValueError):
-            raise _explain(error, deadline) from None
-        raise
+        return _follow(request, httpx.Cookies(), deadline)
+    except (OSError, ValueError, httpx.InvalidURL) as error:
+        raise _explain(error, deadline) from None
 
 
-def _follow(request: Request, deadline: Deadline) -> Reply:
-    trail, retries = [request.url], request.retries
-    cookies: list[tuple[str, HTTPResponse]] = []
+def pace_of(request: Request, url: str) -> pauses.Pace:
+    return pauses.Pace(f"{parse_target(url).origin} {request.quota}", request.shared, request.gap)
+
+
+def _follow(request: Request, cookies: "httpx.Cookies", deadline: Deadline) -> Reply:
+    trail: tuple[str, ...] = (request.url,)
+    retries = request.retries
     while len(trail) <= limits.REDIRECTS + 1:
-        target = parse_target(trail[-1])
-        response, content, is_whole = _ask(request, target, _headers(request, target, cookies), deadline)
-        pause = retry_pause(response.status, response.headers) if retries else None
-        if response.status in REDIRECT_STATUSES and (location := response.headers.get("Location")):
-            trail.append(urljoin(trail[-1], quote(location.strip(), URL_PUNCTUATION + "#", encoding="latin-1")))
-        elif pause is not None and deadline.allows(pause + 0.1):
+        pace = pace_of(request, trail[-1])
+        pace.wait(deadline)
+        reply = _ask(request, trail, cookies, deadline)
+        if asked := pauses.asked_pause(reply.status, reply.headers):
+            pace.hold(asked)
+        pause = pauses.RETRY_SECONDS.get(reply.status) if asked is None else asked
+        if onward := _onward(request, reply):
+            trail += (onward,)
+        elif retries and pause is not None and "cf-mitigated" not in reply.headers and deadline.allows(pause + 0.1):
             retries -= 1
             time.sleep(pause)
         else:
-            return Reply(response.status, response.headers, content, is_whole, tuple(trail))
-        if "Set-Cookie" in response.headers:
-            cookies.append((target.url, response))
+            return reply
     if trail[-1] in trail[:-1]:
-        raise UnreadableError("not-found", "The URL redirects in a loop.", response.status)
-    raise too_many_redirects(response.status)
+        raise UnreadableError("not-found", "The URL redirects in a loop.", reply.status)
+    too_many = f"The URL redirects more than {limits.REDIRECTS} times. {ANOTHER_SOURCE}"
+    raise UnreadableError("unreachable", too_many, reply.status)
 
 
-def too_many_redirects(status: int) -> UnreadableError:
-    return UnreadableError(
-        "unreachable", f"The URL redirects more than {limits.REDIRECTS} times. {ANOTHER_SOURCE}", status
-    )
+def _onward(request: Request, reply: Reply) -> str | None:
+    if reply.status in REDIRECT_STATUSES and (location := reply.headers.get("Location")):
+        return urljoin(reply.url, quote(location.strip(), URL_PUNCTUATION + "#", encoding=BYTES))
+    address = refresh.destination(reply.headers, reply.body) if request.is_page and reply.ok else None
+    try:
+        url = None if address is None else urljoin(reply.url, address)
+    except ValueError:
+        return None
+    # A page that comes round again is only reloading, unless it has just set the cookie that lets a browser in.
+    visits = sum(urldefrag(seen).url == urldefrag(url or "").url for seen in reply.trail)
+    return url if visits == 0 or (visits == 1 and "Set-Cookie" in reply.headers) else None
 
 
-def _headers(request: Request, target: Target, cookies: list[tuple[str, "HTTPResponse"]]) -> dict[str, str]:
-    headers = dict(HEADERS)
-    if request.headers and target.origin == parse_target(request.url).origin:
-        headers |= request.headers
-    if cookies:
-        headers |= _cookie_header(cookies, target.url)
-    return headers
+def _ask(request: Request, trail: tuple[str, ...], cookies: "httpx.Cookies", deadline: Deadline) -> Reply:
+    import httpx
 
+    from surefoot.sources import body, connection
 
-def _cookie_header(cookies: list[tuple[str, "HTTPResponse"]], url: str) -> dict[str, str]:
-    """From the replies that set cookies, each with its URL. Few redirects do, so the slow imports wait for one."""
-    import http.cookiejar
-
-    jar, request = http.cookiejar.CookieJar(), urllib.request.Request(url)
-    for sender, response in cookies:
-        jar.extract_cookies(response, urllib.request.Request(sender))
-    jar.add_cookie_header(request)
-    return dict(request.unredirected_hdrs)
-
-
-def _ask(
-    request: Request, target: Target, headers: dict[str, str], deadline: Deadline
-) -> tuple["HTTPResponse", bytes, bool]:
+    target = parse_target(trail[-1])
+    is_own = target.origin == parse_target(request.url).origin
+    if request.stays and not is_own:
+        raise UnreadableError("blocked", f"The page leads on to {target.host}, so its login may have been refused.")
+    headers = {name: value for name, value in (HEADERS | dict(request.headers if is_own else {})).items() if value}
+    method, content = (request.method, request.content) if is_own else ("GET", b"")
+    sent = httpx.Request(method, target.url, headers=headers, content=content or None)
+    sent.headers.encoding = BYTES
+    cookies.set_cookie_header(sent)
     with (
         _slot(target.host, deadline),
-        exchange(request.method, target, headers, request.allowed, deadline.at_most(request.patience)) as opened,
+        connection.exchange(sent, target, request.allowed, deadline, direct=request.direct and is_own) as opened,
     ):
-        response, reader = opened
-        if request.read == "nothing" or not 200 <= response.status < 300:
-            return response, b"", False
-
-        if request.read == "whole":
-            return response, body.read_whole(response, request.limit), True
-        reader.deadline = deadline.at_most(SNIFF_SECONDS)
-        return response, *body.read_start(response, limits.SNIFF_BYTES)
+        response, raw, dialler = opened
+        response.headers.encoding = BYTES
+        if "Set-Cookie" in response.headers:
+            cookies.extract_cookies(response)
+        if request.read == "nothing" or not (response.is_success or request.reads_errors):
+            data, is_whole = b"", False
+        elif request.read == "whole" and response.is_success:
+            data, is_whole = body.read_whole(response.headers, raw, request.limit), True
+        else:
+            dialler.deadline = deadline.at_most(SNIFF_SECONDS)
+            data, is_whole = body.read_start(response.headers, raw, limits.SNIFF_BYTES)
+    return Reply(response.status_code, response.headers, data, is_whole, trail)
 
 
 @contextmanager
@@ -161,8 +172,8 @@ def _slot(host: str, deadline: Deadline) -> Iterator[None]:
 def _explain(error: Exception, deadline: Deadline) -> UnreadableError:
     if isinstance(error, TimeoutError):
         return UnreadableError("timeout", f"No complete answer came within {deadline.seconds:g} s.")
-    if isinstance(error, ConnectionRefusedError):
-        return UnreadableError("not-found", "The host refused the connection.")
+    if isinstance(error, ConnectionRefusedError):  # as a server does while it restarts
+        return UnreadableError("unreachable", "The host refused the connection.")
     if isinstance(error, OSError):
         return UnreadableError("unreachable", f"The connection broke ({error.strerror or 'closed without a reply'}).")
     return UnreadableError("unreachable", "The server's reply was cut short or is not valid HTTP.")

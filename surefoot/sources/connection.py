@@ -1,102 +1,148 @@
-"""One request on one connection: to an address that the guard checked, or through the user's proxy."""
+"""One request on one connection: to an address that the guard checked, or through the user's proxy.
+
+httpx's own transport takes no dialler, so its connection pool, httpcore, is used directly. Only `client` imports this.
+"""
 
 import errno
-import io
 import math
+import os
 import socket
-import sys
+import ssl
 import threading
-import time
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import chain, zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import httpcore
+import httpx
+from socksio import SOCKSError
 
 from surefoot import limits
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.sources import guard, resolver, tls
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.proxy import Proxy, proxy_for
 from surefoot.sources.target import Target
-
-if TYPE_CHECKING:
-    from http.client import HTTPResponse
 
 OUR_FAULT = {errno.ENETUNREACH, errno.ENETDOWN, errno.EHOSTUNREACH, errno.EACCES, errno.EPERM, errno.EMFILE}
 OUR_FAULT |= {errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT}
 SECONDS_PER_ADDRESS = 2.0
-SECONDS_FOR_OTHERS = 0.025
+PROXY_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
 
 
-class TimedReader(io.RawIOBase):
-    """Stands in for a socket with http.client, and holds it to a deadline and to the limit on headers."""
+@dataclass
+class Dialler(httpcore.NetworkBackend):
+    """Connects to the addresses that were checked, whatever the name resolves to by now."""
 
-    def __init__(self, sock: socket.socket, deadline: Deadline) -> None:
-        self.sock, self.deadline = sock, deadline
-        self.header_room: float = limits.HEADER_BYTES
+    addresses: list[str] | None  # None for a proxy, which is the user's own choice
+    deadline: Deadline
+    header_room: float = limits.HEADER_BYTES
 
-    def readable(self) -> bool:
-        return True
+    def connect_tcp(self, host: str, port: int, *args: Any, **options: Any) -> httpcore.NetworkStream:
+        if self.addresses is not None:
+            return Bounded(_connect(self.addresses, port, self.deadline), self)
+        try:
+            return Bounded(_connect(resolver.look_up(host, self.deadline), port, self.deadline), self)
+        except OSError:
+            fix = "Check HTTP_PROXY, HTTPS_PROXY and ALL_PROXY."
+            raise UnreadableError("offline", f"The proxy at {host}:{port} does not answer. {fix}") from None
 
-    def readinto(self, buffer: Any) -> int:
-        if self.header_room <= 0:
+
+class Bounded(httpcore.NetworkStream):
+    """Holds a connection to the deadline and to the limit on headers."""
+
+    def __init__(self, stream: httpcore.NetworkStream, dialler: Dialler) -> None:
+        self.stream, self.dialler = stream, dialler
+
+    def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        if self.dialler.header_room <= 0:
             limit = limits.size(limits.HEADER_BYTES)
             raise UnreadableError("unreachable", f"The reply's headers are over the limit of {limit}. {ANOTHER_SOURCE}")
-        self.sock.settimeout(self.deadline.left())
-        size = self.sock.recv_into(buffer)
-        self.header_room -= size
-        return size
+        data = self.stream.read(max_bytes, self.dialler.deadline.left())
+        self.dialler.header_room -= len(data)
+        if not data:
+            self.dialler.deadline.left()  # a connection that was cut at the deadline has not ended its reply
+        return data
 
-    def makefile(self, mode: str) -> io.BufferedReader:
-        return io.BufferedReader(self)
+    def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        self.stream.write(buffer, self.dialler.deadline.left())
+
+    def start_tls(
+        self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
+    ) -> httpcore.NetworkStream:
+        seconds = self.dialler.deadline.left()
+        if self.get_extra_info("ssl_object"):
+            # Inside an https proxy's tunnel, httpcore starts its time-out again with every byte.
+            timer = threading.Timer(seconds, _cut, [self.get_extra_info("socket")])
+            timer.daemon = True
+            timer.start()
+        try:
+            return Bounded(self.stream.start_tls(ssl_context, server_hostname, seconds), self.dialler)
+        except httpcore.ConnectError as error:
+            raise tls.failure(error.__cause__) from None
+
+    def close(self) -> None:
+        self.stream.close()
+
+    def get_extra_info(self, info: str) -> Any:
+        return self.stream.get_extra_info(info)
+
+
+def _cut(sock: socket.socket) -> None:
+    with suppress(OSError):
+        socket.socket.shutdown(sock, socket.SHUT_RDWR)
 
 
 @contextmanager
 def exchange(
-    method: str, target: Target, headers: Mapping[str, str], allowed: tuple[str, ...], deadline: Deadline
-) -> Iterator[tuple["HTTPResponse", TimedReader]]:
-    """Send a request and yield the response with its body unread."""
-    proxy = proxy_for(target)
+    request: httpx.Request, target: Target, allowed: tuple[str, ...], deadline: Deadline, *, direct: bool
+) -> Iterator[tuple[httpx.Response, Iterator[bytes], Dialler]]:
+    """Send a request. Yields the response, its body as it comes off the wire, and what holds the deadline."""
+    proxy = None if direct else _proxy_for(target)
     addresses = guard.checked_addresses(target, allowed, deadline, proxied=proxy is not None)
-    path, headers = target.path, {"Host": target.authority, **headers, "Connection": "close"}
-    with ExitStack() as stack:
-        sock = _connect_to_proxy(proxy, deadline) if proxy else _connect(addresses, target.port, deadline)
-        stack.enter_context(sock)
-        if target.scheme == "https":
-            if proxy:
-                _tunnel(sock, target, proxy, deadline)
-            sock = stack.enter_context(tls.secure(sock, target.host, deadline))
-        elif proxy:
-            path, headers = target.url, {**headers, **proxy.headers}
-        reader = TimedReader(sock, deadline)
-        response = stack.enter_context(_ask(reader, method, path, headers))
-        if proxy and response.status == 407:
-            raise _proxy_refusal(response.status, target)
-        yield response, reader
+    dialler = Dialler(None if proxy else addresses, deadline)
+    context = tls.context() if target.scheme == "https" else None
+    # A tunnel or a forwarded request names an IPv6 address in brackets.
+    host = f"[{target.host}]" if ":" in target.host and proxy and b"http" in proxy.url.scheme else target.host
+    url = httpcore.URL(scheme=target.scheme, host=host, port=_port(target), target=target.path)
+    try:
+        with (
+            httpcore.ConnectionPool(context, proxy, network_backend=dialler) as pool,
+            pool.stream(request.method, url, headers=request.headers.raw, content=request.content or None) as raw,
+        ):
+            if proxy and raw.status == 407:
+                raise httpcore.ProxyError("407")
+            dialler.header_room = math.inf
+            yield (
+                httpx.Response(raw.status, headers=raw.headers, stream=httpx.ByteStream(b""), request=request),
+                _body(raw),
+                dialler,
+            )
+    except (httpcore.ProxyError, SOCKSError) as error:
+        raise _proxy_refusal(str(error), target) from None
+    except (httpcore.TimeoutException, httpcore.NetworkError, httpcore.ProtocolError) as error:
+        raise _as_built_in(error) from None
 
 
-def _ask(reader: TimedReader, method: str, path: str, headers: Mapping[str, str]) -> "HTTPResponse":
-    lines = [f"{method} {path} HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
-    # A cookie can come back from a folded header, line break and all.
-    request = "".join(line.replace("\r", " ").replace("\n", " ") + "\r\n" for line in lines) + "\r\n"
-    reader.sock.settimeout(reader.deadline.left())
-    reader.sock.sendall(request.encode("latin-1", errors="replace"))
-    if "http.client" not in sys.modules and threading.active_count() > 2:
-        time.sleep(SECONDS_FOR_OTHERS)  # loading it would hold up the threads that have yet to send
-    from http.client import HTTPResponse
-
-    with ExitStack() as on_failure:
-        response = on_failure.enter_context(HTTPResponse(reader, method=method))  # type: ignore[arg-type]
-        response.begin()
-        while response.status < 200:  # http.client would take 103 Early Hints for the answer
-            response.headers = None  # type: ignore[assignment]
-            response.begin()
-        on_failure.pop_all()
-    reader.header_room = math.inf
-    return response
+def _port(target: Target) -> int | None:
+    return target.port if target.authority == target.host_and_port else None
 
 
-def _connect(addresses: list[str], port: int, deadline: Deadline) -> socket.socket:
+def _body(response: httpcore.Response) -> Iterator[bytes]:
+    try:
+        yield from response.iter_stream()
+    except (httpcore.TimeoutException, httpcore.NetworkError, httpcore.ProtocolError) as error:
+        raise _as_built_in(error) from None
+
+
+def _as_built_in(error: Exception) -> Exception:
+    if isinstance(error, httpcore.TimeoutException):
+        return TimeoutError()
+    return error.args[0] if error.args and isinstance(error.args[0], OSError) else ValueError()
+
+
+def _connect(addresses: list[str], port: int, deadline: Deadline) -> httpcore.NetworkStream:
     """Try the families in turn, so that a broken IPv6 route costs one short wait."""
     families = zip_longest([a for a in addresses if ":" not in a], [a for a in addresses if ":" in a])
     ordered = [address for address in chain.from_iterable(families) if address]
@@ -107,39 +153,43 @@ def _connect(addresses: list[str], port: int, deadline: Deadline) -> socket.sock
             return _dial(address, port, share)
         except OSError as error:
             errors.append(error)
-    theirs = [error for error in errors if error.errno not in OUR_FAULT]
-    if not theirs:
-        fix = "Check the connection or the sandbox, or set HTTPS_PROXY."
-        raise UnreadableError("offline", f"This machine cannot reach the network ({errors[0].strerror}). {fix}")
-    raise next((error for error in theirs if not isinstance(error, ConnectionRefusedError)), theirs[0])
+    if theirs := [error for error in errors if error.errno not in OUR_FAULT]:
+        raise theirs[0]
+    fix = "Check the connection or the sandbox, or set HTTPS_PROXY."
+    raise UnreadableError("offline", f"This machine cannot reach the network ({errors[0].strerror}). {fix}")
 
 
-def _dial(address: str, port: int, seconds: float) -> socket.socket:
-    with ExitStack() as on_failure:
-        sock = on_failure.enter_context(socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET))
-        sock.settimeout(seconds)
-        sock.connect((address, port))
-        on_failure.pop_all()
-    return sock
-
-
-def _connect_to_proxy(proxy: Proxy, deadline: Deadline) -> socket.socket:
+def _dial(address: str, port: int, seconds: float) -> httpcore.NetworkStream:
+    """Every connection is made here, so that tests can keep them all on loopback."""
     try:
-        return _connect(resolver.look_up(proxy.host, deadline), proxy.port, deadline)
-    except OSError:
-        fix = "Check HTTP_PROXY and HTTPS_PROXY."
-        raise UnreadableError("offline", f"The proxy at {proxy.host}:{proxy.port} does not answer. {fix}") from None
+        return httpcore.SyncBackend().connect_tcp(address, port, seconds)
+    except (httpcore.ConnectError, httpcore.ConnectTimeout) as error:
+        raise _as_built_in(error) from None
 
 
-def _tunnel(sock: socket.socket, target: Target, proxy: Proxy, deadline: Deadline) -> None:
-    headers = {"Host": target.host_and_port, **proxy.headers}
-    with _ask(TimedReader(sock, deadline), "CONNECT", target.host_and_port, headers) as response:
-        if response.status != 200:
-            raise _proxy_refusal(response.status, target)
+def _proxy_for(target: Target) -> httpcore.Proxy | None:
+    setting = _variable(f"{target.scheme}_proxy") or _variable("all_proxy")
+    exempt = _variable("no_proxy").replace(",", " ").split()
+    # In NO_PROXY a bare domain covers its subdomains too.
+    if not setting or "*" in exempt or guard.is_listed(target, [*exempt, *(f".{entry}" for entry in exempt)]):
+        return None
+    try:
+        proxy = httpx.Proxy(setting if "://" in setting else f"http://{setting}")
+    except (ValueError, httpx.InvalidURL):
+        # The setting may hold a password, so the message leaves it out.
+        fix = "Write it as http://, https:// or socks5://, then [user:password@]host:port."
+        raise UnreadableError("offline", f"The proxy setting cannot be used. {fix}") from None
+    scheme = proxy.url.scheme
+    url = httpcore.URL(scheme=scheme, host=proxy.url.raw_host, port=proxy.url.port or PROXY_PORTS[scheme], target="/")
+    return httpcore.Proxy(url, proxy.raw_auth, ssl_context=tls.context() if scheme == "https" else None)
 
 
-def _proxy_refusal(status: int, target: Target) -> UnreadableError:
-    if status >= 500:
-        return UnreadableError("unreachable", f"The proxy could not reach {target.host} (HTTP {status}).")
+def _variable(name: str) -> str:
+    return os.environ.get(name, os.environ.get(name.upper(), "")).strip()
+
+
+def _proxy_refusal(reason: str, target: Target) -> UnreadableError:
+    if reason.startswith("5") or "could not connect" in reason:
+        return UnreadableError("unreachable", f"The proxy could not reach {target.host}.")
     fix = "Check the proxy's user name, password and list of allowed hosts."
-    return UnreadableError("offline", f"The proxy refused the request for {target.host} (HTTP {status}). {fix}")
+    return UnreadableError("offline", f"The proxy refused the request for {target.host}. {fix}")

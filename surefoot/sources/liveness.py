@@ -15,8 +15,6 @@ from surefoot.sources.parallel import map_urls
 from surefoot.sources.replies import check_reply
 
 Status = Literal["live", "wayback", "dead", "unknown"]
-# Some servers never answer HEAD, so it gets this share of the time and GET gets the rest.
-HEAD_SHARE = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ def check_links(
     network: Network,
     *,
     timeout: float = 10.0,
-    sniff: bool = False,
+    sniff: bool = True,
     progress: Callable[[], None] | None = None,
 ) -> list[Link]:
     """One link for each URL, in order. `timeout` bounds a URL's whole check, the archive included."""
@@ -47,38 +45,15 @@ def check_links(
 def _check(url: str, network: Network, deadline: Deadline, sniff: bool) -> Link:
     link = Link(url, "live")
     try:
-        request = Request(url, network.allow_hosts, read="start" if sniff else "nothing")
-        reply = (None if sniff else _head(request, deadline)) or send(request, deadline)
-        link = Link(url, "live", reply.status, _shown(reply.url) if reply.url != url else None)
+        read: Literal["start", "nothing"] = "start" if sniff else "nothing"
+        reply = send(Request(url, network.allow_hosts, read=read, is_page=True, shared=network.shared), deadline)
+        # A redirect may add a signature or a session's token, and the result of a check is often published.
+        link = Link(url, "live", reply.status, redact_url(reply.url) if reply.url != url else None)
         check_reply(reply)
         return replace(link, note=_sniff(reply)) if sniff else link
     except UnreadableError as error:
         link = replace(link, status="unknown", http_status=link.http_status or error.http_status, note=str(error))
         return _look_in_archive(link, network, deadline) if error.kind == "not-found" else link
-
-
-def _shown(final_url: str) -> str:
-    """A redirect may add a signature or a session's token, and the result of a check is often published."""
-
-    return redact_url(final_url)
-
-
-def _head(request: Request, deadline: Deadline) -> Reply | None:
-    """The reply to HEAD if it settles the matter. Many servers refuse HEAD for pages that GET would serve."""
-    try:
-        reply = send(replace(request, method="HEAD", patience=deadline.seconds * HEAD_SHARE), deadline)
-    except UnreadableError as error:
-        if error.kind in ("guarded", "offline"):
-            raise
-        return None
-    if reply.status == 429:  # asking again at once would ignore what the server said
-        return reply
-    # HEAD may be sent to an error page that GET is not.
-    try:
-        check_reply(reply)
-    except UnreadableError:
-        return None
-    return reply
 
 
 def _sniff(reply: Reply) -> str | None:

@@ -1,12 +1,12 @@
 """What a reader should know about a cited paper: that it is a preprint, or has been retracted."""
 
 import re
-import time
 from urllib.parse import quote
 
-from surefoot.sources import service
+from surefoot.model import Json
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.network import Network
+from surefoot.sources.service import Service, field, records, text
 from surefoot.sources.target import host_of
 
 CROSSREF_URL = "https://api.crossref.org"
@@ -36,7 +36,7 @@ PREPRINT_DOI = re.compile(
 NOTICES = ("retraction", "withdrawal", "removal", "partial_retraction", "expression_of_concern")
 DOI_PREFIX = re.compile(r"^(https?://(dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
 
-# Crossref's public pool serves a client five requests a second, so ask it about one paper after another.
+# Crossref's public pool serves a client five requests a second.
 PAUSE_SECONDS = 0.2
 
 
@@ -45,22 +45,29 @@ def is_preprint(url: str, doi: str | None) -> bool:
     return on_server or bool(PREPRINT_PATH.search(url) or PREPRINT_DOI.search(f"{doi or ''} {url}".lower()))
 
 
+def crossref(network: Network, deadline: Deadline) -> Service:
+    base = (network.crossref_url or CROSSREF_URL).rstrip("/").removesuffix("/works")
+    return Service("Crossref", base, network, deadline, fixes={404: "It has no record of this DOI."}, gap=PAUSE_SECONDS)
+
+
+def work_of(doi: str, network: Network, deadline: Deadline) -> Json:
+    """Crossref's record of a paper."""
+    api = crossref(network, deadline)
+    if not isinstance(work := field(api.get(f"/works/{quote(doi, errors='replace')}"), "message"), dict):
+        raise api.unexpected()
+    return work
+
+
+def gravest_notice(doi: str, work: Json) -> tuple[str, Json] | None:
+    """Its kind, and Crossref's record of it."""
+    # `update-to` marks a notice, unless it points at the work itself: some publishers retract in place.
+    in_place = [row for row in records(work, "update-to") if text(row, "DOI").lower() == doi.lower()]
+    rows = {text(row, "type").lower().replace("-", "_"): row for row in records(work, "updated-by") + in_place}
+    return next(((notice, rows[notice]) for notice in NOTICES if notice in rows), None)
+
+
 def retraction(doi: str, network: Network, *, timeout: float = 10.0) -> str | None:
     """The gravest notice that Crossref lists against a paper. None means that it lists none, which proves nothing."""
-
     doi = DOI_PREFIX.sub("", doi.strip())
-    base = (network.crossref_url or CROSSREF_URL).rstrip("/").removesuffix("/works")
-    time.sleep(PAUSE_SECONDS)
-    reply = service.ask("Crossref", f"{base}/works/{quote(doi, errors='replace')}", {}, network, Deadline(timeout))
-    answer = service.json_of("Crossref", reply, {404: "It has no record of this DOI."})
-    if not isinstance(work := service.field(answer, "message"), dict):
-        raise service.unexpected("Crossref")
-    # `update-to` marks a notice, unless it points at the work itself: some publishers retract in place.
-    in_place = [row for row in _rows(work, "update-to") if str(row.get("DOI")).lower() == doi.lower()]
-    types = {str(row.get("type")).lower().replace("-", "_") for row in _rows(work, "updated-by") + in_place}
-    return next((notice for notice in NOTICES if notice in types), None)
-
-
-def _rows(work: dict[str, object], key: str) -> list[dict[str, object]]:
-    rows = work.get(key)
-    return [row for row in rows if isinstance(row, dict)] if isinstance(rows, list) else []
+    notice = gravest_notice(doi, work_of(doi, network, Deadline(timeout)))
+    return notice[0] if notice else None

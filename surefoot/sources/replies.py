@@ -1,9 +1,12 @@
 """What a reply's status and redirects say about the page, before its body is looked at."""
 
+from http import HTTPStatus
+
 from surefoot.documents.document import Kind, UnreadableError
 from surefoot.sources.client import Reply
 from surefoot.sources.redirects import redirect_fault
 
+PHRASES = {status.value: status.phrase for status in HTTPStatus}
 GONE = (404, 410)
 REFUSED = (401, 402, 403, 406, 407, 418, 429, 451, 999)
 
@@ -15,9 +18,7 @@ def check_reply(reply: Reply) -> None:
 
 
 def describe_status(status: int) -> str:
-    from http.client import responses
-
-    return f"HTTP {status} {responses.get(status, '')}".strip()
+    return f"HTTP {status} {PHRASES.get(status, '')}".strip()
 
 
 def _status_fault(reply: Reply) -> tuple[Kind, str] | None:

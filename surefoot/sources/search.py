@@ -1,108 +1,113 @@
-"""Web search through the user's SearXNG instance or Brave's API. An outage is an error, never an empty list."""
+"""Searching the web, or one of the places that need no key. An outage is an error, never an empty list."""
 
-import html
 import re
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping
 
 from surefoot import limits
 from surefoot.documents.document import UnreadableError
-from surefoot.sources import service
 from surefoot.sources.deadline import Deadline
+from surefoot.sources.hits import Found
 from surefoot.sources.network import Network
-from surefoot.sources.target import host_of
-from surefoot.text import one_line, shorten
+from surefoot.sources.providers import PROVIDERS
+from surefoot.sources.readers import github, hn, paper, stackexchange
+from surefoot.text import count, one_line
 
-HITS = 10
-TITLE_CHARS, SNIPPET_CHARS = 200, 400
-HIGHLIGHT = re.compile(r"</?(strong|b|em|mark)>")
-
-BRAVE_URL = "https://api.search.brave.com/res/v1/web/search"
-# The cheapest keys allow one request a second, and several workers search at once.
-BRAVE_RETRIES = 8
-BRAVE_FIXES = {
-    **dict.fromkeys((401, 403), "Check BRAVE_API_KEY."),
-    422: "It refused either the key or the query: check BRAVE_API_KEY, or use other words.",
-    **dict.fromkeys((402, 429), "The key's rate limit or monthly quota is used up."),
+KEYLESS: dict[str, Callable[[str, Network, Deadline], Found]] = {
+    "github": github.search,
+    "stackoverflow": stackexchange.search,
+    "papers": paper.search,
+    "hn": hn.search,
 }
-# At the start of a word "!!" sends the query to another site, "!" picks an engine, ":" a language, and "<5" a time-out.
-SEARXNG_COMMAND = re.compile(r"(?<!\S)[!:]+")
-SEARXNG_TIMEOUT = re.compile(r"(?<!\S)<(?=\d)")
-SEARXNG_FIXES = {
-    401: "Put the user name and password in SUREFOOT_SEARXNG_URL.",
-    403: "Add `json` to `search.formats` in the instance's settings.yml.",
-    404: "Check SUREFOOT_SEARXNG_URL.",
-    429: "Add this machine to `pass_ip` in the instance's limiter.toml, or turn the limiter off.",
+PLACES = ("web", *KEYLESS)
+WHAT_TO_SET = (
+    "Set SUREFOOT_SEARXNG_URL, BRAVE_API_KEY, TAVILY_API_KEY or EXA_API_KEY. "
+    "`search --in github`, `stackoverflow`, `papers` and `hn` need no key."
+)
+NO_PROVIDER = f"No search provider is set. {WHAT_TO_SET}"
+# Only what leaves little doubt: a wrong language hides every good result, and the searcher can always say.
+LANGUAGE_SIGNS = {
+    "ja": r"[ぁ-ヿ]",
+    "ko": r"[가-힣]",
+    "zh": r"[一-鿿]{2}",
+    "uk": r"[іїєґ]",
+    "ru": r"[а-я]{3}",
+    "de": r"\b(und|für|nicht|wie|eine?|oder|welche[rs]?|ist|zwischen|über|warum|beim?|werden|wird)\b",
+    "fr": r"\b(avec|pourquoi|quel(le)?s?|une|dans|les|est-ce|aux)\b",
+    "es": r"¿|\b(cómo|qué|cuál|cuánto|dónde)\b",
+    "pt": r"\b(não|uma|são|qual)\b|ção\b",
+    "it": r"\b(della|degli|perché|quale|nella)\b",
 }
+ENGLISH = re.compile(r"\b(the|of|how|what|why|does|is|with|and|for|to)\b")
+# Claude Code's WebSearch is a service of Anthropic's own API.
+BLIND_CLAUDE = {"CLAUDE_CODE_USE_BEDROCK": "Amazon Bedrock", "CLAUDE_CODE_USE_FOUNDRY": "Foundry hosted on Azure"}
 
 
-@dataclass(frozen=True)
-class Hit:
-    url: str
-    title: str
-    snippet: str
+def providers(network: Network) -> list[str]:
+    """Those that are asked, in order. One stands in for another only where the user listed both."""
+    ready = [name for name, entry in PROVIDERS.items() if getattr(network, entry.setting)]
+    return [name for name in dict.fromkeys(network.search_providers or ready[:1]) if name in ready]
 
 
 def provider(network: Network) -> str | None:
-    """The provider that is asked first."""
-    return "searxng" if network.searxng_url else "brave" if network.brave_api_key else None
+    """The providers, as a run records them."""
+    return ",".join(providers(network)) or None
 
 
-def search(query: str, network: Network, *, timeout: float = 15.0) -> list[Hit]:
-    """With both providers set, Brave stands in when SearXNG fails."""
-    deadline = Deadline(timeout)
+def paid_note(network: Network, calls: int) -> str:
+    """What a plan of at most `calls` searches and fetches has to say about money."""
+    paid = [PROVIDERS[name].label for name in providers(network) if PROVIDERS[name].is_paid]
+    if not paid or not calls:
+        return ""
+    bills = f"{paid[0]}, which bills" if len(paid) == 1 else f"{' and '.join(paid)}, which each bill"
+    return f"Web searches go to {bills} your key by the search: at most {count(calls, 'search', 'searches')}."
+
+
+def blind_note(network: Network, worker: str, environment: Mapping[str, str]) -> str:
+    """What to say when no provider is set, and the harness is known to have no web search either."""
+    if providers(network):
+        return ""
+    hosts = [host for name, host in BLIND_CLAUDE.items() if environment.get(name, "").lower() not in ("", "0", "false")]
+    if hosts and worker in ("", "claude"):
+        return f"Nothing here may be able to search the web: Claude Code has no WebSearch on {hosts[0]}. {WHAT_TO_SET}"
+    if not worker and environment.get("OPENCODE") and not environment.get("OPENCODE_ENABLE_EXA"):
+        cause = "opencode has websearch only with its own provider or OPENCODE_ENABLE_EXA"
+        return f"Nothing here may be able to search the web: {cause}. {WHAT_TO_SET}"
+    return ""
+
+
+def search(query: str, network: Network, *, where: str = "web", language: str = "", timeout: float = 15.0) -> Found:
+    """`language` is an ISO 639 code. Without one it is taken from the query, where that shows it."""
     query = " ".join(one_line(query).split()[: limits.SEARCH_QUERY_WORDS])[: limits.SEARCH_QUERY_CHARS]
-    if not provider(network):
-        raise UnreadableError("offline", "No search provider is set. Set SUREFOOT_SEARXNG_URL or BRAVE_API_KEY.")
-    if not query.strip("!: "):  # both providers answer an empty query with an error
-        return []
-    if not network.brave_api_key:
-        return _searxng(query, network, deadline)
-    if not network.searxng_url:
-        return _brave(query, network, deadline)
-    try:
-        return _searxng(query, network, deadline.at_most(timeout / 2))
-    except UnreadableError as first:
+    names = _approved(network) if where == "web" else []
+    if not query.strip("!: "):  # every service answers an empty query with an error
+        return Found([])
+    deadline = Deadline(timeout)
+    if where != "web":
+        return KEYLESS[where](query, network, deadline)
+    failures: list[UnreadableError] = []
+    for name in names:
+        share = deadline.at_most(timeout if name == names[-1] else timeout / len(names))
         try:
-            return _brave(query, network, deadline)
-        except UnreadableError as second:
-            raise UnreadableError(second.kind, f"{first} {second}") from None
+            return PROVIDERS[name].ask(query, language.lower() or _language_of(query), network, share)
+        except UnreadableError as error:
+            failures.append(error)
+    raise UnreadableError(failures[-1].kind, " ".join(map(str, failures)))
 
 
-def _searxng(query: str, network: Network, deadline: Deadline) -> list[Hit]:
-    base, mark, options = network.searxng_url.strip().partition("?")
-    endpoint = f"{base.rstrip('/').removesuffix('/search')}/search{mark}{options}"
-    words = one_line(SEARXNG_TIMEOUT.sub("< ", SEARXNG_COMMAND.sub("", query)))
-    reply = service.ask("SearXNG", endpoint, {"q": words, "format": "json"}, network, deadline)
-    answer = service.json_of("SearXNG", reply, SEARXNG_FIXES)
-    hits = _hits("SearXNG", service.field(answer, "results"), "content")
-    if not hits and (failed := service.field(answer, "unresponsive_engines")):
-        engines = shorten(re.sub(r"[\[\]']", "", str(failed)), 200)
-        raise UnreadableError("unreachable", f"SearXNG found nothing, and some of its engines failed ({engines}).")
-    return hits
+def _approved(network: Network) -> list[str]:
+    if not (names := providers(network)):
+        raise UnreadableError("offline", NO_PROVIDER)
+    named = names if network.approved is None else network.approved
+    if allowed := [name for name in names if name in named or not PROVIDERS[name].is_paid]:
+        return allowed
+    label = PROVIDERS[names[0]].label
+    raise UnreadableError(
+        "blocked", f"{label} bills by the search, and this run's plan does not name it. A new run's will."
+    )
 
 
-def _brave(query: str, network: Network, deadline: Deadline) -> list[Hit]:
-    options = {"q": query, "count": str(HITS), "text_decorations": "false", "result_filter": "web"}
-    headers = {"X-Subscription-Token": one_line(network.brave_api_key), "Cache-Control": "no-cache"}
-    reply = service.ask("Brave", BRAVE_URL, options, network, deadline, headers=headers, retries=BRAVE_RETRIES)
-    answer = service.json_of("Brave", reply, BRAVE_FIXES)
-    if service.field(answer, "type") == "search" and not answer.get("web"):
-        return []  # Brave leaves the section out when nothing matches
-    return _hits("Brave", service.field(answer, "web", "results"), "description")
-
-
-def _hits(name: str, rows: Any, snippet_key: str) -> list[Hit]:
-    if not isinstance(rows, list):
-        raise service.unexpected(name)
-    hits: dict[str, Hit] = {}
-    for row in rows:
-        url = service.field(row, "url")
-        if isinstance(url, str) and url.isprintable() and host_of(url):
-            title, snippet = _plain(row.get("title"), TITLE_CHARS), _plain(row.get(snippet_key), SNIPPET_CHARS)
-            hits.setdefault(url, Hit(url, title, snippet))
-    return list(hits.values())[:HITS]
-
-
-def _plain(value: object, length: int) -> str:
-    return shorten(html.unescape(HIGHLIGHT.sub("", value)), length) if isinstance(value, str) else ""
+def _language_of(query: str) -> str:
+    words = query.lower()
+    if ENGLISH.search(words):
+        return ""
+    return next((code for code, sign in LANGUAGE_SIGNS.items() if re.search(sign, words)), "")

@@ -17,11 +17,11 @@ def web(surefoot):
         yield web
 
 
-@pytest.mark.parametrize("flags", [[], ["--sniff"]])
+@pytest.mark.parametrize("flags", [[], ["--no-sniff"]])
 def test_every_kind_of_link(surefoot, web, flags):
     urls = [web.case_url(name) for name in CASES]
     rows = surefoot.json("cite-check", "--file", "-", "--timeout", 3, *flags, stdin="\n".join(urls), code=1)
-    expected = {name: case.verdict for name, case in CASES.items()} | ({} if flags else {"soft-404": "live"})
+    expected = {name: case.verdict for name, case in CASES.items()} | ({"soft-404": "live"} if flags else {})
     assert {name: row["status"] for name, row in zip(CASES, rows, strict=True)} == expected
     assert [row["url"] for row in rows] == urls
 
@@ -41,11 +41,11 @@ def test_what_a_person_reads(surefoot, web):
     ]
 
 
-def test_a_repeated_url_is_asked_once_and_no_body_is_sent(surefoot, web):
+def test_a_repeated_url_is_asked_once(surefoot, web):
     url = web.case_url("pdf")
     surefoot.write("urls.txt", f"{url}\r\n{url}\r\n".encode("utf-16"))
     assert surefoot.json("cite-check", "--file", "urls.txt") == [{"url": url, "status": "live", "http_status": 200}] * 2
-    assert (web.requests.total(), web.body_bytes.total()) == (1, 0)
+    assert web.requests.total() == 1
 
 
 def test_a_host_gets_eight_requests_at_a_time_and_queueing_costs_a_url_nothing(surefoot, web):
@@ -84,10 +84,10 @@ def test_bad_input(surefoot, args, message):
     assert message in surefoot("cite-check", *args, code=2).stderr
 
 
-def test_the_slow_modules_are_not_loaded_before_a_request_is_sent():
-    code = "import sys, surefoot.sources.liveness; print(*sys.modules)"
+def test_a_command_that_fetches_nothing_does_not_load_httpx():
+    code = "import sys, surefoot.engine.actions, surefoot.sources.probes; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"ssl", "http", "email"} & set(loaded)
+    assert not {"httpx", "httpcore"} & set(loaded)
 
 
 def test_the_script_prints_json_through_a_symlink(surefoot, web):

@@ -1,18 +1,20 @@
+import json
 import time
 from dataclasses import replace
 from unittest import mock
 
 import pytest
 
-from surefoot.sources import archive, papers, search
+from surefoot.sources import archive, pauses, providers, search
 from surefoot.sources.fetch import fetch
+from surefoot.sources.hits import Hit
 from surefoot.sources.network import Network
 from surefoot.sources.papers import is_preprint, retraction
 from tests.sources.wire import LOOPBACK, failure, html_reply, json_reply, redirect, reply
 
 PAGE = "https://a.example/x?a=1&b=2+3"
 RESULT = {"url": PAGE, "title": "Tides &amp; <strong>power</strong>\x1b", "content": "a\nb", "description": "a\nb"}
-HIT = search.Hit(PAGE, "Tides & power", "a b")
+HIT = Hit(PAGE, "Tides & power", "a b")
 BRAVE_FOUND = json_reply({"type": "search", "web": {"results": [RESULT]}})
 NOT_ARCHIVED = json_reply({"archived_snapshots": {}})
 KEYED = Network(brave_api_key="key", allow_hosts=("127.0.0.1",))
@@ -32,10 +34,13 @@ def stand_in(serve, monkeypatch):
 def test_searxng_is_trusted_on_its_own_host_and_bad_rows_are_dropped(serve, suffix):
     server = serve(json_reply({"results": [RESULT, RESULT, {"url": "javascript:x"}, {}, 7]}))
     network = Network(searxng_url=server.url.replace("//", "//me:pw@") + suffix)
-    assert search.search("!!g css !important", network) == [HIT]
+    assert search.search("!!g css !important ::before a!=b", network).hits == [HIT]
     [asked] = server.asked
-    assert asked.target.startswith("/search?") and asked.query == {"q": "g css important", "format": "json"}
-    assert asked.headers["Authorization"] == "Basic bWU6cHc="
+    assert asked.target.startswith("/search?") and asked.query == {
+        "q": '"!!g" css "!important" "::before" a!=b',
+        "format": "json",
+    }
+    assert asked.headers["Authorization"] == "Basic bWU6cHc=" and "Accept-Language" not in asked.headers
 
 
 @pytest.mark.parametrize(
@@ -55,7 +60,7 @@ def test_a_search_outage_is_not_an_empty_result(serve, answer, message):
 
 @pytest.mark.parametrize(
     ("query", "sent"),
-    [("latency <100 ms <b>", "latency < 100 ms <b>"), ("tide " * 5000, " ".join(["tide"] * 50))],
+    [("latency <100 ms <b>", 'latency "<100" ms <b>'), ("tide " * 5000, " ".join(["tide"] * 50))],
     ids=len,
 )
 def test_searxng_gets_no_time_out_and_no_endless_query(serve, query, sent):
@@ -67,13 +72,13 @@ def test_searxng_gets_no_time_out_and_no_endless_query(serve, query, sent):
 @pytest.mark.parametrize("query", ["!! :", "\x1b"])
 def test_a_query_with_nothing_left_of_it_is_not_sent(serve, query):
     server = serve(reply(status=400))
-    assert (search.search(query, Network(searxng_url=server.url)), server.asked) == ([], [])
+    assert (search.search(query, Network(searxng_url=server.url)).hits, server.asked) == ([], [])
 
 
 def test_nothing_found_is_an_empty_result(serve, stand_in):
-    stand_in(search, "BRAVE_URL", json_reply({"type": "search"}))
-    assert search.search("tides", KEYED) == []
-    assert search.search("tides", Network(searxng_url=serve(json_reply({"results": []})).url)) == []
+    stand_in(providers, "BRAVE_URL", json_reply({"type": "search"}))
+    assert search.search("tides", KEYED).hits == []
+    assert search.search("tides", Network(searxng_url=serve(json_reply({"results": []})).url)).hits == []
 
 
 def test_no_provider_says_what_to_set():
@@ -82,29 +87,89 @@ def test_no_provider_says_what_to_set():
 
 
 def test_brave_gets_a_query_within_its_limits_and_is_retried(stand_in):
-    server = stand_in(search, "BRAVE_URL", reply(status=429, X_RateLimit_Remaining="0, 900"), BRAVE_FOUND)
-    assert search.search("word " * 99, KEYED) == [HIT]
+    server = stand_in(providers, "BRAVE_URL", reply(status=429, X_RateLimit_Remaining="0, 900"), BRAVE_FOUND)
+    assert search.search("word " * 99, KEYED).hits == [HIT]
     assert len(server.asked[1].query["q"].split()) == 50
     assert server.asked[1].headers["X-Subscription-Token"] == "key"
 
 
 def test_a_spent_monthly_quota_is_not_retried(stand_in):
     spent = reply(status=429, X_RateLimit_Limit="1, 2000", X_RateLimit_Remaining="1, 0", X_RateLimit_Reset="1, 99999")
-    server = stand_in(search, "BRAVE_URL", spent)
+    server = stand_in(providers, "BRAVE_URL", spent)
     assert "quota" in str(failure(search.search, "tides", KEYED))
     assert len(server.asked) == 1
 
 
 def test_the_key_does_not_follow_a_redirect(serve, stand_in):
     other = serve(BRAVE_FOUND)
-    stand_in(search, "BRAVE_URL", redirect(other.url))
-    assert search.search("tides", KEYED) == [HIT]
+    stand_in(providers, "BRAVE_URL", redirect(other.url))
+    assert search.search("tides", KEYED).hits == [HIT]
     assert "X-Subscription-Token" not in other.asked[0].headers
 
 
-def test_brave_stands_in_for_searxng(serve, stand_in):
-    stand_in(search, "BRAVE_URL", BRAVE_FOUND)
-    assert search.search("tides", replace(KEYED, searxng_url=serve(reply(status=500)).url)) == [HIT]
+def test_a_paid_provider_stands_in_only_when_asked_to(serve, stand_in):
+    brave = stand_in(providers, "BRAVE_URL", BRAVE_FOUND)
+    both = replace(KEYED, searxng_url=serve(reply(status=500)).url)
+    assert "SearXNG" in str(failure(search.search, "tides", both))
+    assert (brave.asked, search.paid_note(both, 40)) == ([], "")
+    asked = replace(both, search_providers=("searxng", "brave"))
+    assert search.search("tides", asked).hits == [HIT]
+    assert (
+        search.paid_note(asked, 40)
+        == "Web searches go to Brave, which bills your key by the search: at most 40 searches."
+    )
+
+
+def test_a_run_pays_no_provider_that_its_plan_does_not_name(stand_in):
+    brave = stand_in(providers, "BRAVE_URL", BRAVE_FOUND)
+    assert "plan" in str(failure(search.search, "tides", replace(KEYED, approved=("searxng",)))) and not brave.asked
+    assert search.search("tides", replace(KEYED, approved=("brave",))).hits == [HIT]
+
+
+@pytest.mark.parametrize(
+    ("query", "given", "sent"),
+    [
+        ("Wie hoch ist die Flut", "", "de"),
+        ("潮の高さ", "", "jp"),
+        ("height of 潮汐", "", None),
+        ("MIT licence", "", None),
+        ("Flut", "DE", "de"),
+    ],
+)
+def test_brave_searches_in_the_querys_language_and_owns_up_to_a_respelling(stand_in, query, given, sent):
+    answer = {
+        "type": "search",
+        "query": {"altered": "flute"},
+        "web": {"results": [RESULT | {"page_age": "2023-04-12T14:22:41"}]},
+    }
+    server = stand_in(providers, "BRAVE_URL", json_reply(answer))
+    found = search.search(query, KEYED, language=given)
+    assert (server.asked[0].query.get("search_lang"), found.hits[0].date) == (sent, "2023-04-12")
+    assert "searched for: flute" in found.note
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "value"), [("tavily", "Authorization", "Bearer k"), ("exa", "x-api-key", "k")]
+)
+def test_tavily_and_exa(apis, name, header, value):
+    network = Network(**apis.settings, **{f"{name}_api_key": "k"})
+    assert "HTTP 404" in str(failure(search.search, "tides", network))
+    apis.routes[f"/{name}/search"] = {"results": [RESULT | {"highlights": ["a b"]}]}
+    assert search.search("css !important", network).hits == [HIT]
+    assert (json.loads(apis.asked[1].content)["query"], apis.asked[1].headers[header]) == ("css !important", value)
+
+
+def test_a_service_on_this_machine_is_reached_past_any_proxy(serve, monkeypatch):
+    proxy = serve(reply(status=502))
+    monkeypatch.setenv("ALL_PROXY", proxy.url)
+    assert search.search("tides", Network(searxng_url=serve(json_reply({"results": [RESULT]})).url)).hits == [HIT]
+
+
+def test_a_set_up_with_no_search_at_all_is_known_beforehand():
+    bedrock = {"CLAUDE_CODE_USE_BEDROCK": "1"}
+    assert "SUREFOOT_SEARXNG_URL" in search.blind_note(Network(), "claude", bedrock)
+    others = [(KEYED, "claude", bedrock), (Network(), "codex", bedrock), (Network(), "claude", {})]
+    assert not any(search.blind_note(*set_up) for set_up in others)
 
 
 def test_a_snapshot_is_asked_for_by_the_whole_url_and_given_as_https(serve):
@@ -134,9 +199,9 @@ def test_a_snapshot_is_read_as_it_was_captured(serve, monkeypatch):
 
 @pytest.mark.parametrize(("wait", "requests"), [(None, 2), (600, 1)])
 def test_the_archive_is_left_alone_after_a_429_for_as_long_as_it_asks(serve, monkeypatch, wait, requests):
-    server, start = serve(reply(status=429, Retry_After=wait)), time.monotonic()
+    server, start = serve(reply(status=429, Retry_After=wait)), time.time()
     for seconds in (0, 30, 90):
-        monkeypatch.setattr(archive, "time", mock.Mock(monotonic=lambda now=start + seconds: now))
+        monkeypatch.setattr(pauses, "time", mock.Mock(time=lambda now=start + seconds: now))
         assert failure(archive.find_snapshot, PAGE, Network(wayback_url=server.url)).kind == "blocked"
     assert len(server.asked) == requests
 
@@ -165,10 +230,10 @@ def test_retractions(serve, work, notice):
 
 
 def test_crossref_is_asked_five_times_a_second_at_most(serve, monkeypatch):
-    pauses, network = [], Network(crossref_url=serve(json_reply({"message": {}})).url)
-    monkeypatch.setattr(papers, "time", mock.Mock(sleep=pauses.append))
-    assert [retraction("10.1000/a", network) for _ in range(5)] == [None] * 5
-    assert sum(pauses) >= 1
+    slept, network = [], Network(crossref_url=serve(json_reply({"message": {}})).url)
+    monkeypatch.setattr(pauses, "time", mock.Mock(sleep=slept.append, time=lambda: 0.0))
+    assert [retraction("10.1000/a", network) for _ in range(3)] == [None] * 3
+    assert slept == [0.2, 0.4]
 
 
 @pytest.mark.parametrize("answer", [reply(status=404), reply(status=500), json_reply({})])

@@ -58,7 +58,17 @@ class Handler(socketserver.StreamRequestHandler):
         with suppress(OSError):
             if self.server.tls and not self.server.tunnels:
                 self._start_tls()
+            if self.server.socks:
+                self._greet()
             self._answer()
+
+    def _greet(self):
+        """SOCKS5 with no login, asked for a name."""
+        self.rfile.read(3)
+        self.wfile.write(b"\x05\x00")
+        name = self.rfile.read(self.rfile.read(5)[-1] + 2)[:-2]
+        self.server.asked.append(Asked("SOCKS", name.decode(), {}))
+        self.wfile.write(b"\x05\x00\x00\x01" + bytes(6))
 
     def _start_tls(self):
         self.request = self.server.tls.wrap_socket(self.request, server_side=True)
@@ -85,9 +95,10 @@ class Server(socketserver.ThreadingTCPServer):
 
     daemon_threads = True
 
-    def __init__(self, *answers, tls=None, tunnels=False):
+    def __init__(self, *answers, tls=None, tunnels=False, socks=False):
         super().__init__(("127.0.0.1", 0), Handler)
         self.answers, self.tls, self.tunnels, self.asked = list(answers), tls, tunnels, []
+        self.socks = socks
         self.port = self.server_address[1]
         self.url = f"http://127.0.0.1:{self.port}"
         threading.Thread(target=self.serve_forever, args=(0.005,), daemon=True).start()

@@ -88,7 +88,7 @@ CASES: dict[str, Case] = {
     "parentheses": Case("live", "/wiki/Mercury_(planet)"),
     "non-ascii": Case("live", "/wiki/Zürich_東京"),
     "text-fragment": Case("live", "/a/29#:~:text=rose%20by%20nine"),
-    "refused": Case("dead", "/a/30"),  # case_url() points it at a port that does not listen
+    "refused": Case("unknown", "/a/30"),  # case_url() points it at a port that does not listen
     "pdf": Case("live", "/a/31.pdf", PDF),
     "410-archived": Case("wayback", "/a/32", error(410), archived=200),
     # Controls: these fail when soft-404 or home-page detection is too eager.

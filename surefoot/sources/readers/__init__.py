@@ -12,14 +12,16 @@ from surefoot.prose import urls
 from surefoot.prose.secrets import redact_url
 from surefoot.sources.archive import find_snapshot
 from surefoot.sources.network import Network
-from surefoot.sources.readers import dependency, file, git, page
+from surefoot.sources.readers import arxiv, dependency, file, git, github, hn, package, page, paper, stackexchange, wiki
 from surefoot.sources.readers.base import Means, Reach, Reader, Reading
 
 __all__ = ["Means", "Named", "Reach", "Reader", "Reading", "identify", "read", "read_or_archived"]
 
 ENTRY_POINT = "surefoot.readers"
 # The first to know a name reads it: these, then other packages' readers, then any page, then any file.
-OWN: tuple[Reader, ...] = (git.READER, dependency.READER)
+OWN: tuple[Reader, ...] = tuple(
+    module.READER for module in (wiki, github, package, arxiv, paper, stackexchange, hn, git, dependency)
+)
 
 
 class Named(NamedTuple):

@@ -1,46 +1,37 @@
 """`surefoot cite-check`: whether cited URLs still open."""
 
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
 from os.path import isfile
-from typing import TYPE_CHECKING
-
-import click
+from typing import Annotated
 
 from surefoot import limits
-from surefoot.cli.options import SECONDS, json_option
-from surefoot.cli.output import finish, say, say_json
+from surefoot.config.services import services
 from surefoot.errors import InputError
 from surefoot.files import read_text
+from surefoot.ops._operation import Arg, Caller, Operation, Option, Reply
+from surefoot.ops._shared import seconds
+from surefoot.sources.liveness import Link, check_links
+from surefoot.sources.network import Network
+from surefoot.sources.url_list import as_url, parse_urls
 from surefoot.text import count, one_line, shorten
-
-if TYPE_CHECKING:
-    from surefoot.sources.liveness import Link
 
 STATUSES = ("live", "wayback", "dead", "unknown")
 
 
-@click.command("cite-check")
-@click.argument("arguments", metavar="[URL]...", nargs=-1)
-@click.option(
-    "--file",
-    type=click.Path(readable=False),
-    metavar="FILE",
-    help=f"Read up to {limits.URLS_IN_FILE:,} URLs from a list; - is stdin.",
-)
-@click.option(
-    "--timeout",
-    metavar="SECONDS",
-    type=SECONDS,
-    default=10,
-    show_default=True,
-    help="The limit for one URL's whole check.",
-)
-@click.option("--sniff", is_flag=True, help="Read each page's first 32 KB, to catch not-found pages that answer 200.")
-@json_option
-def cite_check(arguments: tuple[str, ...], file: str | None, timeout: float, sniff: bool, as_json: bool) -> None:
+@dataclass(frozen=True)
+class Args:
+    urls: Annotated[tuple[str, ...], Arg("The URLs to check.", "[URL]...")] = ()
+    file: Annotated[
+        str | None, Option(f"Read up to {limits.URLS_IN_FILE:,} URLs from a list; - is stdin.", "FILE", path=True)
+    ] = None
+    timeout: Annotated[float, seconds("The limit for one URL's whole check.")] = 10
+    sniff: Annotated[
+        bool | None, Option("Read each page's first 32 KB, to catch not-found pages that answer 200. On by default.")
+    ] = None
+
+
+def cite_check(caller: Caller, args: Args) -> Reply:
     """Check that URLs open, and find archived copies of dead ones.
 
     \b
@@ -54,31 +45,23 @@ def cite_check(arguments: tuple[str, ...], file: str | None, timeout: float, sni
     \b
     Examples:
       surefoot cite-check https://example.org/report https://example.org/old
-      surefoot cite-check --file urls.txt --sniff --json
+      surefoot cite-check --file urls.txt --json
     """
-    from surefoot.config.services import services
-    from surefoot.sources.liveness import check_links
-    from surefoot.sources.network import Network
-
-    urls = _from_arguments(arguments) + (_from_file(file) if file else [])
+    urls = _from_arguments(args.urls, caller) + (_from_file(args.file) if args.file else [])
     if not urls:
         raise InputError("There is no URL to check. Give URLs as arguments, or a list with --file FILE.")
-    with _progress(len(set(urls))) as progress:
-        links = check_links(urls, Network(**services()), timeout=timeout, sniff=sniff, progress=progress)
-    if as_json:
-        say_json([link.to_json() for link in links])
-    else:
-        say("\n".join([*map(_describe, links), "", _summary(links)]))
-    finish(all(link.status == "live" for link in links))
+    with caller.progress("Checking", len(set(urls))) as progress:
+        network = Network(**services())
+        links = check_links(urls, network, timeout=args.timeout, sniff=args.sniff is not False, progress=progress)
+    text = "\n".join([*map(_describe, links), "", _summary(links)])
+    return Reply([link.to_json() for link in links], text, int(any(link.status != "live" for link in links)))
 
 
-def _from_arguments(arguments: tuple[str, ...]) -> list[str]:
-    from surefoot.sources.url_list import as_url
-
+def _from_arguments(arguments: tuple[str, ...], caller: Caller) -> list[str]:
     if len(arguments) > limits.URLS_AS_ARGUMENTS:
         limit = f"the limit is {limits.URLS_AS_ARGUMENTS}"
         raise InputError(f"There are {len(arguments)} URLs as arguments, and {limit}. List them in a file for --file.")
-    if arguments == ("-",):
+    if arguments == ("-",) and caller.via == "cli":
         return _from_file("-")
     # A file's name, such as urls.txt, looks like a host's.
     if files := [argument for argument in arguments if isfile(argument)]:  # noqa: PTH113 (Path raises on a long URL)
@@ -90,24 +73,13 @@ def _from_arguments(arguments: tuple[str, ...]) -> list[str]:
 
 
 def _from_file(file: str) -> list[str]:
-    from surefoot.sources.url_list import parse_urls
-
     name = "The input" if file == "-" else file
     if urls := parse_urls(read_text(file), name):
         return urls
     raise InputError(f"{name} holds no URL. Put one on each line.")
 
 
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[], None] | None]:
-    if total <= limits.URLS_AS_ARGUMENTS or not sys.stderr.isatty():
-        yield None
-        return
-    with click.progressbar(length=total, label="Checking", show_pos=True, file=sys.stderr) as bar:
-        yield lambda: bar.update(1)
-
-
-def _describe(link: "Link") -> str:
+def _describe(link: Link) -> str:
     details = [
         link.note,
         link.final_url and f"Leads to {link.final_url}",
@@ -117,7 +89,10 @@ def _describe(link: "Link") -> str:
     return f"{link.status:9}" + f"\n{'':9}".join(lines)
 
 
-def _summary(links: list["Link"]) -> str:
+def _summary(links: list[Link]) -> str:
     counts = Counter[str](link.status for link in links)
     tally = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES)
     return f"Checked {len(links) - counts['unknown']:,} of {count(len(links), 'URL')}: {tally}."
+
+
+OPERATION = Operation(args=Args, run=cite_check, who="lead", section="Checks", read_only=True, uses_web=True)

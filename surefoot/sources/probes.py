@@ -1,0 +1,68 @@
+"""One small real request to each service, for the user to see which of them work from this machine."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from surefoot.sources import papers
+from surefoot.sources.archive import find_snapshot
+from surefoot.sources.deadline import Deadline
+from surefoot.sources.hits import Found
+from surefoot.sources.network import Network
+from surefoot.sources.providers import PROVIDERS
+from surefoot.sources.readers import arxiv, package, paper
+from surefoot.sources.search import providers, search
+from surefoot.sources.service import field
+from surefoot.text import count
+
+SECONDS = 15.0
+QUERY = "sqlite"
+DOI = "10.1038/nature14539"
+
+
+@dataclass(frozen=True)
+class Probe:
+    name: str
+    run: Callable[[], str]  # says what it got, or raises UnreadableError
+    paid: bool = False
+
+
+def probes(network: Network) -> list[Probe]:
+    def searching(settings: Network, where: str) -> str:
+        result: Found = search(QUERY, settings, where=where, timeout=SECONDS)
+        return f"A search gave {count(len(result.hits), 'result')}."
+
+    def depsdev() -> str:
+        api = package.service(network, Deadline(SECONDS))
+        versions = api.rows(field(api.get("/v3/systems/pypi/packages/httpx"), "versions"))
+        return f"It lists {count(len(versions), 'version')} of httpx."
+
+    def crossref() -> str:
+        papers.work_of(DOI, network, Deadline(SECONDS))
+        return "It has a paper's record."
+
+    def openalex() -> str:
+        api = paper.openalex(network, Deadline(SECONDS))
+        if not field(api.get(f"/works/doi:{DOI}", {"api_key": network.openalex_api_key}), "id"):
+            raise api.unexpected()
+        return "It has a paper's record."
+
+    def preprints() -> str:
+        arxiv.entry_of("1706.03762", network, Deadline(SECONDS))
+        return "It has a paper's record."
+
+    def archive() -> str:
+        snapshot = find_snapshot("https://example.com/", network, timeout=SECONDS)
+        return f"It answered, with {'a' if snapshot else 'no'} copy of a page."
+
+    alone = {name: replace(network, search_providers=(name,)) for name in providers(network)}
+    keyless = {"GitHub": "github", "Stack Exchange": "stackoverflow", "Hacker News": "hn"}
+    others = {"deps.dev": depsdev, "Crossref": crossref, "OpenAlex": openalex, "arXiv": preprints, "Archive": archive}
+    return [
+        *(
+            Probe(PROVIDERS[name].label, partial(searching, one, "web"), PROVIDERS[name].is_paid)
+            for name, one in alone.items()
+        ),
+        *(Probe(name, partial(searching, network, where)) for name, where in keyless.items()),
+        *(Probe(name, run) for name, run in others.items()),
+    ]

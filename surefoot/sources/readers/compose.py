@@ -1,0 +1,91 @@
+"""A service's records as one document, with a heading over each voice that says whose it is."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from html import escape
+from itertools import islice
+from urllib.parse import urljoin
+
+from selectolax.lexbor import LexborHTMLParser
+
+from surefoot.documents.document import TITLE_CHARS, Document
+from surefoot.documents.html.costs import oversize
+from surefoot.documents.html.page import LABEL_CHARS, LINKS, fragment, parse
+from surefoot.documents.layout import lay_out
+from surefoot.prose import urls
+from surefoot.text import shorten
+
+# In a post, these could pass for another's heading, or swallow the posts that follow.
+HEADINGS = re.compile(r"<(/?)h[1-6]\b", re.IGNORECASE)
+FRAMING = re.compile(r"<(/?)(main|article|nav|aside|header|footer|title|meta|base|plaintext|frameset)\b", re.IGNORECASE)
+
+
+def heading(words: str, anchor: str = "") -> str:
+    return f'<h2 id="{escape(anchor)}">{escape(words)}</h2>' if anchor else f"<h2>{escape(words)}</h2>"
+
+
+def lines(*sentences: str) -> str:
+    return "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences if sentence)
+
+
+def facts(known: dict[str, str]) -> str:
+    return lines(*(f"{name}: {value}" for name, value in known.items() if value))
+
+
+def link(label: str, url: str) -> str:
+    return f'<p>{escape(label)}: <a href="{escape(url)}">{escape(url)}</a></p>' if url else ""
+
+
+def from_markdown(post: str, *, breaks: bool = True) -> str:
+    from markdown_it import MarkdownIt  # slow to load, and few reads need it
+
+    return from_html(MarkdownIt("commonmark", {"breaks": breaks}).enable(["table", "strikethrough"]).render(post))
+
+
+def from_html(post: str) -> str:
+    """A stranger's markup, which stays under the heading that names them."""
+    if oversize(post):
+        return lines("This post is too large to read.")
+    tree = LexborHTMLParser("<body>" + FRAMING.sub(r"<\1div", HEADINGS.sub(r"<\1p", post)))
+    for node in tree.css("[role]"):
+        del node.attrs["role"]
+    # A maintainer who quotes a stranger in order to correct them has not said it.
+    for node in tree.css("blockquote p, blockquote li"):
+        if node.first_child:
+            node.first_child.insert_before("[quoted] ")
+    return f"<div>{tree.body.inner_html if tree.body else ''}</div>"
+
+
+def document(url: str, title: str, date: str, *parts: str) -> Document:
+    """`url` is what relative links start from."""
+    markup = f"<h1>{escape(title)}</h1>{''.join(parts)}"
+    made, links = lay_out(fragment(markup), "html"), tuple(islice(_links(markup, url), LINKS))
+    return replace(
+        made, main=(0, len(made.text)), title=shorten(title, TITLE_CHARS), published=date or None, links=links
+    )
+
+
+def _links(markup: str, base: str) -> Iterator[tuple[str, str]]:
+    for anchor in parse(markup).css("a[href]:not([href^='#'])"):
+        with suppress(ValueError):
+            url = urljoin(base, anchor.attrs.get("href") or "")
+            if urls.is_url(url) and url.isprintable():
+                yield shorten(anchor.text(), LABEL_CHARS), url
+
+
+def joined(head: Document, body: Document) -> Document:
+    """`body` below `head`, which gives the title and the date."""
+    shift, rows = len(head.text) + 1, head.text.count("\n") + 1
+    moved = tuple(replace(block, first=block.first + rows, last=block.last + rows) for block in body.blocks)
+    return replace(
+        body,
+        text=f"{head.text}\n{body.text}",
+        main=(0, shift + body.main[1]),
+        title=head.title,
+        published=head.published,
+        links=head.links + body.links,
+        page_starts=tuple(start + shift if start else 0 for start in body.page_starts),
+        blocks=head.blocks + moved,
+    )
