@@ -5,13 +5,14 @@ import time
 from dataclasses import replace
 from itertools import accumulate
 
+from filelock import FileLock
+
 from surefoot.config.services import services
 from surefoot.documents.document import Document, UnreadableError
 from surefoot.engine import cache, rules
 from surefoot.engine.journal import Run
 from surefoot.errors import RefusedError
 from surefoot.evidence.banned import is_banned
-from surefoot.locks import locked
 from surefoot.model import Json, Source, Task
 from surefoot.prose import urls
 from surefoot.prose.copies import are_copies, shingles
@@ -39,10 +40,9 @@ def identify(name: str) -> readers.Named:
 
 def scope(run: Run) -> Scope:
     """The local files that the run may read. What the user told it is context, and so never evidence."""
-
     root, frame = run.root, run.state.frame
     excluded = (run.folder, *((root / name).resolve() for name in frame.context))
-    return Scope(root, tuple((root / path).resolve() for path in frame.scope), excluded)
+    return Scope.of(root, frame.scope, excluded)
 
 
 def open_for(run: Run, task: Task, name: str) -> Source:
@@ -88,7 +88,7 @@ def capture(run: Run, ref: str, task: Task | None = None, *, again: bool = False
     """The capture of a URL or file. Only a new fetch is charged, to `task`; `again` takes a fresh one."""
     if not again and (source := _captured(run, ref)):
         return source
-    with locked(cache.lock_for(run, ref)):
+    with FileLock(cache.lock_for(run, ref)):
         run.refresh()
         if not again and (source := _captured(run, ref)):
             return source
@@ -111,13 +111,13 @@ def _is_outdated(state: State, source: Source) -> bool:
     """A page that an earlier phase read may be a year old."""
     if source.kind != "url" or source.ref not in state.earlier_sources:
         return False
-    return source.at < max(str(row["at"]) for row in state.history if row.get("new_phase"))
+    return source.at < max((str(row["at"]) for row in state.history if row.get("new_phase")), default="")
 
 
 def keep(run: Run, ref: str, reading: readers.Reading) -> Source:
     """Capture a page that has been read already. Nothing is fetched or charged."""
     rules.check_url(run.state, ref)
-    with locked(cache.lock_for(run, ref)):
+    with FileLock(cache.lock_for(run, ref)):
         run.refresh()
         return _captured(run, ref) or record(run, *_read(run, ref, reading))
 
@@ -143,7 +143,6 @@ def _note(text: str) -> str:
 
 def record(run: Run, source: Source, document: Document | None) -> Source:
     """File a source and its text. Secrets go first, so that no worker, excerpt or report can hold one."""
-
     sketch: frozenset[int] = frozenset()
     if document:
         anonymous = source.kind == "url" and bool(run.state.frame.pack.get("anonymise"))
@@ -168,9 +167,23 @@ def record(run: Run, source: Source, document: Document | None) -> Source:
 
 
 def redacted(document: Document, *, anonymous: bool = False) -> Document:
-    text = redact(document.text).text
-    text = re.sub(PERSON, "[REDACTED:person]", text) if anonymous else text
-    document = replace(document, title=redact(document.title).text)
+    def clean(words: str) -> str:
+        words = redact(words).text if words else ""
+        return re.sub(PERSON, "[REDACTED:person]", words) if anonymous else words
+
+    text, headers = (
+        clean(document.text),
+        {header: clean(header) for header in {block.header for block in document.blocks}},
+    )
+    document = replace(
+        document,
+        title=redact(document.title).text,
+        verbatim=clean(document.verbatim),
+        links=tuple((clean(label), redact_url(url)) for label, url in document.links),
+        blocks=tuple(
+            replace(block, header=headers[block.header]) if block.header else block for block in document.blocks
+        ),
+    )
     if text == document.text:
         return document
     # Redaction keeps the lines, so an offset moves to the start of its own line, or to the end of it.

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from surefoot.prose.secrets import redact, redact_url
 from surefoot.sources.target import host_of
 from surefoot.text import shorten
 
@@ -36,7 +37,8 @@ def found(hits: Iterable[Hit], note: str = "") -> Found:
     for hit in hits:
         if hit.url.isprintable() and host_of(hit.url):
             title, snippet = _plain(hit.title, TITLE_CHARS), _plain(hit.snippet, SNIPPET_CHARS)
-            kept.setdefault(hit.url, Hit(hit.url, title, snippet, day(hit.date)))
+            url = redact_url(hit.url)
+            kept.setdefault(url, Hit(url, title, snippet, day(hit.date)))
     return Found(list(kept.values())[:HITS], shorten(note, SNIPPET_CHARS))
 
 
@@ -46,4 +48,4 @@ def day(moment: str) -> str:
 
 
 def _plain(value: str, length: int) -> str:
-    return shorten(html.unescape(HIGHLIGHT.sub("", value)), length)
+    return shorten(redact(html.unescape(HIGHLIGHT.sub("", value))).text, length)

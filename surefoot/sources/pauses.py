@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 
+from filelock import FileLock
+
 from surefoot.documents.document import UnreadableError
 from surefoot.files import digest, write_atomic
-from surefoot.locks import locked
 from surefoot.sources.deadline import Deadline
 
 # Seconds to wait before another try, where the server does not say.
@@ -50,8 +51,8 @@ class Pace:
     def _path(self, folder: Path) -> Path:
         return folder / digest(self.key)[-32:]
 
-    def _locked(self) -> AbstractContextManager[None]:
-        return locked(self.shared / "lock") if self.shared else nullcontext()
+    def _locked(self) -> AbstractContextManager[object]:
+        return FileLock(self.shared / "lock") if self.shared else nullcontext()
 
     def _get(self) -> float:
         with suppress(OSError, ValueError):

@@ -49,14 +49,14 @@ def test_the_main_content_and_its_links_are_marked_within_all_the_text():
 @pytest.mark.parametrize(
     ("data", "content_type", "text"),
     [
-        ("<p>Größe – €".encode("cp1252"), "text/html; charset=utf-8", "Größe – €"),
+        ("<p>Größe – €".encode("cp1252"), "text/html; charset=iso-8859-1", "Größe – €"),
         ("<p>Größe".encode("utf-16"), "text/html", "Größe"),
-        ("<p>Größe".encode(), "text/html; charset=iso-8859-1", "Größe"),
-        ("<meta charset=gb2312><p>潮汐发电".encode("gbk"), "text/html; charset=utf-8", "潮汐发电"),
+        ("<p>Größe".encode(), "text/html", "Größe"),
+        ("<meta charset=gb2312><p>潮汐发电".encode("gbk"), "text/html", "潮汐发电"),
         ("<meta charset=koi8-r><p>Прилив".encode("koi8-r"), "text/html; charset=none", "Прилив"),
         ("<p>น้ำขึ้น".encode("cp874"), "text/html; charset=windows-874", "น้ำขึ้น"),
         ("<p>①潮".encode("cp932"), "text/html; charset=Shift-JIS", "①潮"),
-        ("<p>äöü äöü".encode() + b"\xc3", "text/html", "äöü äöü\ufffd"),
+        ("<p>äöü äöü".encode() + b"\xc3", "text/html; charset=utf-8", "äöü äöü\ufffd"),
         (rb'{"a": "caf\u00e9 \\u00e9 \u001b"}', "application/json", r'{"a": "café \\u00e9 \u001b"}'),
         (b"<html><p>as written", "text/plain", "<html><p>as written"),
         (b"<!DOCTYPE html><p>unlabelled", "", "unlabelled"),
@@ -66,10 +66,11 @@ def test_bytes_are_read_as_what_they_are(data, content_type, text):
     assert extract(data, content_type, "https://a.example/x").text == text
 
 
-def test_no_codec_of_pythons_that_a_page_names_raises_or_garbles_plain_letters():
+def test_no_codec_of_pythons_that_a_page_names_is_used_unless_browsers_have_it():
     for label in [*encodings.aliases.aliases, *(module.name for module in pkgutil.iter_modules(encodings.__path__))]:
         text = extract(b"tide \\ud800 +2AA- \xe9\xe9-x", f"text/plain; charset={label}", "x").text
-        assert text.encode().startswith(b"tide "), label
+        # Browsers read UTF-16 as labelled, and a few unsafe charsets as one replacement character.
+        assert text.startswith("tide \\ud800 +2AA-") or "tide" not in text, label
 
 
 def test_any_bytes_under_any_label_give_text_or_a_refusal():

@@ -26,7 +26,9 @@ def read(ref: str, means: Means) -> Reading:
     page = fetch(ref, network, timeout=means.timeout, login={login.header: value})
     # Some pages show the request's headers.
     secret = value.rpartition(" ")[2]
-    shown = {key: getattr(page.document, key).replace(secret, "*" * len(secret)) for key in ("text", "title")}
+    shown = {
+        key: getattr(page.document, key).replace(secret, "*" * len(secret)) for key in ("text", "title", "verbatim")
+    }
     return Reading(replace(page.document, **shown), page.final_url, details={"via": "wiki", "private": True})
 
 
