@@ -10,7 +10,7 @@ from surefoot.engine.workflow import BRIEFING, Workflow, ledger_of, load
 from surefoot.files import decode, digest, digest_file, rows_json, write_atomic
 from surefoot.model import Json
 from surefoot.report.claims import claims_json
-from surefoot.state import State, event
+from surefoot.state import event
 
 
 def publication(run: Run, workflow: Workflow) -> Json:
@@ -34,7 +34,7 @@ def write_files(run: Run, workflow: Workflow, *, again: bool = False) -> None:
         return  # A new phase that is only proposed leaves the finished files alone.
     if state.rendering_is_current and not again and all(_is_in_place(run, name) for name in state.files):
         return
-    contents = _render(run.shared_state(), workflow)
+    contents = render(run, workflow)
     beside = {name: _beside(run, name, text) for name, text in contents.items() if _is_edited(run, name, text)}
     files = {beside.get(name, name): text for name, text in contents.items()}
     withdrawn = [name for name in state.files if name not in files and not _is_edited(run, name)]
@@ -49,7 +49,8 @@ def write_files(run: Run, workflow: Workflow, *, again: bool = False) -> None:
             write_atomic(place(run, name), text)
 
 
-def _render(state: State, workflow: Workflow) -> dict[str, str]:
+def render(run: Run, workflow: Workflow) -> dict[str, str]:
+    state = run.shared_state()
     ledger = ledger_of(state)
     outline = cache(lambda: workflow.outline(state, ledger))
     files = dict(workflow.files(state, ledger, outline))

@@ -4,14 +4,27 @@ from pathlib import Path
 
 from surefoot.config.load import load
 from surefoot.engine.journal import Run
+from surefoot.engine.workflow import ledger_of
 from surefoot.errors import InputError
 from surefoot.files import decode, encoding_of, read_bytes
+from surefoot.library.recall import retracted_statements
+from surefoot.library.standing import fallen, statement_key
 from surefoot.report import markdown as md
+
+RETRACTED = "(retracted)"
 
 
 def proposals(run: Run) -> list[str]:
-    rows = (run.state.publication or {}).get("memory", ())
-    return [f"{md.escape(row['text'])} ({md.code(row['source'])}, read {run.state.frame.date})" for row in rows]
+    """One that has been retracted keeps its place, so that the others keep the numbers that the user was shown."""
+    state, ledger = run.state, ledger_of(run.state)
+    withdrawn = retracted_statements(load(run.root))
+    withdrawn |= {statement_key(ledger[name].claim.statement) for name in fallen(ledger, state.retractions)}
+    return [
+        RETRACTED
+        if statement_key(row["text"]) in withdrawn
+        else f"{md.escape(row['text'])} ({md.code(row['source'])}, read {state.frame.date})"
+        for row in (state.publication or {}).get("memory", ())
+    ]
 
 
 def remember(run: Run, lines: list[str], target: Path | None) -> Path:

@@ -1,60 +1,131 @@
-"""Earlier runs in the project: finding them, and taking what they established."""
+"""What a new run is told of earlier ones. It goes into that run's journal and briefs, so privacy is decided here."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from surefoot.config.load import Config
-from surefoot.engine.folders import run_folders
+from surefoot.documents.document import UnreadableError
+from surefoot.engine import captures
 from surefoot.engine.journal import JOURNAL, Run
-from surefoot.engine.workflow import ledger_of
+from surefoot.engine.start import wanted_folder
 from surefoot.errors import InputError
 from surefoot.files import read_text
+from surefoot.library import history
+from surefoot.library.follow import following
+from surefoot.library.index import claim_rows
+from surefoot.library.recall import MOST_TERMS, Hit, recall, retracted_statements
+from surefoot.library.standing import statement_key
 from surefoot.model import Frame, Json
 from surefoot.prose.terms import terms
-from surefoot.report.claims import established
+from surefoot.sources.local import Scope
 
-MOST_RUNS = 3
-MOST_CLAIMS = 150  # from each
+MOST_RUNS = 5
+MOST_CLAIMS = 150  # of those recalled, and from each run that is named
+MOST_RETRACTED = 20
 APPENDIX = re.compile(r"^(`{3,})yaml\n(surefoot: 1\n.*?)^\1$", re.M | re.S)
 
 
-def with_prior(frame: Frame, config: Config) -> Frame:
-    """The frame with the findings of the runs that `--prior` names, or else of the related ones."""
-    if frame.options.get("no_prior"):
-        if "prior" in frame.options:
-            raise InputError("--prior and --no-prior contradict each other. Give one of them.")
-        return frame
+@dataclass(frozen=True)
+class Audience:
+    """The new run."""
+
+    web: bool  # Its planner writes questions for tasks that read the web.
+    files: Scope
+
+    def may_see(self, claim: Json) -> bool:
+        """A local claim goes only to a run that stays off the web, and could have read all its files itself."""
+        if not claim["local"]:
+            return True
+        return not self.web and bool(claim["sources"]) and all(map(self._may_read, claim["sources"]))
+
+    def _may_read(self, ref: str) -> bool:
+        try:
+            self.files.resolve(ref)
+        except UnreadableError as error:
+            return error.kind == "not-found" and ":" not in ref  # A file that has gone from the scope is news.
+        return True
+
+
+def with_prior(frame: Frame, config: Config, *, web: bool = True) -> Frame:
+    """The frame with what `--follow` or `--prior` names, or else with what is recalled. And with what was retracted."""
+    if frame.options.get("no_prior") and (
+        other := next((key for key in ("prior", "follow") if key in frame.options), "")
+    ):
+        raise InputError(f"--{other} and --no-prior contradict each other. Give one of them.")
+
+    @cache
+    def is_private(folder: Path) -> bool:
+        """Whether the team would see, through the new run, one that is kept from them."""
+        is_hidden = history.is_ignored(config.root, folder / JOURNAL)
+        return is_hidden and not history.is_ignored(config.root, wanted_folder(frame, config) / JOURNAL)
+
+    asked = frame.question
+    if "follow" in frame.options:
+        frame = following(frame, config, web=web, is_private=is_private(config.root / frame.options["follow"]))
+        asked += f" {frame.facts['follow']['question']}"
+    audience = Audience(web, Scope(config.root, tuple((config.root / name).resolve() for name in frame.scope)))
+    found = recall(config, asked, *([config.root / frame.options["output"]] if "output" in frame.options else []))
+    needed = _words_needed(frame.question)
+
+    def wanted(hit: Hit) -> bool:
+        return hit.in_all >= needed and audience.may_see(hit.claim) and not is_private(hit.folder)
+
+    retracted = [
+        {key: hit.claim[key] for key in ("statement", "why", "instead")} for hit in filter(wanted, found.retracted)
+    ]
     if named := frame.options.get("prior"):
-        prior = [load_prior(config.root / name) for name in named]
+        prior = [_named(config.root / name, audience, retracted_statements(config)) for name in named]
     else:
-        folders = run_folders(config, *([config.root / frame.options["output"]] if "output" in frame.options else []))
-        prior = list(_related(frame.question, folders))
-    return replace(frame, facts=frame.facts | {"prior": _still_believed(prior)}) if prior else frame
+        prior = [] if {"no_prior", "follow"} & frame.options.keys() else _by_run(filter(wanted, found.hits))
+    facts = {"prior": prior, "retracted": retracted[:MOST_RETRACTED]}
+    return replace(frame, facts=frame.facts | {key: rows for key, rows in facts.items() if rows})
 
 
-def _still_believed(runs: list[Json]) -> list[Json]:
-    """Without the claims that one of these runs has already seen leave their sources, which is no news twice."""
-    lost = [row for run in runs for row in run.pop("lost", ())]
-
-    def stands(claim: Json) -> bool:
-        return not claim["evidence"] or any(row not in lost for row in claim["evidence"])
-
-    return [run | {"claims": list(filter(stands, run["claims"]))} for run in runs]
+def _words_needed(question: str) -> int:
+    """Half of a short question's words, and a falling share of a long one's."""
+    words = min(len(set(terms(question))), MOST_TERMS)
+    return min(words, max(2, min((words + 1) // 2, 3 + words // 8)))
 
 
-def load_prior(path: Path) -> Json:
-    """`{run, question, date, claims}` from a run folder, or from the YAML appendix of a report on its own."""
+def _by_run(hits: Iterable[Hit]) -> list[Json]:
+    """`{run, question, date, claims}`, the closest run first, with each statement once."""
+    runs: dict[Path, list[Json]] = {}
+    seen: set[str] = set()
+    for hit in hits:
+        if (key := statement_key(hit.claim["statement"])) not in seen and (hit.folder in runs or len(runs) < MOST_RUNS):
+            seen.add(key)
+            runs.setdefault(hit.folder, []).append(hit.claim)
+        if len(seen) == MOST_CLAIMS:
+            break
+    return [_prior(folder.name, claims[0]["question"], claims[0]["date"], claims) for folder, claims in runs.items()]
+
+
+def _prior(run: str, question: str, date: str, claims: list[Json]) -> Json:
+    kept = [{key: claim[key] for key in ("id", "statement", "status", "evidence")} for claim in claims[:MOST_CLAIMS]]
+    return {"run": run, "question": question, "date": date, "claims": kept}
+
+
+def _named(path: Path, audience: Audience, withdrawn: set[str]) -> Json:
+    """From a run folder, or from the YAML appendix of a report on its own."""
     if path.is_file() and not (path.parent / JOURNAL).is_file():
-        return _from_appendix(path)
-    with (run := Run.open(path)).naming_damage():
-        found = established(run.state, ledger_of(run.state))
-        rechecked = run.state.checks.get("prior") or ()
-        lost = [{"source": row["source"], "quote": row["quote"]} for row in rechecked if row["found"] is False]
-    return found | {"claims": found["claims"][:MOST_CLAIMS], "lost": lost}
+        found = _from_appendix(path)
+        about, claims = (found["run"], found["question"], found["date"]), list(map(_with_reach, found["claims"]))
+    else:
+        run = Run.open(path).sound()
+        about, claims = (run.state.id, run.state.frame.question, run.state.frame.date), claim_rows(run)
+    standing = (claim for claim in claims if "why" not in claim and statement_key(claim["statement"]) not in withdrawn)
+    return _prior(*about, list(filter(audience.may_see, standing)))
+
+
+def _with_reach(claim: Json) -> Json:
+    sources = [row["source"] for row in claim["evidence"]]
+    return claim | {
+        "sources": sources,
+        "local": not sources or any(captures.identify(s).reach != "web" for s in sources),
+    }
 
 
 def _from_appendix(path: Path) -> Json:
@@ -75,29 +146,3 @@ def _from_appendix(path: Path) -> Json:
         return {key: str(data[key]) for key in ("run", "question", "date")} | {"claims": claims}
     except (yaml.YAMLError, KeyError, TypeError, ValueError, RecursionError):
         raise InputError(f"The YAML appendix of {path} is damaged. {fix}") from None
-
-
-def _related(question: str, folders: Iterable[Path]) -> Iterator[Json]:
-    """The closest finished runs. Overlap is taken on the shorter question, so a narrow one finds a broad one."""
-    ours = set(terms(question))
-    scored = []
-    for folder in folders:
-        theirs = set(terms(_question_of(folder)))
-        shared, fewest = len(ours & theirs), min(len(ours), len(theirs))
-        if fewest and shared / fewest >= 0.5 and shared >= min(2, fewest):
-            scored.append((shared / len(ours | theirs), folder))
-    taken = 0
-    for _, folder in sorted(scored, key=lambda pair: -pair[0]):
-        with suppress(InputError):  # Someone else's damaged run is no reason to refuse this one.
-            if taken < MOST_RUNS and Run.open(folder).state.publication and (prior := load_prior(folder))["claims"]:
-                taken += 1
-                yield prior
-
-
-def _question_of(folder: Path) -> str:
-    """From the journal's first line alone, as there may be hundreds of runs."""
-    try:
-        with (folder / JOURNAL).open("rb") as journal:
-            return str(json.loads(journal.readline())["frame"]["question"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return ""

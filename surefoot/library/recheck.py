@@ -58,7 +58,7 @@ def recheck_quotes(run: Run, rows: list[Json], *, again: bool = False) -> list[J
     The sources are captured, so workers read them for nothing. With `again`, those that the run holds are too.
     """
     held = {row["source"]: run.state.sources.get(row["source"]) for row in rows}
-    then = {ref: _code_as_read(run, source) for ref, source in held.items() if source}
+    then = {ref: code_as_read(run, source) for ref, source in held.items() if source}
 
     def today(ref: str, source: Source | None) -> Today:
         text = cache.load_text(run, source.digest) if source and source.digest else None
@@ -73,10 +73,14 @@ def refetch_quotes(run: Run, rows: list[Json]) -> list[Json]:
     return recheck_quotes(run, rows, again=True)
 
 
-def recheck_run(run: Run, pages: dict[str, Today]) -> list[Json]:
+def recheck_run(run: Run, pages: dict[str, Today], *, web: bool = True) -> list[Json]:
     """A row for each claim that rests on a source. Nothing is written. `pages` holds those fetched so far."""
     ledger = ledger_of(run.state)
     cited = [(finding, ledger.grounds(finding)) for finding in in_force(run.state, ledger)]
+    if not web:
+        cited = [
+            (finding, [e for e in items if run.state.sources[e.source].kind == "file"]) for finding, items in cited
+        ]
     evidence = dict.fromkeys(item for _, items in cited for item in items)
     sources = [run.state.sources[ref] for ref in dict.fromkeys(item.source for item in evidence)]
     wanted = [source for source in sources if source.ref not in pages]
@@ -121,7 +125,7 @@ def _read(run: Run, source: Source, evidence: Iterable[Evidence]) -> Today:
     is_outside = not (run.root / source.ref).resolve().is_relative_to(project_root(run.folder))
     if source.kind == "file" and is_outside and not cache.has_document(run, source.digest):
         return Today(None, note="The file is outside the project, and this checkout never read it.")
-    then = _code_as_read(run, source)
+    then = code_as_read(run, source)
     try:
         return Today(_text(run, source), then=then)
     except UnreadableError as error:
@@ -140,7 +144,7 @@ def _text(run: Run, source: Source) -> str:
     return captures.redacted(document, anonymous=anonymous).text
 
 
-def _code_as_read(run: Run, source: Source) -> str | None:
+def code_as_read(run: Run, source: Source) -> str | None:
     is_code = source.kind == "file" and source.digest and not source.ref.lower().endswith(PROSE)
     return history.text_as_read(run, source) if is_code else None
 

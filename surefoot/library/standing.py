@@ -1,7 +1,11 @@
 """Which of a run's claims still stand, and which of them may be shown to a task that reads the web."""
 
+from collections.abc import Iterable
+
 from surefoot.engine import captures
 from surefoot.evidence.states import Finding, Ledger
+from surefoot.files import digest
+from surefoot.prose.quotes import fold
 from surefoot.sources import readers
 from surefoot.state import State
 
@@ -9,12 +13,23 @@ WEB, LOCAL = "earlier-web", "earlier-local"  # in place of a task, on the claims
 
 
 def in_force(state: State, ledger: Ledger) -> list[Finding]:
-    """Usable, not retracted or replaced, and resting on nothing that is."""
-    fallen = {finding.id for name in state.retractions if (finding := ledger.find(name))}
+    """Usable, not retracted or replaced, and resting on nothing that is retracted."""
+    withdrawn = fallen(ledger, state.retractions)
+    return [finding for finding in ledger.usable() if finding.id not in withdrawn and not finding.replaced_by]
+
+
+def fallen(ledger: Ledger, retracted: Iterable[str]) -> set[str]:
+    """These claims, and those inferred from them."""
+    names = {finding.id for name in retracted if (finding := ledger.find(name))}
     for finding in ledger.values():  # Premises come before what is inferred from them.
-        if any(ledger.aliases.get(premise, premise) in fallen for premise in finding.claim.premises):
-            fallen.add(finding.id)
-    return [finding for finding in ledger.usable() if finding.id not in fallen and not finding.replaced_by]
+        if any(ledger.aliases.get(premise, premise) in names for premise in finding.claim.premises):
+            names.add(finding.id)
+    return names
+
+
+def statement_key(statement: str) -> str:
+    """The same for one sentence in any run."""
+    return digest(fold(statement).casefold().rstrip("."))[7:31]
 
 
 def local_sources(state: State) -> set[str]:

@@ -1,0 +1,163 @@
+"""A finished run for other places: a pull request's comment, a spreadsheet, a bibliography."""
+
+import csv
+import io
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from urllib.parse import quote, unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from surefoot.engine import publish
+from surefoot.engine.journal import Run
+from surefoot.engine.workflow import ledger_of, load
+from surefoot.errors import InputError
+from surefoot.files import path_from
+from surefoot.library.permalinks import Permalinks
+from surefoot.library.standing import in_force
+from surefoot.model import Source
+from surefoot.prose import urls
+from surefoot.report import markdown as md
+from surefoot.slug import slug
+from surefoot.text import one_line, printable
+
+COMMENT_CHARS = 3_000  # that a reader sees, so without the links' addresses
+COMMENT_SOURCE_CHARS = 60_000  # GitHub takes 65,536
+FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
+LINK = r"\[(?P<label>(?:`[^`\n]*`|\\.|\[\d+\]|[^\]\[\n`\\])*)\]\((?P<target>[^()\s]*)\)"
+# What is looked at in a comment. Escapes and code come first, and stay; a mention would notify a stranger.
+INLINE = re.compile(rf"\\.|(`+).+?\1|{LINK}(?P<close>\)?)(?P<number> \[\d+\])?|(?P<mention>(?<![\w`])[@#]\w[\w/-]*)")
+FORMULA = re.compile(r"\s*[=+@＝＋－＠-](?![\d.,]+%?\Z)|\s*[=@＝＠]|[\t\r]")
+TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+# BibTeX counts braces even behind a backslash.
+TEX |= {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"} | {mark: f"\\{mark}" for mark in "#$%&_"}
+
+
+def _report(run: Run) -> tuple[str, list[str], SyntaxTreeNode]:
+    """The report's name, lines and blocks, as the journal renders it: a hand's edits are not checked."""
+    name = (run.state.publication or {})["report"]
+    text = FRONT_MATTER.sub("", publish.render(run, load(run.state.frame.workflow))[name])
+    return name, text.split("\n"), SyntaxTreeNode(MarkdownIt().enable("table").parse(text))
+
+
+def comment(run: Run, links: Permalinks) -> str:
+    """The report as far as the end of its first section that cites anything, which is its answer."""
+    name, lines, tree = _report(run)
+    kept, shown, has_cited, is_cut = "", 0, False, False
+    for gap, node in _pieces(tree):
+        assert node.map
+        text = "\n".join(lines[node.map[0] : node.map[1]]).strip("\n")
+        if node.type == "heading" and (has_cited or text.endswith("# Sources")):
+            break
+        has_cited |= any(inner.type == "link" for inner in node.walk())
+        shown += len(re.sub(LINK, r"\g<label>", text))
+        text = text if node.type == "fence" else INLINE.sub(lambda match: _portable(match, run, links), text)
+        if is_cut := (shown > COMMENT_CHARS and has_cited and "](" in kept) or len(kept + text) > COMMENT_SOURCE_CHARS:
+            break
+        kept += gap + (f"##{text}" if node.type == "heading" else text)
+    where = path_from(run.root, run.folder / name) if run.folder.is_relative_to(run.root) else name
+    more = "The answer goes on in" if is_cut else "The rest, with every quoted passage, is in"
+    return md.join(kept.strip(), f"{more} {md.code(where)} ({run.state.frame.date}).")
+
+
+def _pieces(tree: SyntaxTreeNode) -> Iterator[tuple[str, SyntaxTreeNode]]:
+    """Blocks, each with what goes before it. A list or table may be cut between its items or rows."""
+    for node in tree.children:
+        if node.type in ("bullet_list", "ordered_list"):
+            yield from (("\n" if at else "\n\n", item) for at, item in enumerate(node.children))
+        elif node.type == "table":
+            head, *body = node.children
+            yield "\n\n", head
+            rule = "\n|" + " --- |" * len(head.children[0].children) + "\n"
+            yield from (("\n" if at else rule, row) for part in body for at, row in enumerate(part.children))
+        elif node.type != "html_block":
+            yield "\n\n", node
+
+
+def _portable(match: re.Match[str], run: Run, links: Permalinks) -> str:
+    """A link into the project becomes a permalink, and loses its number in a list of sources that stays behind."""
+    if match["mention"]:
+        return f"`{match[0]}`"
+    if match["target"] is None or urls.is_url(match["target"]):
+        return match[0]
+    path, _, anchor = match["target"].partition("#")
+    ref = unquote(path).removeprefix(posixpath.join(run.state.frame.root, ""))
+    if ref not in run.state.sources:
+        return f"{match['label']}{match['close']}"
+    cited = (item.lines for item in run.state.evidence if item.source == ref and item.lines)
+    lines = next((each for each in cited if re.match(rf"L{each[0]}\b", anchor)), ())
+    if url := links.url(ref, lines):
+        return f"[{match['label']}]({url}){match['close']}"
+    return f"{match['label']}{f' at {commit[:12]}' if (commit := links.commit(ref)) else ', not committed'}{match['close']}"
+
+
+def claims_csv(run: Run) -> str:
+    state, ledger = run.state, ledger_of(run.state)
+    rows = [("id", "statement", "status", "sources", "passages", "date")]
+    for finding in in_force(state, ledger):
+        grounds = ledger.grounds(finding)
+        sources = dict.fromkeys(f"{e.source}:{e.lines[0]}" if e.lines else e.source for e in grounds)
+        passages = "\n\n".join(item.quote for item in grounds)
+        rows.append(
+            (finding.id, finding.claim.statement, finding.status, "\n".join(sources), passages, state.frame.date)
+        )
+    return _csv(rows)
+
+
+def table_csv(run: Run, number: int) -> str:
+    """One of the report's tables, with the pages that each row cites in a last column."""
+    name, _, tree = _report(run)
+    tables = [node for node in tree.walk() if node.type == "table"]
+    if number > len(tables):
+        raise InputError(f"{name} has no table {number}: it has {len(tables)}. Leave --table out for the claims.")
+    header, *body = (node for node in tables[number - 1].walk() if node.type == "tr")
+    rows = [[*map(_cell, header.children), "Links"]]
+    for row in body:
+        targets = (str(node.attrs["href"]).partition("#:~:")[0] for node in row.walk() if node.type == "link")
+        rows.append([*map(_cell, row.children), "\n".join(dict.fromkeys(filter(urls.is_url, targets)))])
+    return _csv(rows)
+
+
+def _cell(cell: SyntaxTreeNode) -> str:
+    return "".join(node.content for node in cell.walk() if node.type in ("text", "code_inline")).strip()
+
+
+def _csv(rows: Iterable[Sequence[str]]) -> str:
+    """A cell that a spreadsheet would run as a formula gets the apostrophe that marks text."""
+    out = io.StringIO()
+    cells = ([f"'{cell}" if FORMULA.match(cell) else cell for cell in map(printable, row)] for row in rows)
+    csv.writer(out, lineterminator="\n").writerows(cells)
+    return out.getvalue().removesuffix("\n")
+
+
+def bibtex(run: Run, links: Permalinks) -> str:
+    ledger, entries = ledger_of(run.state), dict[str, str]()
+    refs = dict.fromkeys(item.source for finding in in_force(run.state, ledger) for item in finding.evidence)
+    for source in (run.state.sources[ref] for ref in refs):
+        stem = slug(source.publisher if source.kind == "url" else f"{source.kind} {posixpath.basename(source.ref)}")
+        key = next(key for number in count(1) if (key := f"{stem}-{number}") not in entries)
+        fields = "".join(f"  {name} = {{{value}}},\n" for name, value in _fields(source, links).items() if value)
+        entries[key] = f"@misc{{{key},\n{fields}}}"
+    return "\n\n".join(entries.values())
+
+
+def _fields(source: Source, links: Permalinks) -> dict[str, str]:
+    is_page = source.kind == "url"
+    url = source.snapshot or source.final_url or source.ref if is_page else ""
+    title = source.ref if source.kind == "file" else source.title or source.ref
+    return {
+        "title": f"{{{_tex(title)}}}",  # The second pair keeps its capitals.
+        "howpublished": _tex(source.publisher) if is_page else "",
+        "year": (source.published or "")[:4],
+        "date": source.published or "",
+        "doi": quote(source.details.get("doi", ""), safe="/():;"),
+        "url": quote(links.url(source.ref) if source.kind == "file" else url, safe="%/:?#@!$&'()*+,;=~"),
+        "urldate": source.at[:10],
+    }
+
+
+def _tex(text: str) -> str:
+    return "".join(TEX.get(character, character) for character in one_line(text))

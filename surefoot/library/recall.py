@@ -1,0 +1,100 @@
+"""What the project's runs have found about some words."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from surefoot.config.load import Config
+from surefoot.engine.folders import run_folders
+from surefoot.library import index
+from surefoot.library.standing import statement_key
+from surefoot.model import Json
+from surefoot.prose.terms import terms
+
+CANDIDATES = 600  # the best by BM25, which are then ranked by how many of the words they hold
+MOST_TERMS = 64
+
+# Ties go by what the journals hold and never by row number, so that a rebuilt index answers as one that grew.
+SEARCH = """
+SELECT folder, key, row, statement, about FROM (
+    SELECT n, bm25(words, 1.0, 0.25) AS score FROM words JOIN claims ON n = words.rowid
+    WHERE words MATCH :match AND NOT retracted
+    ORDER BY score, folder DESC, key, n LIMIT :most
+) AS best JOIN claims USING (n) JOIN words ON words.rowid = n ORDER BY score, folder DESC, key, n
+"""
+RETRACTED = "SELECT folder, key, row, statement, about FROM claims JOIN words ON words.rowid = n WHERE retracted = 1"
+
+
+@dataclass(frozen=True)
+class Hit:
+    folder: Path
+    claim: Json  # as `index.claim_rows` gives it
+    in_statement: int  # how many of the words its statement holds
+    in_all: int  # and with its question and sources
+
+
+@dataclass(frozen=True)
+class Recalled:
+    hits: list[Hit]  # the best first
+    retracted: list[Hit]
+    matches: int  # every claim with one of the words, however far down
+    unread: list[str]  # why each run that is left out could not be read
+
+
+def recall(config: Config, words: str, *others: Path, only: Iterable[Path] = ()) -> Recalled:
+    """From the project's runs and those under `others`. `only` narrows the hits; every run's retractions still count."""
+    wanted = list(dict.fromkeys(terms(words)))[:MOST_TERMS]
+    found = index.ask(config.output_folder(), run_folders(config, *others), lambda db: _search(db, wanted))
+    if not (named := list(only)):
+        return found
+    own = index.ask(None, named, lambda db: _search(db, wanted))
+    withdrawn = retracted_statements(config)
+    hits = [hit for hit in own.hits if statement_key(hit.claim["statement"]) not in withdrawn]
+    return Recalled(hits, own.retracted, own.matches - len(own.hits) + len(hits), own.unread)
+
+
+def retracted_statements(config: Config) -> set[str]:
+    """By `statement_key`. What was retracted from one run is as wrong in every other."""
+    return index.ask(config.output_folder(), run_folders(config), lambda db: {row[1] for row in db.execute(RETRACTED)})
+
+
+def repeats(config: Config, statement: str) -> list[tuple[Path, str]]:
+    """The runs in which a statement stands, each with the claim's id there."""
+    query = "SELECT folder, row FROM claims WHERE retracted = 0 AND key = ? ORDER BY folder, n"
+    key = statement_key(statement)
+    rows = index.ask(config.output_folder(), run_folders(config), lambda db: db.execute(query, (key,)).fetchall())
+    return [(Path(folder), json.loads(row)["id"]) for folder, row in rows]
+
+
+def _search(db: sqlite3.Connection, wanted: list[str]) -> Recalled:
+    unread = [problem for (problem,) in db.execute("SELECT problem FROM runs WHERE problem != '' ORDER BY folder")]
+    if not wanted:
+        return Recalled([], [], 0, unread)
+    match, asked = " OR ".join(f'"{term}"' for term in wanted), set(wanted)
+
+    def hit(folder: str, key: str, row: str, statement: str, about: str) -> Hit:
+        own = asked.intersection(statement.split())
+        return Hit(Path(folder), json.loads(row), len(own), len(own | asked.intersection(about.split())))
+
+    retracted = db.execute(f"{RETRACTED} ORDER BY folder, key, n").fetchall()
+    withdrawn = {row[1] for row in retracted}
+    lost = {
+        (source, json.loads(quote)): at
+        for source, quote, at in db.execute("SELECT source, quote, at FROM lost ORDER BY at")
+    }
+    rows = db.execute(SEARCH, {"match": match, "most": CANDIDATES}).fetchall()
+    hits = [each for row in rows if row[1] not in withdrawn and not _has_left((each := hit(*row)).claim, lost)]
+    hits.sort(key=lambda each: (-each.in_statement, -each.in_all))
+    matches = len(rows)
+    if matches == CANDIDATES:
+        (matches,) = db.execute("SELECT count(*) FROM words WHERE words MATCH ?", (match,)).fetchone()
+    warnings = [each for row in retracted if (each := hit(*row)).in_all]
+    return Recalled(hits, warnings, matches - len(rows) + len(hits), unread)
+
+
+def _has_left(claim: Json, lost: dict[tuple[str, str], str]) -> bool:
+    """Whether a later run saw that every passage under it had left its source."""
+    seen = [lost.get((row["source"], row["quote"]), "") for row in claim["evidence"]]
+    return bool(seen) and min(seen) > claim["started_at"]
