@@ -15,8 +15,6 @@ from surefoot.ops._operation import Section
 COMMANDS = {
     "Research": {
         "verify": "runs:verify",
-        "diff": "prior:diff",
-        "remember": "prior:remember",
     },
     "Checks": {
         "audit": "audit:audit",

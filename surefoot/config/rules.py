@@ -159,6 +159,7 @@ TABLES: dict[str, dict[str, Rule]] = {
         "subagents": worker_count,
         "max_sources_per_round": number(25),
         "max_depth": number(5),
+        "small_caps": flag,
         "subagent_models": texts,
         "use_workflows": choice("off", "offer", "on"),
         "validation": choice("normal", "high", "max"),

@@ -22,13 +22,15 @@ from surefoot.model import Frame, Json, to_json
 from surefoot.prose.secrets import redact, safe_line
 from surefoot.slug import folder_name, has_words
 from surefoot.sources.git import revision
+from surefoot.sources.local import check_dependencies
 from surefoot.sources.search import provider
 from surefoot.state import State, event
 
 PLAIN_KEYS = (
     *("preset", "subagents", "max_sources_per_round", "max_depth", "validation", "red_team", "use_workflows"),
-    *("output_format", "follow_links", "mode", "debate"),
+    *("output_format", "follow_links", "mode", "debate", "small_caps"),
 )
+DEPENDENCY = "dep:"  # an installed package as a scope, which is no path
 
 
 def start(
@@ -136,6 +138,7 @@ def _frame(name: str, question: str, options: Json, config: Config, cwd: Path, w
         worker=worker,
         search=provider(captures.network()) or "",
     )
+    check_dependencies(config.root, frame.scope)
     frame = workflow.prepare(frame, config, cwd)
     envelope = workflow.envelope(frame)
     warnings = (*config.warnings, *frame.pack.get("warnings", ()))
@@ -193,6 +196,8 @@ def _from_root(flag: str, value: str | list[str], cwd: Path, root: Path) -> str 
     """Paths as the journal keeps them: from the project's root, so that a committed run holds in any checkout."""
     if not isinstance(value, str):
         return [str(_from_root(flag, item, cwd, root)) for item in value]
+    if flag == "scope" and value.startswith(DEPENDENCY):
+        return value
     path = (cwd / Path(value).expanduser()).resolve()
     if flag != "output" and not path.exists():
         path = (root / value).resolve()
@@ -202,7 +207,9 @@ def _from_root(flag: str, value: str | list[str], cwd: Path, root: Path) -> str 
 
 
 def _absolute(value: str | list[str], root: Path) -> str | list[str]:
-    return str(root / value) if isinstance(value, str) else [str(root / item) for item in value]
+    if not isinstance(value, str):
+        return [str(_absolute(item, root)) for item in value]
+    return value if value.startswith(DEPENDENCY) else str(root / value)
 
 
 def _rooted(frame: Frame, run: Run, config: Config) -> Frame:

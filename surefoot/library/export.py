@@ -91,7 +91,8 @@ def _portable(match: re.Match[str], run: Run, links: Permalinks) -> str:
     lines = next((each for each in cited if re.match(rf"L{each[0]}\b", anchor)), ())
     if url := links.url(ref, lines):
         return f"[{match['label']}]({url}){match['close']}"
-    return f"{match['label']}{f' at {commit[:12]}' if (commit := links.commit(ref)) else ', not committed'}{match['close']}"
+    where = f" at {commit[:12]}" if (commit := links.commit(ref)) else ", not committed as read"
+    return f"{match['label']}{where}{match['close']}"
 
 
 def claims_csv(run: Run) -> str:

@@ -81,7 +81,7 @@ def _bring_sources(run: Run, earlier: Run, local: set[str], cited: set[str]) -> 
         if (source.kind == "url" and _copy(run, earlier, source)) or ref in cited:
             wanted.append(ref)
     return {
-        ref: Today(cache.load_text(run, source.digest), then=code_as_read(earlier, earlier.state.sources[ref]))
+        ref: Today.captured(run, source, code_as_read(earlier, earlier.state.sources[ref]))
         for ref, source in capture_all(run, wanted).items()
         if source and source.digest
     }

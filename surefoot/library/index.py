@@ -15,7 +15,7 @@ from surefoot.engine.workflow import ledger_of
 from surefoot.errors import InputError
 from surefoot.evidence.states import Finding
 from surefoot.files import write_atomic
-from surefoot.library.standing import in_force, is_local, local_sources, statement_key
+from surefoot.library.standing import in_force, is_format_1, is_local, local_sources, statement_key
 from surefoot.model import Json
 from surefoot.prose.terms import terms
 
@@ -104,6 +104,7 @@ def claim_rows(run: Run) -> list[Json]:
     if not has_published and not state.retractions:
         return []
     ledger, local = ledger_of(state), local_sources(state)
+    age = {"format_1": True} if is_format_1(state) else {}
 
     def row(finding: Finding) -> Json:
         grounds = ledger.grounds(finding) or finding.claim.evidence
@@ -116,7 +117,7 @@ def claim_rows(run: Run) -> list[Json]:
             "question": state.frame.question,
             "started_at": state.started_at,
             "local": is_local(state, ledger, finding, local),
-            "evidence": [{"source": item.source, "quote": item.quote} for item in finding.support],
+            "evidence": [{"source": item.source, "quote": item.quote, **age} for item in finding.support],
         }
 
     withdrawn = [

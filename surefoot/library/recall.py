@@ -44,7 +44,7 @@ class Recalled:
 
 
 def recall(config: Config, words: str, *others: Path, only: Iterable[Path] = ()) -> Recalled:
-    """From the project's runs and those under `others`. `only` narrows the hits; every run's retractions still count."""
+    """From the project's runs and those under `others`. `only` narrows the hits, but not the retractions."""
     wanted = list(dict.fromkeys(terms(words)))[:MOST_TERMS]
     found = index.ask(config.output_folder(), run_folders(config, *others), lambda db: _search(db, wanted))
     if not (named := list(only)):

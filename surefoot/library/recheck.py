@@ -15,7 +15,7 @@ from surefoot.engine.workflow import ledger_of
 from surefoot.files import digest, project_root
 from surefoot.library import history
 from surefoot.library.passages import Standing, find_quote, follow_lines
-from surefoot.library.standing import in_force
+from surefoot.library.standing import in_force, is_format_1
 from surefoot.model import Evidence, Json, Source
 from surefoot.prose.quotes import Haystack
 from surefoot.prose.secrets import redact
@@ -35,18 +35,26 @@ class Today:
     note: str = ""
     then: str | None = None
     renamed: str = ""
+    verbatim: str = ""  # as format 1 read it, where that differs
+
+    @classmethod
+    def captured(cls, run: Run, source: Source | None, then: str | None) -> "Today":
+        if document := source and source.digest and cache.load_document(run, source.digest):
+            return cls(document.text, then=then, verbatim=document.verbatim)
+        return cls(None, source.problem if source else "")
 
     @cached_property
     def haystack(self) -> Haystack:
-        return Haystack(self.text or "")
+        return Haystack(self.text or "", format_1=self.verbatim or self.text or "")
 
-    def standing(self, quote: str, lines: Sequence[int]) -> Standing:
+    def standing(self, quote: str, lines: Sequence[int], *, format_1: bool = False) -> Standing:
         if self.text is None:
             return Standing("gone" if self.problem == "not-found" else "unknown", note=self.note)
         if self.then and lines and quote in "\n".join(self.then.split("\n")[lines[0] - 1 : lines[-1]]):
             found = follow_lines(tuple(lines), self.then, self.text)
         else:
             found = find_quote(quote, tuple(lines), self.haystack)
+            found = Standing("same") if format_1 and not found.found and self.haystack.holds(quote) else found
         if self.renamed:
             return replace(found, change="moved" if found.found else found.change, note=f"Now in {self.renamed}.")
         return found
@@ -59,14 +67,15 @@ def recheck_quotes(run: Run, rows: list[Json], *, again: bool = False) -> list[J
     """
     held = {row["source"]: run.state.sources.get(row["source"]) for row in rows}
     then = {ref: code_as_read(run, source) for ref, source in held.items() if source}
+    captured = capture_all(run, held, again=again)
+    sources = {ref: Today.captured(run, source, then.get(ref)) for ref, source in captured.items()}
 
-    def today(ref: str, source: Source | None) -> Today:
-        text = cache.load_text(run, source.digest) if source and source.digest else None
-        return Today(text, source.problem if source else "", then=then.get(ref))
+    def recheck(row: Json) -> Json:
+        format_1 = row.get("format_1", False) or is_format_1(run.state)
+        standing = sources[row["source"]].standing(row["quote"], row.get("lines", ()), format_1=format_1)
+        return {**row, "found": standing.found, "nearest": standing.now}
 
-    sources = {ref: today(ref, source) for ref, source in capture_all(run, held, again=again).items()}
-    standings = (sources[row["source"]].standing(row["quote"], row.get("lines", ())) for row in rows)
-    return [{**row, "found": each.found, "nearest": each.now} for row, each in zip(rows, standings, strict=True)]
+    return list(map(recheck, rows))
 
 
 def refetch_quotes(run: Run, rows: list[Json]) -> list[Json]:
@@ -88,7 +97,7 @@ def recheck_run(run: Run, pages: dict[str, Today], *, web: bool = True) -> list[
         read = dict(zip((s.ref for s in wanted), pool.map(lambda s: _read(run, s, evidence), wanted), strict=True))
     if not run.state.frame.pack.get("anonymise"):
         pages |= {source.ref: read[source.ref] for source in wanted if source.kind == "url" and not source.snapshot}
-    rows = {item: _row(item, read.get(item.source) or pages[item.source]) for item in evidence}
+    rows = {item: _row(item, read.get(item.source) or pages[item.source], is_format_1(run.state)) for item in evidence}
     return [
         {
             "id": finding.id,
@@ -101,8 +110,8 @@ def recheck_run(run: Run, pages: dict[str, Today], *, web: bool = True) -> list[
     ]
 
 
-def _row(item: Evidence, today: Today) -> Json:
-    found = today.standing(item.quote, item.lines)
+def _row(item: Evidence, today: Today, format_1: bool) -> Json:
+    found = today.standing(item.quote, item.lines, format_1=format_1)
     if today.text is not None and digest(today.text) == item.digest and not today.renamed:
         found = Standing("same", lines=item.lines)
     elif item.grade != "matched" and not found.found:
@@ -127,21 +136,22 @@ def _read(run: Run, source: Source, evidence: Iterable[Evidence]) -> Today:
         return Today(None, note="The file is outside the project, and this checkout never read it.")
     then = code_as_read(run, source)
     try:
-        return Today(_text(run, source), then=then)
+        return replace(_today(run, source), then=then)
     except UnreadableError as error:
-        if source.kind == "file" and error.kind == "not-found":
+        if source.kind == "file" and ":" not in source.ref and error.kind == "not-found":
             quotes = [item.quote for item in evidence if item.source == source.ref]
             if renamed := _renamed(run, source, quotes):
                 return replace(renamed, then=then)
         return Today(None, error.kind, redact(str(error)).text)
 
 
-def _text(run: Run, source: Source) -> str:
+def _today(run: Run, source: Source) -> Today:
     """As a capture would hold it. A page that was cited from the archive is read there."""
     read = readers.read_or_archived if source.snapshot else readers.read
     document = read(source.ref, readers.Means(captures.network(), captures.scope(run))).document
     anonymous = source.kind == "url" and bool(run.state.frame.pack.get("anonymise"))
-    return captures.redacted(document, anonymous=anonymous).text
+    document = captures.redacted(document, anonymous=anonymous)
+    return Today(document.text, verbatim=document.verbatim)
 
 
 def code_as_read(run: Run, source: Source) -> str | None:
@@ -157,7 +167,7 @@ def _renamed(run: Run, source: Source, quotes: list[str]) -> Today | None:
         if name in run.state.sources:
             continue
         try:
-            text = _text(run, replace(source, ref=name))
+            text = _today(run, replace(source, ref=name)).text or ""
         except UnreadableError:
             continue
         if 2 * sum(quote in text for quote in quotes) > len(quotes):

@@ -27,6 +27,11 @@ def fallen(ledger: Ledger, retracted: Iterable[str]) -> set[str]:
     return names
 
 
+def is_format_1(state: State) -> bool:
+    """Its quotes were taken from pages as an earlier reader set them out."""
+    return bool(state.history[0]["v"] == 1)
+
+
 def statement_key(statement: str) -> str:
     """The same for one sentence in any run."""
     return digest(fold(statement).casefold().rstrip("."))[7:31]

@@ -53,7 +53,8 @@ def recall(caller: Caller, args: Args) -> Reply:
 
 def _row(hit: library.Hit, passages: bool) -> Json:
     row = {"run": str(hit.folder)} | {key: hit.claim[key] for key in FIELDS if key in hit.claim}
-    return row | ({"passages": hit.claim["evidence"]} if passages else {})
+    quoted = [{key: each[key] for key in ("source", "quote")} for each in hit.claim["evidence"]]
+    return row | ({"passages": quoted} if passages else {})
 
 
 def _text(row: Json) -> str:

@@ -95,5 +95,5 @@ WORKFLOW = Workflow(
     files,
     conclude,
     lambda state, folder: writeup(state, ledger_of(state), _label).handoff(folder),
-    prepare=lambda frame, config, cwd: with_prior(replace(frame, scope=frame.scope or (".",)), config),
+    prepare=lambda frame, config, cwd: with_prior(replace(frame, scope=frame.scope or (".",)), config, web=False),
 )

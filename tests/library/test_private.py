@@ -1,0 +1,96 @@
+"""What a run keeps out of its committed files, and what it refuses to write from."""
+
+import json
+import shutil
+
+import pytest
+
+from surefoot.engine.journal import Run
+from surefoot.model import Task
+from surefoot.state import event
+from tests.library.runs import ask, committed, stored
+from tests.support.lead import call
+
+OWN = """[workflow]
+audience = "Zanzibar's board"
+banned_sources = ["zanzibar.example"]
+preferred_sources = ["wiki.zanzibar.example"]
+activation_steps_prepend = ["Greet Zanzibar"]
+on_complete = "Mail it to Zanzibar"
+"""
+
+
+def start(surefoot, *flags, workflow="deep-research"):
+    started = ask(surefoot, "start", workflow, "How high does the pump lift water?", *flags)
+    return Run.open(started["run"]), started["text"]
+
+
+@pytest.mark.parametrize(
+    "layer",
+    ["~/.config/surefoot/config.toml", ".surefoot/config.user.toml", "_bmad/custom/bmad-deep-recon.user.toml"],
+)
+def test_personal_settings_work_and_are_never_committed(surefoot, layer):
+    surefoot.write(layer, OWN)
+    surefoot.write(".surefoot/config.toml", '[workflow]\nbanned_sources = ["team.example"]\n')
+    run, plan = start(surefoot)
+    assert "Greet Zanzibar" in plan
+    assert set(run.state.frame.config["banned_sources"]) == {"team.example", "zanzibar.example"}
+    task = Task("w", "writer", "Write", input={"style": {"audience": run.state.frame.config["audience"]}})
+    run.record(event("opened", step="aside", tasks=[task]))
+    assert Run.open(run.folder).state.tasks["w"].task.input == task.input
+    assert "Mail it to Zanzibar" in call(surefoot, "next", run.folder, "--finish", code=1).stdout
+    assert "zanzibar" not in committed(run.folder).lower()
+    shutil.rmtree(run.folder / "cache")
+    elsewhere = Run.open(run.folder).state.frame.config
+    assert (elsewhere["banned_sources"], "audience" in elsewhere) == (["team.example"], False)
+    call(surefoot, "verify", run.folder)
+
+
+def test_an_amended_run_keeps_them_out_too(surefoot):
+    run, _ = start(surefoot)
+    surefoot.write(".surefoot/config.user.toml", OWN)
+    assert "Greet Zanzibar" in call(surefoot, "amend", run.folder, "--preset", "quick").stdout
+    assert "zanzibar" not in committed(run.folder).lower()
+
+
+@pytest.mark.parametrize("is_outside", [False, True])
+def test_no_path_of_this_machine_is_committed(surefoot, is_outside):
+    surefoot.write(".surefoot/config.toml", '[workflow]\nactivation_steps_append = ["Read {project-root}/a.md"]\n')
+    flags = ["--context", surefoot.write("~/layoffs.md", "Background."), "--scope", surefoot.write("~/lib/a.py", "1")]
+    run, plan = start(surefoot, *flags, *(["--output", surefoot.home / "runs"] if is_outside else []))
+    assert json.dumps(f"Read {surefoot.project.as_posix()}/a.md") in plan
+    call(surefoot, "amend", run.folder, "--preset", "quick")
+    run.record(event("unapproved", reason=f"Cannot read {surefoot.project / 'a.md'}."))
+    call(surefoot, "next", run.folder, "--finish", code=1)
+    assert run.root == surefoot.project
+    assert [word for word in (str(surefoot.project.parent), "layoffs") if word in committed(run.folder)] == []
+
+
+def test_one_question_on_two_branches_makes_two_folders(surefoot):
+    names = set()
+    for _ in range(3):
+        run, _ = start(surefoot, workflow="research")
+        names.add(run.folder.name)
+        shutil.rmtree(run.folder)
+    assert len(names) > 1
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("render",),
+        ("next",),
+        ("note", "Hello"),
+        ("retract", "explore-1.1", "--why", "No"),
+        ("remember", "1", "--to", "notes.md"),
+        ("export", "--to", "csv"),
+        ("recheck",),
+    ],
+)
+def test_nothing_is_written_from_a_journal_whose_checksums_fail(surefoot, command):
+    folder = stored(surefoot, "research")
+    journal = folder / "journal.jsonl"
+    journal.write_text(journal.read_text().replace("3 times", "9 times"))
+    before = committed(folder)
+    assert "is damaged" in call(surefoot, command[0], folder, *command[1:], code=2).stderr
+    assert committed(folder) == before
