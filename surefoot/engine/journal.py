@@ -119,8 +119,8 @@ class Run:
     def append(self, *events: Json) -> None:
         """Record events, inside `editing`."""
         lines, previous, at = [], self._sum, timestamp(time.time())
+        root = self.root if self._state else self.folder / events[0]["frame"]["root"]
         for number, event in enumerate(events, self._count + 1):
-            root = self.root if self._state else self.folder / event["frame"]["root"]
             entry = {"v": FORMAT, "n": number, "at": at, **without_machine_paths(self.personal.hidden(event), root)}
             entry["sum"] = previous = checksum(previous, entry)
             lines.append(json.dumps(entry, separators=(",", ":")) + "\n")

@@ -22,6 +22,7 @@ from surefoot.model import Frame, Json, to_json
 from surefoot.prose.secrets import redact, safe_line
 from surefoot.slug import folder_name, has_words
 from surefoot.sources.git import revision
+from surefoot.sources.installed import PREFIX as DEPENDENCY
 from surefoot.sources.local import check_dependencies
 from surefoot.sources.search import provider
 from surefoot.state import State, event
@@ -30,7 +31,6 @@ PLAIN_KEYS = (
     *("preset", "subagents", "max_sources_per_round", "max_depth", "validation", "red_team", "use_workflows"),
     *("output_format", "follow_links", "mode", "debate", "small_caps"),
 )
-DEPENDENCY = "dep:"  # an installed package as a scope, which is no path
 
 
 def start(

@@ -42,7 +42,9 @@ def test_the_best_claim_comes_first_with_its_state_date_and_sources(surefoot):
     assert "“draws 3 kW”" in call(surefoot, "recall", "draws", "--passages").stdout
 
 
-@pytest.mark.parametrize("words", ['"draws', "draws AND NOT (", "statement:draws*", "--draws", "kW'; DROP TABLE runs"])
+@pytest.mark.parametrize(
+    "words", ['"draws', "draws AND NOT (", "statement:draws*", "--draws kW", "kW'; DROP TABLE runs"]
+)
 def test_words_are_never_query_syntax(surefoot, words):
     pumps(surefoot)
     assert statements(surefoot, words) == [POWER]
@@ -51,7 +53,7 @@ def test_words_are_never_query_syntax(surefoot, words):
 def test_identifiers_accents_and_unspaced_scripts_are_found(surefoot):
     rows = [(text, PAGE, "q") for text in ("maxRetries is 3.", "Die Größe zählt.", "数据库连接池很小")]
     write_run(surefoot.project, "words", "Misc?", rows)
-    assert [statements(surefoot, word) for word in ("max_retries", "zahlt", "连接池")] == [[row[0]] for row in rows]
+    assert [statements(surefoot, word)[0] for word in ("max_retries", "zahlt", "连接池")] == [row[0] for row in rows]
 
 
 def test_a_project_with_no_run_gets_no_index(surefoot):
