@@ -1,14 +1,20 @@
-"""A PDF on stdin, its text as JSON on stdout: `python pdf_text.py MEMORY SECONDS PAGES CHARS`.
+"""A PDF on stdin, its lines as JSON on stdout: `python pdf_text.py MEMORY SECONDS PAGES CHARS LINKS`.
 
 Two kilobytes of nested streams can keep PDFium busy for minutes, and it aborts its process when memory runs out. So it
 runs in a process of its own. This is a script and imports little, since every PDF waits for it to start.
 """
 
 import json
+import re
 import sys
 from contextlib import closing, suppress
 
 import pypdfium2
+
+from surefoot.documents.pdf.glyphs import read_glyphs, read_links
+from surefoot.documents.pdf.lines import page_lines
+from surefoot.documents.pdf.order import Page
+from surefoot.documents.pdf.paragraphs import written
 
 
 def confine(memory: int, seconds: int) -> None:
@@ -21,17 +27,27 @@ def confine(memory: int, seconds: int) -> None:
                 resource.setrlimit(kind, (most, most))
 
 
-def read(data: bytes, most_pages: int, most_chars: int) -> dict[str, object]:
-    pdf, pages = pypdfium2.PdfDocument(data), []
+def read(data: bytes, most_pages: int, most_chars: int, most_links: int) -> dict[str, object]:
+    """`most_links` is for one page. With 0, links are not read."""
+    pdf, pages, texts = pypdfium2.PdfDocument(data), [], []
     if len(pdf) > most_pages:
         return {"fault": "pages"}
     for number in range(len(pdf)):
         with closing(pdf[number]) as page, closing(page.get_textpage()) as text:
-            pages.append(text.get_text_range())
-        most_chars -= len(pages[-1])
-        if most_chars < 0:
-            return {"fault": "text"}
-    return {"pages": pages, "title": _field(pdf, "Title"), "subject": _field(pdf, "Subject")}
+            texts.append(text.get_text_range())
+            most_chars -= len(texts[-1])
+            if most_chars < 0:
+                return {"fault": "text"}
+            if most_links and pypdfium2.raw.FPDFPage_GetAnnotCount(page) > most_links:
+                return {"fault": "links", "page": number + 1}
+            links, height = list(read_links(pdf, page)) if most_links else [], page.get_height()
+            pages.append(Page(page_lines(read_glyphs(text, texts[-1], singly=bool(links)), links, height), height))
+    return {
+        "lines": list(written(pages)),
+        "pages": texts,
+        "title": _field(pdf, "Title"),
+        "subject": _field(pdf, "Subject"),
+    }
 
 
 def _field(pdf: pypdfium2.PdfDocument, name: str) -> str:
@@ -41,12 +57,12 @@ def _field(pdf: pypdfium2.PdfDocument, name: str) -> str:
         return ""
 
 
-def main(memory: int, seconds: int, most_pages: int, most_chars: int) -> None:
+def main(memory: int, seconds: int, most_pages: int, most_chars: int, most_links: int) -> None:
     confine(memory, seconds)
     try:
-        found = read(sys.stdin.buffer.read(), most_pages, most_chars)
+        found = read(sys.stdin.buffer.read(), most_pages, most_chars, most_links)
     except pypdfium2.PdfiumError as error:
-        found = {"fault": "encrypted" if "password" in str(error).lower() else "damaged"}
+        found = {"fault": "encrypted" if re.search("password|security", str(error), re.IGNORECASE) else "damaged"}
     print(json.dumps(found))
 
 

@@ -9,7 +9,7 @@ from surefoot.documents.charsets import decode_text
 from surefoot.documents.document import Document, Media, UnreadableError
 from surefoot.documents.html.page import read_page
 from surefoot.documents.markdown import read_markdown
-from surefoot.documents.pdf import read_pdf
+from surefoot.documents.pdf.read import read_pdf
 
 SUFFIXES: dict[str, Media] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),

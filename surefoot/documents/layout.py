@@ -44,7 +44,7 @@ class _Page:
     def add(self, parts: Iterable[Part]) -> None:
         for part in parts:
             hidden = all(style.hidden for text, style in part.runs if not text.isspace())
-            text = _text(part, hidden)
+            text = part_text(part, hidden)
             if not text.strip("| \n"):
                 continue
             if hidden:
@@ -68,7 +68,7 @@ def row_text(cells: Iterable[str]) -> str:
     return " ".join(" | ".join(cells).split())
 
 
-def _text(part: Part, hidden: bool) -> str:
+def part_text(part: Part, hidden: bool = False) -> str:
     if part.kind == "row":
         # A bar of the cell's own must not pass for the start of the next column.
         return row_text(re.sub(r"(?<!\S)\|(?!\S)", r"\\|", _line(cell, hidden)) for cell in part.cells)

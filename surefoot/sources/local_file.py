@@ -7,7 +7,7 @@ from surefoot import limits
 from surefoot.documents.charsets import decode_text
 from surefoot.documents.document import ANOTHER_SOURCE, Document, UnreadableError
 from surefoot.documents.extract import is_pdf, media_by_suffix, plain_document
-from surefoot.documents.pdf import read_pdf
+from surefoot.documents.pdf.read import read_pdf
 
 
 def read_file(path: Path) -> Document:

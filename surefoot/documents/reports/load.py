@@ -3,6 +3,8 @@
 import re
 
 from surefoot import files, limits
+from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
+from surefoot.documents.extract import is_pdf
 from surefoot.documents.reports.blocks import Block
 from surefoot.documents.reports.docx import read_docx
 from surefoot.documents.reports.html import read_html
@@ -22,19 +24,18 @@ MARKDOWN_SIGN = re.compile(r"^#{1,6} |\]\(http|^\[\^?\w+\]:? |^(?:[-*]|\d+\.) ",
 EMBEDDED_IMAGE = re.compile(r";base64,[A-Za-z0-9+/=]+")
 
 
-def is_pdf(data: bytes) -> bool:
-    return data[:1024].lstrip().startswith(b"%PDF-")
-
-
 def parse_report(data: bytes, name: str) -> Report:
-    format, blocks = _read(data, name)
+    try:
+        format, blocks = _read(data, name)
+    except UnreadableError as error:
+        cause = re.sub("^The (file|page) ", "", str(error)).replace(ANOTHER_SOURCE, "Split it.")
+        raise InputError(f"{name} {cause}") from None
     return build_report(blocks, name, format)
 
 
 def _read(data: bytes, name: str) -> tuple[Format, list[Block]]:
-    # Each reader is imported when needed: their libraries are slow to load.
     if is_pdf(data):
-        return "pdf", read_pdf(data, name)
+        return "pdf", read_pdf(data)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return "docx", read_docx(data, name)
     text = _text(data, name)

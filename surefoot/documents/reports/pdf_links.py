@@ -1,20 +1,12 @@
-"""Reading and changing the addresses of a PDF's links."""
+"""Changing the addresses of a PDF's links."""
 
-import ctypes
 import io
 from collections.abc import Callable
-from typing import Any
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from surefoot import limits
-
-
-def link_url(document: Any, link: Any) -> str:
-    address = ctypes.create_string_buffer(limits.URL_CHARS)
-    pdfium.FPDFAction_GetURIPath(document, pdfium.FPDFLink_GetAction(link), address, len(address))
-    return address.value.decode(errors="replace")
+from surefoot.documents.pdf.glyphs import link_url
 
 
 def replace_links(data: bytes, new_url: Callable[[str], str | None]) -> bytes:

@@ -1,15 +1,10 @@
 """The lines of a PDF page, rebuilt from where its characters and links are drawn."""
 
-import ctypes
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from statistics import median
 
-import pypdfium2.raw as pdfium
-
-from surefoot.documents.reports.pdf_links import link_url
+from surefoot.documents.pdf.glyphs import Glyph
 
 NUMBER_LABEL = re.compile(r"\[?(\d{1,3})\]?")
 BULLET = re.compile(r"[•◦▪●○\s]+")
@@ -17,61 +12,18 @@ BULLET_OR_NUMBER = re.compile(r"[\d.•◦▪●○\s]+")
 PAGE_NUMBER = re.compile(r"\d{1,4}")
 MARGIN = 0.2  # of the page's height
 CLEARANCE = 1.6  # in heights of a line
-SOFT_HYPHENS = {0x02: "-", 0xFFFE: "-"}
-
-
-@dataclass(slots=True)
-class Glyph:
-    text: str
-    left: float
-    bottom: float
-    right: float
-    top: float
-    url: str = ""
-
-    @property
-    def middle(self) -> float:
-        return (self.bottom + self.top) / 2
-
-    @property
-    def height(self) -> float:
-        return self.top - self.bottom
-
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 Line = list[Glyph]
 
 
-def page_lines(document: Any, page: Any) -> list[Line]:
-    glyphs = list(_glyphs(page.get_textpage()))
-    markers = _attach_links(glyphs, list(_links(document, page)))
+def page_lines(glyphs: list[Glyph], links: list[Glyph], page_height: float) -> list[Line]:
+    markers = _attach_links(glyphs, links) if links else []
     lines = _with_bullets(_split_lines([glyph for glyph in glyphs if glyph.text]))
-    lines = _without_page_number(lines, page.get_height())
+    lines = _without_page_number(lines, page_height)
     for marker in markers:
         _place(marker, lines)
     return lines
-
-
-def _glyphs(text_page: Any) -> Iterator[Glyph]:
-    box, handle = pdfium.FS_RECTF(), text_page.raw
-    last = None
-    for index in range(text_page.count_chars()):
-        code = pdfium.FPDFText_GetUnicode(handle, index)
-        text = SOFT_HYPHENS.get(code) or (chr(code) if code < 0xD800 or 0xDFFF < code <= 0x10FFFF else "")
-        if text.strip():
-            pdfium.FPDFText_GetLooseCharBox(handle, index, box)
-            last = Glyph(text, box.left, box.bottom, box.right, box.top)
-            yield last
-        elif last and text == " ":
-            # A space that the extractor made up has no box of its own.
-            last.text = last.text.rstrip() + " "
-
-
-def _links(document: Any, page: Any) -> Iterator[Glyph]:
-    position, link, box = ctypes.c_int(0), pdfium.FPDF_LINK(), pdfium.FS_RECTF()
-    while pdfium.FPDFLink_Enumerate(page, position, ctypes.byref(link)):
-        if (url := link_url(document, link)) and pdfium.FPDFLink_GetAnnotRect(link, box):
-            (left, right), (bottom, top) = sorted((box.left, box.right)), sorted((box.bottom, box.top))
-            yield Glyph("", left, bottom, right, top, url)
 
 
 def _attach_links(glyphs: list[Glyph], links: list[Glyph]) -> list[Glyph]:
@@ -99,11 +51,15 @@ def _attach_links(glyphs: list[Glyph], links: list[Glyph]) -> list[Glyph]:
 def _split_lines(glyphs: list[Glyph]) -> list[Line]:
     lines: list[Line] = []
     for glyph in glyphs:
-        if lines and _is_beside(glyph, lines[-1][-1]) and glyph.left > lines[-1][-1].left - glyph.height:
+        if lines and _is_beside(glyph, lines[-1][-1]) and _goes_on(glyph, lines[-1]):
             lines[-1].append(glyph)
         else:
             lines.append([glyph])
     return lines
+
+
+def _goes_on(glyph: Glyph, line: Line) -> bool:
+    return glyph.left > line[-1].left - glyph.height or bool(RIGHT_TO_LEFT.search(line[0].text + glyph.text))
 
 
 def _is_beside(one: Glyph, other: Glyph) -> bool:
@@ -160,5 +116,9 @@ def _is_only(pattern: re.Pattern[str], line: Line) -> bool:
     return 0 < len(line) < 6 and not line[0].url and bool(pattern.fullmatch(text_of(line).strip()))
 
 
+def size_of(line: Line) -> float:
+    return median([glyph.top - glyph.bottom for glyph in line])
+
+
 def text_of(line: Line) -> str:
-    return "".join(glyph.text for glyph in line)
+    return "".join([glyph.text for glyph in line])

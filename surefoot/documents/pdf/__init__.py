@@ -1,0 +1,1 @@
+"""PDF, read from where its characters are drawn. Only `read` runs in the caller's process."""
