@@ -7,7 +7,7 @@ TITLE_CHARS = 300
 
 ANOTHER_SOURCE = "Use another source."  # the fix for a page that is past a limit
 
-Media = Literal["html", "pdf", "markdown", "json", "text"]
+Media = Literal["html", "pdf", "markdown", "json", "text", "docx", "xlsx", "pptx", "csv", "notebook", "feed"]
 BlockKind = Literal["heading", "term", "paragraph", "item", "code", "row"]
 Kind = Literal[
     "not-found",

@@ -2,20 +2,30 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from surefoot.documents.charsets import decode_text
+from surefoot.documents.data import FEED_START, read_csv, read_feed, read_notebook
 from surefoot.documents.document import Document, Media, UnreadableError
-from surefoot.documents.html.page import read_page
+from surefoot.documents.html.page import fragment, read_page
+from surefoot.documents.layout import lay_out
 from surefoot.documents.markdown import read_markdown
+from surefoot.documents.office.read import read_office
 from surefoot.documents.pdf.read import read_pdf
 
 SUFFIXES: dict[str, Media] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".md", ".markdown", ".mdx"), "markdown"),
+    **dict.fromkeys((".csv", ".tsv"), "csv"),
+    **dict.fromkeys((".rss", ".atom"), "feed"),
     ".json": "json",
+    ".ipynb": "notebook",
 }
+ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+STRUCTURED = {"markdown": read_markdown, "csv": read_csv, "notebook": read_notebook, "feed": read_feed}
 HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|title)\b", re.IGNORECASE)
 
 
@@ -24,8 +34,8 @@ def extract(data: bytes, content_type: str, name_or_url: str, *, is_whole: bool 
 
     `is_whole` is false for the start of a page, which may show little text only because it was cut off.
     """
-    if is_pdf(data):
-        return read_pdf(data)
+    if packed := packed_document(data):
+        return packed
     text = decode_text(data, content_type)
     media = _media(content_type, name_or_url, text)
     if media == "html":
@@ -35,12 +45,30 @@ def extract(data: bytes, content_type: str, name_or_url: str, *, is_whole: bool 
     return plain_document(_readable_json(text) if media == "json" else text, media)
 
 
+def packed_document(data: bytes) -> Document | None:
+    """A PDF or an Office file; None for anything else."""
+    if data.startswith(OLD_OFFICE):
+        cause = "The file is an encrypted Office file, or an old .doc, .xls or .ppt."
+        raise UnreadableError("unsupported", f"{cause} Save it as .docx, .xlsx or .pptx, with no password.")
+    if data.startswith(ZIP):
+        return read_office(data)
+    return read_pdf(data) if is_pdf(data) else None
+
+
 def is_pdf(data: bytes) -> bool:
     return data[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-")
 
 
 def plain_document(text: str, media: Media) -> Document:
-    return read_markdown(text) if media == "markdown" else Document(text, (0, len(text)), media=media)
+    """A text that is not what its name says is still text."""
+    if media not in STRUCTURED:
+        return Document(text, (0, len(text)), media=media)
+    return STRUCTURED[media](text) or Document(text, (0, len(text)))
+
+
+def markup_document(markup: str) -> Document:
+    """HTML that is all content, such as a service's reply: nothing in it is taken for a wall or a menu."""
+    return lay_out([replace(part, aside=False) for part in fragment(markup)], "html")
 
 
 def media_by_suffix(name: str) -> Media:
@@ -50,10 +78,16 @@ def media_by_suffix(name: str) -> Media:
 def _media(content_type: str, name_or_url: str, text: str) -> Media:
     declared = content_type.partition(";")[0].strip().lower()
     by_suffix = media_by_suffix(unquote(re.split(r"[?#]", name_or_url)[0]) if "://" in name_or_url else name_or_url)
+    if FEED_START.match(text[:2048]) and declared != "text/plain":
+        return "feed"
     if "html" in declared:
         return "html"
+    if "ipynb" in declared or by_suffix == "notebook":
+        return "notebook"
     if "json" in declared:
         return "json"
+    if "csv" in declared or "separated-values" in declared:
+        return "csv"
     if "markdown" in declared:
         return "markdown"
     if declared == "text/plain":  # the raw view of an HTML file is cited for its markup

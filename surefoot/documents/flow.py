@@ -14,7 +14,8 @@ class Style(NamedTuple):
     bold: bool = False
     struck: bool = False
     hidden: bool = False
-    control: bool = False  # the label of a button or an icon
+    folded: bool = False  # hidden, but behind a summary that offers it
+    control: bool = False  # of a button, a menu or an icon
 
 
 Run = tuple[str, Style]

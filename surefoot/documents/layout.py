@@ -43,7 +43,7 @@ class _Page:
 
     def add(self, parts: Iterable[Part]) -> None:
         for part in parts:
-            hidden = all(style.hidden for text, style in part.runs if not text.isspace())
+            hidden = all(style.hidden or style.folded for text, style in part.runs if not text.isspace())
             text = part_text(part, hidden)
             if not text.strip("| \n"):
                 continue
@@ -64,14 +64,18 @@ class _Page:
         return self.headers[id(rows)]
 
 
+def cell_text(text: str) -> str:
+    """A bar of the cell's own must not pass for the start of the next column."""
+    return re.sub(r"(?<!\S)\|(?!\S)", r"\\|", text) if "|" in text else text
+
+
 def row_text(cells: Iterable[str]) -> str:
     return " ".join(" | ".join(cells).split())
 
 
 def part_text(part: Part, hidden: bool = False) -> str:
     if part.kind == "row":
-        # A bar of the cell's own must not pass for the start of the next column.
-        return row_text(re.sub(r"(?<!\S)\|(?!\S)", r"\\|", _line(cell, hidden)) for cell in part.cells)
+        return row_text(cell_text(_line(cell, hidden)) for cell in part.cells)
     if part.kind == "heading":
         return _line(part.runs, hidden)
     text = _marked(part.runs, hidden)

@@ -1,5 +1,6 @@
 """Keeping a table's cells under their headers, through row and column spans."""
 
+import re
 from dataclasses import dataclass, field
 
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
@@ -8,6 +9,7 @@ from surefoot.documents.flow import Cell, Part, words
 COLUMN_SPAN = 50  # a wider one is an author's way to say "all the rest"
 REPEATED_CHARS = 2_000_000  # that the spans of one document may add to it
 HEADER_ROWS = 4
+FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+(]?[$€£]?[\d.,  ]+[%€)]?")  # a year may head a column
 
 
 @dataclass
@@ -52,3 +54,11 @@ class Table:
         else:
             part.header, self.has_body = self.header, True
         return part
+
+
+def header_row(rows: list[list[str]]) -> int:
+    """Which of a sheet's first rows heads its columns, under any title and notes; -1 if it starts with figures."""
+    filled = [[cell for cell in row if cell] for row in rows]
+    widest = max(map(len, filled), default=0)
+    at = next((at for at, cells in enumerate(filled) if len(cells) > widest / 2 and len(cells) > 1), -1)
+    return at if at >= 0 and sum(bool(FIGURE.fullmatch(cell)) for cell in filled[at]) < len(filled[at]) / 2 else -1

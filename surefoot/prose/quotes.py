@@ -31,6 +31,7 @@ _SIGN = re.compile(r"(?<![^\s(\[=,:])-(?=[\w$€£¥.])")
 _IDLE_SPACE = re.compile(r"(?<![\d.,]) | (?![\d.,])|(?<=[.,])(?<!\d[.,]) | (?=[.,](?!\d))")
 _HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 _IDLE_CARET = re.compile(r"(?<=[^\W\d])\^(?=-?\d)|(?<=\[)\^(?=\d{1,4}\])")
+_RECORD = re.compile(r"[^\W\d][,;]\S|[,;][^\W\d]")
 _LEFT_OUT = re.compile(f"[|^{DASHES}{QUOTE_MARKS}{INVISIBLE}]")
 _MARKS = "-−|^'"
 _SENTENCE_END = re.compile(r"[.!?]['\"”’)]?(?=\s)|[。！？]|\n")
@@ -76,7 +77,15 @@ class Haystack:
                 if not clipped and len(quote.split()) >= CLIPPED_WORDS:
                     widened = Span(word_start(view.text, span.start), word_end(view.text, span.end))
                     clipped = widened if self._stands(widened, view) else None
-        return clipped
+        return clipped or self._as_record(quote)
+
+    def _as_record(self, quote: str) -> Span | None:
+        """A line of a CSV file, quoted with its own separators where the text has bars."""
+        if " | " not in self.text or not _RECORD.search(quote):
+            return None
+        row = " | ".join(quote.split(";" if ";" in quote else ","))
+        spans = self.find_all(row)
+        return next((span for span in spans if self.text.count("|", span.start, span.end) == row.count("|")), None)
 
     def find_all(self, quote: str) -> Iterator[Span]:
         """Every place where the quote stands whole, in order."""

@@ -1,4 +1,4 @@
-"""One local file as a document. Colour codes aside, its text is exact, so that lines and quotes agree with it."""
+"""One local file as a document. Code and prose stay exact, but for colour codes, so that lines agree with the file."""
 
 import stat
 from pathlib import Path
@@ -6,14 +6,13 @@ from pathlib import Path
 from surefoot import limits
 from surefoot.documents.charsets import decode_text
 from surefoot.documents.document import ANOTHER_SOURCE, Document, UnreadableError
-from surefoot.documents.extract import is_pdf, media_by_suffix, plain_document
-from surefoot.documents.pdf.read import read_pdf
+from surefoot.documents.extract import media_by_suffix, packed_document, plain_document
 
 
 def read_file(path: Path) -> Document:
     data = _read(path)
-    if is_pdf(data):
-        return read_pdf(data)
+    if packed := packed_document(data):
+        return packed
     media = media_by_suffix(path.name)
     return plain_document(decode_text(data), "text" if media == "html" else media)
 

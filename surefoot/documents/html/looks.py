@@ -14,10 +14,10 @@ BY_TAG = {
     **dict.fromkeys(("del", "s", "strike"), frozenset({"struck"})),
     **dict.fromkeys(("code", "kbd", "samp", "tt"), frozenset({"code"})),
     **dict.fromkeys(("b", "strong"), frozenset({"bold"})),
-    **dict.fromkeys(("button", "select"), frozenset({"control"})),
+    **dict.fromkeys(("button", "select", "noscript"), frozenset({"control"})),
     "sup": frozenset({"raised"}),
     "sub": frozenset({"lowered"}),
-    "nav": frozenset({"aside"}),
+    "nav": frozenset({"aside", "control"}),
     "mjx-container": frozenset({"formula"}),
 }
 BY_ROLE = {

@@ -52,7 +52,8 @@ def read_page(markup: str, url: str, *, is_whole: bool) -> Document:
         version=metadata.version(tree, meta, title, document.text[document.main[1] :]),
         verbatim=_verbatim(tree),
     )
-    walls.check_page(document, shorten(heading, TITLE_CHARS), signs)
+    opening = next((words(part.runs) for part in walk.parts if part.kind == "heading" and not part.aside), "")
+    walls.check_page(document, [shorten(text, TITLE_CHARS) for text in (heading, opening)], signs)
     return document
 
 

@@ -163,7 +163,7 @@ class Walk:
         """Only its summary shows."""
         summary = next((child for child in details.iter() if child.tag == "summary"), None)
         if rest := summary.next if summary else details.first_child:
-            self._todo.append((rest, style._replace(hidden=True)))
+            self._todo.append((rest, style._replace(folded=True)))
         if summary and summary.first_child:
             self._todo += [self._end_part, (summary.first_child, style)]
 
@@ -180,7 +180,7 @@ class Walk:
             if attributes.get("type") == "checkbox" and "disabled" in attributes:
                 self._icon("☑" if "checked" in attributes else "☐", style)
         elif tag == "svg" and len(labels := node.css("text")) > 1:
-            if not style.hidden:
+            if not style.hidden and not style.folded:
                 self._add(f" [diagram: {' '.join(label.text() for label in labels)}] ", style._replace(control=True))
         elif tag == "img" and re.search("math|latex|equation", attributes.get("class") or ""):
             self._add(f" {attributes.get('alt') or ''} ", style)
@@ -322,6 +322,7 @@ def _styled(style: Style, looks: Looks, node: LexborNode) -> Style:
         style.bold or "bold" in looks,
         style.struck or "struck" in looks,
         style.hidden or "hidden" in looks,
+        style.folded,
         style.control or "control" in looks,
     )
 

@@ -72,10 +72,9 @@ def read_glyphs(text_page: Any, text: str, *, singly: bool) -> list[Glyph]:
         else:
             first.text, first.right = word[0], last.right
             glyphs.append(first)
-        # A space that the extractor made up has no box of its own.
-        glyphs[-1].text = glyphs[-1].text.translate(SOFT_HYPHENS) + (
-            " " if text[end : end + 1].strip("\r\n") == " " else ""
-        )
+        # A space has no box of its own. Nor does a sign that has no character, and it must still part two numbers.
+        is_spaced = text[end : end + 1] not in "\r\n" and ord(word[0][-1]) not in SOFT_HYPHENS
+        glyphs[-1].text = glyphs[-1].text.translate(SOFT_HYPHENS) + (" " if is_spaced else "")
     return _with_accents(glyphs)
 
 

@@ -16,7 +16,7 @@ KEY_START = re.compile(r"\[\d{1,3}\]")
 ENDS_IN_URL = re.compile(r"https?://\S+$")
 CELL_GAP = 1.5  # in heights of a line
 HEADING_SIZE = 1.17  # times the body's
-HEADING_CHARS = 120
+HEADING = re.compile(r"(?=.*(?:[^\W\d]{3}|[\u3040-\u9fff]))[^=]{1,120}")
 
 Shift = Literal["", "raised", "lowered"]
 
@@ -41,7 +41,7 @@ def written(pages: list[Page]) -> Iterator[Written]:
         first_column = [line for line in page if line[-1].right < margin * 0.6 and len(text_of(line)) > 30]
         inner = _margin(first_column) if len(first_column) > len(page) / 3 else 0
         for line in page:
-            level = levels.get(round(size_of(line)), 0) if len(text_of(line)) < HEADING_CHARS else 0
+            level = levels.get(round(size_of(line)), 0) if HEADING.fullmatch(text_of(line)) else 0
             joint: Literal["block", "space", "none"] = "space"
             edge = inner if before and before[-1].right < inner + size_of(before) else margin
             if not before or level != above or _starts_block(line, before, edge, in_url):

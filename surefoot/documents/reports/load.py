@@ -4,18 +4,19 @@ import re
 
 from surefoot import files, limits
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
-from surefoot.documents.extract import is_pdf
-from surefoot.documents.reports.blocks import Block
-from surefoot.documents.reports.docx import read_docx
-from surefoot.documents.reports.html import read_html
+from surefoot.documents.extract import OLD_OFFICE, ZIP, is_pdf
+from surefoot.documents.flow import Part
+from surefoot.documents.office.package import Package
+from surefoot.documents.office.word import is_word, word_parts
+from surefoot.documents.reports.blocks import Block, Writer
 from surefoot.documents.reports.markdown import read_markdown
+from surefoot.documents.reports.markup import html_parts, write_parts
 from surefoot.documents.reports.pairing import build_report
 from surefoot.documents.reports.pasted import as_seen
 from surefoot.documents.reports.pdf import read_pdf
 from surefoot.documents.reports.report import Format, Report
 from surefoot.errors import InputError
 
-OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.I)
 HTML_PAGE = re.compile(
     r"\s*(?:<!--.{0,2000}?-->\s*|<\?xml[^>]*>\s*){0,5}<(?:!doctype html|html|head|body|meta)\b", re.I | re.S
@@ -36,18 +37,26 @@ def parse_report(data: bytes, name: str) -> Report:
 def _read(data: bytes, name: str) -> tuple[Format, list[Block]]:
     if is_pdf(data):
         return "pdf", read_pdf(data)
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return "docx", read_docx(data, name)
+    if data.startswith(ZIP):
+        if not is_word(package := Package(data)):
+            raise InputError(f"{name} is an archive but not a Word document. Export the report as .docx or Markdown.")
+        return "docx", _blocks(word_parts(package))
     text = _text(data, name)
     if HTML_PAGE.match(text) or (text.lstrip().startswith("<") and "</" in text and not MARKDOWN_SIGN.search(text)):
-        return "html", read_html(text, name)
+        return "html", _blocks(html_parts(text))
 
     return "markdown", read_markdown(text, name)
 
 
+def _blocks(parts: list[Part]) -> list[Block]:
+    writer = Writer()
+    write_parts(parts, writer)
+    return writer.finish()
+
+
 def _text(data: bytes, name: str) -> str:
     formats = "Save it as Markdown, plain text, HTML, .docx or PDF."
-    if data.startswith(OFFICE_CONTAINER):
+    if data.startswith(OLD_OFFICE):
         raise InputError(f"{name} is an encrypted Word file or an old .doc. Save it as .docx, with no password.")
     if data.startswith(b"{\\rtf"):
         raise InputError(f"{name} is in Rich Text Format. {formats}")

@@ -1,0 +1,225 @@
+"""A Word file as parts. A run's line is the number of its paragraph.
+
+python-docx leaves out footnotes, tracked insertions, fields and text boxes, so the XML is read here.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from surefoot.documents.flow import BREAK, Cell, Part, Style, joined
+from surefoot.documents.layout import grouped
+from surefoot.documents.office.package import Package, damage
+from surefoot.documents.tables import Repeats, Table
+
+FIELD_LINK = re.compile(r'HYPERLINK\s+"([^"]+)"(?:\s+\\l\s+"([^"]*)")?')
+HEADING_STYLE = re.compile(r"(?:heading ?([1-6])|title)$", re.I)
+CODE_STYLE = re.compile(r"code|verbatim|preformatted", re.I)
+CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-", "br": BREAK, "cr": BREAK}
+# The ticks, crosses and signs of the Wingdings and Symbol fonts.
+SYMBOLS = {
+    "Wingdings": {"FB": "✗", "FC": "✓", "FD": "☒", "FE": "☑", "A8": "☐", "E0": "→"},
+    "Symbol": {"2D": "−", "6D": "μ", "A3": "≤", "B0": "°", "B1": "±", "B3": "≥", "B4": "×", "BB": "≈"},
+}
+# Tracked deletions, settings, and the copy of a drawing for older programs.
+LEFT_OUT = ("del", "moveFrom", "pPr", "sdtPr", "Fallback", "rt")
+SCRIPTS = {"sup": "^", "sub": "_", "den": "/"}
+
+
+def is_word(package: Package) -> bool:
+    return package.has("word/document")
+
+
+def word_parts(package: Package) -> list[Part]:
+    with damage("Word"):
+        return _Reader(package).read()
+
+
+def _value(element: Element, path: str) -> str:
+    found = element.find(path)
+    return "" if found is None else found.get("val", "true")
+
+
+class _Reader:
+    def __init__(self, package: Package) -> None:
+        self.package, self.repeats = package, Repeats()
+        self.styles = {style.get("styleId"): style for style in package.xml("word/styles.xml").iter("style")}
+        self.starts = dict(_numbered_levels(package.xml("word/numbering.xml")))
+        self.counts: Counter[tuple[str, str]] = Counter()
+        self.targets: dict[str | None, str] = {}
+        self.line, self.field_code, self.field_url = 0, "", ""
+        self.boxes: list[Element] = []
+
+    def read(self) -> list[Part]:
+        body = min(name for name in self.package.parts if name.startswith("word/document"))
+        parts = list(self.blocks(self.open(body.removeprefix("word/"))))
+        for note in (note for name in ("footnotes.xml", "endnotes.xml") for note in self.open(name)):
+            if note.get("type", "normal") == "normal":
+                label = f"[^{_note_key(note)}]: ", Style(self.line + 1)
+                cell = [label, *joined(list(self.blocks(note)))]
+                parts.append(Part("paragraph", [cell], place=f"{note.tag} {note.get('id')}"))
+        return parts
+
+    def open(self, name: str) -> Element:
+        relations = self.package.xml(f"word/_rels/{name}.rels")
+        self.targets = {relation.get("Id"): relation.get("Target", "") for relation in relations}
+        return self.package.xml(f"word/{name}")
+
+    def blocks(self, parent: Element) -> Iterator[Part]:
+        for element in parent:
+            if element.tag == "p":
+                yield self.paragraph(element)
+                boxes, self.boxes = self.boxes, []
+                yield from (part for box in boxes for part in self.blocks(box))
+            elif element.tag == "tbl":
+                yield from self.table(element)
+            elif element.tag not in LEFT_OUT:
+                yield from self.blocks(element)
+
+    def table(self, element: Element) -> Iterator[Part]:
+        table, above = Table(self.repeats), list[Cell]()
+        for at, row in enumerate(row for row in _within(element, "tr") if row.find("trPr/del") is None):
+            place = f"paragraph {self.line + 1}"
+            skipped = int(_value(row, "trPr/gridBefore") or 0)
+            cells: list[tuple[Cell, int, int]] = [([], skipped, 1)] if skipped else []
+            for cell in _within(row, "tc"):
+                runs, column = joined(list(self.blocks(cell))), sum(columns for _, columns, _ in cells)
+                if _value(cell, "tcPr/vMerge") in ("true", "continue") and column < len(above):
+                    runs = self.repeats.count(above[column])
+                cells.append((runs, int(_value(cell, "tcPr/gridSpan") or 1), 1))
+            is_first = not table.header and at < 2 and not table.has_body
+            under_group = at == 1 and any(cell.find("tcPr/vMerge") is not None for cell in row) and _has_span(above)
+            part = table.row(cells, heads=is_first or under_group or _is_on(row, "trPr/tblHeader"), place=place)
+            above = part.cells
+            yield part
+
+    def paragraph(self, paragraph: Element) -> Part:
+        self.line += 1
+        style_id = _value(paragraph, "pPr/pStyle")
+        style = self.styles.get(style_id, Element("style"))
+        style_name = _value(style, "name") or style_id
+        numbering = next((found for at in (paragraph, style) for found in at.findall("pPr/numPr")), None)
+        outline = _value(paragraph, "pPr/outlineLvl") or _value(style, "pPr/outlineLvl") or "9"
+        part = Part("paragraph", place=f"paragraph {self.line}", aside=bool(re.match(r"toc ?\d", style_name, re.I)))
+        if CODE_STYLE.search(style_name):
+            part.kind = "code"
+        elif heading := HEADING_STYLE.match(style_name):
+            part.kind, part.level = "heading", int(heading[1] or 1)
+        elif int(outline) < 9:
+            part.kind, part.level = "heading", int(outline) + 1
+        elif numbering is not None and _value(numbering, "numId") != "0":
+            part.kind, part.level, part.number = "item", int(_value(numbering, "ilvl") or 0) + 1, self.count(numbering)
+        part.cells = [list(self.inline(paragraph, ""))]
+        return part
+
+    def count(self, numbering: Element) -> int | None:
+        level = _value(numbering, "numId"), _value(numbering, "ilvl") or "0"
+        self.counts[level] += 1
+        return self.starts[level] + self.counts[level] - 1 if level in self.starts else None
+
+    def inline(self, parent: Element, url: str) -> Iterator[tuple[str, Style]]:
+        for element in parent:
+            if element.tag == "r":
+                yield from self.run(element, url)
+            elif element.tag == "hyperlink":
+                yield from self.inline(
+                    element, _address(self.targets.get(element.get("id"), ""), element.get("anchor"))
+                )
+            elif element.tag == "fldSimple":
+                yield from self.inline(element, _field_url(element.get("instr", "")) or url)
+            elif element.tag == "oMath":
+                yield _formula(element), Style(self.line)
+            elif element.tag == "txbxContent":
+                self.boxes.append(element)
+            elif element.tag not in LEFT_OUT:
+                yield from self.inline(element, url)
+
+    def run(self, run: Element, url: str) -> Iterator[tuple[str, Style]]:
+        style_id = _value(run, "rPr/rStyle")
+        named = self.styles.get(style_id, Element("style"))
+        shift = _value(run, "rPr/vertAlign") or _value(named, "rPr/vertAlign")
+        style = Style(
+            self.line,
+            shift="raised" if shift == "superscript" else "lowered" if shift == "subscript" else "",
+            code=bool(CODE_STYLE.search(style_id)),
+            struck=any(_is_on(each, f"rPr/{name}") for each in (run, named) for name in ("strike", "dstrike")),
+            hidden=_is_on(run, "rPr/vanish") or _is_on(named, "rPr/vanish"),
+        )
+        for part in run:
+            if part.tag in ("t", "sym", *CHARACTERS):
+                yield _characters(part), style._replace(url=url or self.field_url)
+            elif part.tag in ("footnoteReference", "endnoteReference"):
+                yield f"[^{_note_key(part)}]", style._replace(shift="", code=False)
+            elif part.tag == "instrText":
+                self.field_code += part.text or ""
+            elif part.tag == "fldChar":
+                self.field_code, self.field_url = "", _field_url(self.field_code)
+            elif part.tag != "rPr":
+                yield from self.inline(part, url)
+
+
+def _characters(part: Element) -> str:
+    if part.tag == "sym":
+        return SYMBOLS.get(part.get("font", ""), {}).get(part.get("char", "")[-2:].upper(), "\ufffd")
+    return CHARACTERS.get(part.tag, part.text or "")
+
+
+def _formula(element: Element) -> str:
+    inner = (
+        element.text or ""
+        if element.tag == "t"
+        else "".join(_formula(child) for child in element if child.tag != "del")
+    )
+    match element.tag:
+        case "sup" | "sub" | "den" if inner:
+            return SCRIPTS[element.tag] + grouped(inner)
+        case "num":
+            return f" {grouped(inner)}"
+        case "d":
+            return f"({', '.join(map(_formula, element.findall('e')))})"
+        case "rad":
+            base, degree = ("".join(map(_formula, element.findall(tag))) for tag in ("e", "deg"))
+            return f"{grouped(base)}^(1/{degree})" if degree else f"√{grouped(base)}"
+        case "nary":
+            return (_value(element, "naryPr/chr") or "∫") + inner
+        case "mr" | "eqArr":
+            return ", ".join(map(_formula, element.findall("e"))) + "; "
+    return f"{inner} " if element.tag in ("f", "sSup", "sSub", "sSubSup") else inner
+
+
+def _within(parent: Element, tag: str) -> Iterator[Element]:
+    """Its children of that kind, which a content control may wrap."""
+    for child in parent:
+        yield from [child] if child.tag == tag else _within(child, tag)
+
+
+def _has_span(cells: list[Cell]) -> bool:
+    return len(set(map(id, cells))) < len(cells)
+
+
+def _is_on(element: Element, path: str) -> bool:
+    return _value(element, path) in ("true", "1", "on")
+
+
+def _numbered_levels(numbering: Element) -> Iterator[tuple[tuple[str, str], int]]:
+    """The first number of each list level that shows numbers and not bullets."""
+    designs = {design.get("abstractNumId"): design for design in numbering.findall("abstractNum")}
+    for instance in numbering.findall("num"):
+        for level in designs.get(_value(instance, "abstractNumId"), Element("missing")).findall("lvl"):
+            if _value(level, "numFmt") == "decimal":
+                yield (instance.get("numId", ""), level.get("ilvl", "0")), int(_value(level, "start") or 1)
+
+
+def _note_key(element: Element) -> str:
+    return ("end-" if element.tag.startswith("end") else "") + element.get("id", "")
+
+
+def _field_url(code: str) -> str:
+    link = FIELD_LINK.search(code)
+    return _address(link[1], link[2]) if link else ""
+
+
+def _address(target: str, anchor: str | None) -> str:
+    """Word keeps a link's fragment apart from its target."""
+    return f"{target}#{anchor}" if anchor else target

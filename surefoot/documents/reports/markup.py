@@ -1,0 +1,56 @@
+"""HTML and Word files as a report's blocks."""
+
+import re
+from urllib.parse import unquote
+
+from surefoot.documents.flow import BREAK, PLAIN, Cell, Part
+from surefoot.documents.html.page import parse
+from surefoot.documents.html.walk import Walk
+from surefoot.documents.reports.blocks import Run, Writer, superscript
+
+HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.I)
+OPENING_TAG = re.compile(r"<[a-z][a-z0-9]*(?=[\s>/])", re.I)
+GOOGLE_REDIRECT = re.compile(r"https://www\.google\.com/url\?q=([^&]+)")
+
+
+def html_parts(text: str, first_line: int = 1) -> list[Part]:
+    """The parser keeps no positions, so each element is told its own."""
+    lines = enumerate(text.split("\n"), first_line)
+    numbered = "\n".join(OPENING_TAG.sub(rf'\g<0> data-line="{number}"', line) for number, line in lines)
+    return Walk(parse(numbered), style=PLAIN._replace(line=first_line)).parts
+
+
+def write_parts(parts: list[Part], writer: Writer) -> None:
+    for part in parts:
+        # A cell that spans columns makes its claim once.
+        cells = [_said(cell) if not at or cell is not part.cells[at - 1] else [] for at, cell in enumerate(part.cells)]
+        if not any(cells):
+            continue
+        if part.kind == "code":
+            writer.code("".join(text for text, _ in cells[0]).replace(BREAK, "\n"), cells[0][0][1].line)
+            continue
+        level = part.level if part.kind == "heading" else 0
+        writer.start("paragraph" if part.kind == "term" else part.kind, number=part.number, level=level)
+        for cell in cells:
+            if part.kind == "row":
+                writer.start_cell()
+            _write(cell, writer)
+    writer.start("paragraph")
+
+
+def _said(cell: Cell) -> Cell:
+    """What the report says: a folded list of sources counts, and a button or a struck sentence does not."""
+    return [(text, style) for text, style in cell if not (style.control or style.struck or style.hidden)]
+
+
+def _write(cell: Cell, writer: Writer) -> None:
+    for text, style in cell:
+        redirect = GOOGLE_REDIRECT.match(style.url)
+        if text == BREAK:
+            writer.next_line()
+            continue
+        if style.url.startswith("#") and text.strip().isdecimal():
+            text = f"[{text.strip()}]"
+        elif style.shift in ("raised", "note"):
+            text = superscript(text)
+        writer.add(Run(text, style.line, unquote(redirect[1]) if redirect else style.url, style.code))
