@@ -5,15 +5,21 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, fromstring
 
 from surefoot import limits
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
 
+DAMAGE: tuple[type[Exception], ...] = (
+    *(zipfile.BadZipFile, zlib.error, SyntaxError, EOFError, OSError, NotImplementedError),
+    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
+)
+
 
 class Package:
     def __init__(self, data: bytes) -> None:
-        with damage("Office"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        # An archive that is cut short still starts with the names of its parts.
+        with damage("Word" if b"word/" in data else "Office"), zipfile.ZipFile(io.BytesIO(data)) as archive:
             entries = archive.infolist()
             if sum(entry.file_size for entry in entries) > limits.REPORT_BYTES:
                 raise too_large(f"{limits.size(limits.REPORT_BYTES)} when unpacked")
@@ -51,9 +57,6 @@ def damage(program: str, *own_errors: type[Exception]) -> Iterator[None]:
         yield
     except RecursionError:
         raise UnreadableError("unsupported", "The file nests its content too deeply. Export it again.") from None
-    except (
-        *(zipfile.BadZipFile, zlib.error, ParseError, SyntaxError, EOFError, OSError, NotImplementedError),
-        *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError, *own_errors),
-    ) as error:
+    except (DAMAGE + own_errors) as error:
         message = f"The file is a damaged {program} file ({error}). Export or download it again."
         raise UnreadableError("unsupported", message) from None

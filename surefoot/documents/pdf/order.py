@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
@@ -65,14 +66,18 @@ def by_columns(lines: list[Line]) -> list[Line]:
     cut = [(at, piece) for at, line in enumerate(lines) for piece in pieces(line, GUTTER)]
     starts = Counter(round(piece[0].left) for _, piece in cut)
     for gutter in sorted(left - 2 for left, count in starts.most_common(6) if count >= COLUMN_LINES):
-        bands = [list(band) for _, band in groupby(cut, lambda each: each[1][0].left < gutter < each[1][-1].right)]
-        cut = []
-        for band in bands:
-            left = [each for each in band if each[1][0].left < gutter]
-            right = [each for each in band if each[1][0].left >= gutter]
-            turns = sum((one[0].left < gutter) != (other[0].left < gutter) for (_, one), (_, other) in pairwise(band))
-            cut += left + right if turns > len(band) / 3 and _is_prose(left) and _is_prose(right) else band
+        cut = list(_apart(cut, gutter))
     return [[glyph for _, piece in group for glyph in piece] for _, group in groupby(cut, lambda each: each[0])]
+
+
+def _apart(cut: list[tuple[int, Line]], gutter: float) -> Iterator[tuple[int, Line]]:
+    """Between the lines that cross the gutter, such as titles, the left column goes first."""
+    for _, group in groupby(cut, lambda each: each[1][0].left < gutter < each[1][-1].right):
+        band = list(group)
+        left = [each for each in band if each[1][0].left < gutter]
+        right = [each for each in band if each[1][0].left >= gutter]
+        turns = sum((one[0].left < gutter) != (other[0].left < gutter) for (_, one), (_, other) in pairwise(band))
+        yield from left + right if turns > len(band) / 3 and _is_prose(left) and _is_prose(right) else band
 
 
 def _is_prose(column: list[tuple[int, Line]]) -> bool:
