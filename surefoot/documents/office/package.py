@@ -57,6 +57,6 @@ def damage(program: str, *own_errors: type[Exception]) -> Iterator[None]:
         yield
     except RecursionError:
         raise UnreadableError("unsupported", "The file nests its content too deeply. Export it again.") from None
-    except (DAMAGE + own_errors) as error:
+    except DAMAGE + own_errors as error:
         message = f"The file is a damaged {program} file ({error}). Export or download it again."
         raise UnreadableError("unsupported", message) from None
