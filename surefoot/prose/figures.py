@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from surefoot.prose.number_claims import claimed_text
 from surefoot.prose.number_labels import date_positions, find_labels
-from surefoot.prose.number_rivals import has_rival, has_rival_date, read_dates
+from surefoot.prose.number_rivals import MOST_COMPARED, has_rival, has_rival_date, is_anothers, read_dates
 from surefoot.prose.numerals import Numeral, normalise, read_numerals
 from surefoot.prose.placement import is_misplaced
 from surefoot.prose.support import Support, Verdict
@@ -60,6 +60,8 @@ def _judged(statement: str, quotes: Sequence[str] | Support, header: str) -> Ite
             verdict = _judge_label(text, numeral, support)
         elif numeral.digits:
             verdict = support.judge(numeral, text, dates)
+            if verdict == "ok" and is_anothers(text, numeral, support.text, support.numerals):
+                verdict = "warn"
         else:
             is_idiom = _is_idiom(text, numeral.start, numeral.end, [support.text])
             verdict = "ok" if is_idiom or support.judge(numeral, text, dates) == "ok" else "warn"
@@ -72,6 +74,8 @@ def _judged(statement: str, quotes: Sequence[str] | Support, header: str) -> Ite
 def _judge_label(text: str, label: Numeral, support: Support) -> Verdict:
     if support.has_label(label):
         return "ok"
+    if len(support.numerals) > MOST_COMPARED:
+        return "warn"
     stated = Support([text])
     others = [numeral for numeral in support.numerals if not stated.has_label(numeral)]
     return "refused" if has_rival(text, label, support.text, others) else "warn"

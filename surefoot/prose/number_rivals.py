@@ -12,6 +12,7 @@ from surefoot.prose.terms import terms
 
 REACH = 80
 NEIGHBOURS = 2
+MOST_COMPARED = 200  # among more numbers than this, as on a whole page, some rival is always there by chance
 
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
@@ -27,6 +28,7 @@ _DATE_FORMS = [
     )
 ]
 _SENTENCE_END = re.compile(r"[.!?;] |\n")
+_CLAUSE_END = re.compile(r"[.!?;,] |\n| (?:and|but|while|whereas) ")
 _NAME_BEFORE = re.compile(r"([A-Za-z][\w+#.]*?)(?:[ :=#-]{1,3}(?:v|version )?)?$")
 _COMPARED = re.compile(r"\b(?:than|unlike|versus|vs\.?|compared (?:to|with))(?: \w+)? v?$", re.IGNORECASE)
 _FILLERS = frozenset(terms("January February March April June July August September October November December"))
@@ -58,7 +60,7 @@ def read_dates(text: str) -> list[Date]:
 def has_rival_date(statement: str, date: Date, quoted: str, held: list[Date]) -> bool:
     """`held` are the dates of `quoted`."""
     stated = read_dates(statement)
-    if any(map(date.agrees_with, held)):
+    if len(held) > MOST_COMPARED or any(map(date.agrees_with, held)):
         return False
     others = [other for other in held if not any(map(other.agrees_with, stated))]
     return any(_same_place(_around(statement, date), _around(quoted, other)) for other in others)
@@ -79,6 +81,24 @@ def has_rival(statement: str, label: Numeral, quoted: str, others: list[Numeral]
             if same_series or _same_place(ours, _around(quoted, other)):
                 return True
     return False
+
+
+def is_anothers(statement: str, figure: Numeral, quoted: str, numerals: list[Numeral]) -> bool:
+    """Whether the quotes give the figure to something else: "costs rose 5% and sales 9%" for "sales rose 5%"."""
+    if len(numerals) > MOST_COMPARED:
+        return False
+    units, subject = {reading.unit for reading in figure.readings}, _subject(statement, figure)
+    alike = [other for other in numerals if other.digits and {reading.unit for reading in other.readings} == units]
+    own = [_subject(quoted, other) for other in alike if other.digits == figure.digits]
+    if not own or not all(words - set(_words(statement)) for words in own):
+        return False
+    others = (_subject(quoted, other) for other in alike if other.digits not in statement)
+    return any(words <= subject and words.difference(*own) for words in others)
+
+
+def _subject(text: str, figure: Numeral) -> set[str]:
+    """The words of a figure's clause that come before it."""
+    return set(_words(_CLAUSE_END.split(text[max(0, figure.start - REACH) : figure.start])[-1]))
 
 
 def _kind(numeral: Numeral) -> str:

@@ -35,11 +35,11 @@ _OWNER = (
     r"|refresh|admin|bot|shared)"
 )
 _PLAIN = (
-    ("password", r"[a-z]*pass_?(?:words?|wd|phrase|code)|(?:db|require|ssh|store|key|smtp|user|root)?(?:pass|pwd?)"),
+    ("password", r"[a-z]*pass_?(?:word|wd|phrase|code)|(?:db|require|ssh|store|key|smtp|user|root)?(?:pass|pwd?)"),
     ("secret", rf"[a-z]*secret(?:_?key)?|{_OWNER}_?key|credentials?|psk"),
     ("token", rf"{_OWNER}_?token"),
 )
-_VAGUE = (("token", r"[a-z]*token|auth"), ("secret", r"keys?|salt|pepper|secrets|creds"))
+_VAGUE = (("token", r"[a-z]*token|auth"), ("secret", r"keys?|salt|pepper|secrets|passwords|creds"))
 # After the telling word, these say which one it is.
 _WHICH = re.compile(
     r"(?:_(?:prod|production|dev|development|test|staging|stage|qa|local|live|old|new|admin|root|default|value|base"
@@ -147,7 +147,7 @@ def _value(text: str, end: int, before: str, spelt: str, name: Name) -> tuple[in
         is_typed = name.is_plain and is_told and re.search(r"[A-Za-z]\S*\d|\d\S*[A-Za-z]", value) and len(value) >= 6
         is_secret = bool(is_typed and not is_words(value)) or (is_told and is_random(value, 16))
     elif name.is_plain:
-        is_secret = len(value) >= 3 and _letters(value) not in _letters(spelt)
+        is_secret = len(value) >= 3 and not _letters(spelt).endswith(_letters(value))
     else:
         is_pattern = bool(quoted and line.startswith("r"))
         is_secret = not is_pattern and is_random(value, 8 if name.category != "secret" or spelt.isupper() else 16)
@@ -157,7 +157,9 @@ def _value(text: str, end: int, before: str, spelt: str, name: Name) -> tuple[in
 def _bare(line: str, before: str, spelt: str, link: str) -> str:
     """The unquoted value that opens `line`; empty if that is code or a sentence."""
     word = line.split(maxsplit=1)[0] if line[:1].strip() else ""
-    if not word or (link == ":" and not before.endswith(('"', "'")) and is_words(word.rstrip(",;)}]"))):
+    if spelt == "PASS" and link != "=":  # a test's result
+        return ""
+    if not word or (link == ":" and is_words(word.rstrip(",;)}]"))):
         return ""
     opens_line, is_tight = bool(_OPENS_LINE.fullmatch(before)), link == "="
     at_margin = opens_line and not before[:1].isspace()
@@ -175,12 +177,13 @@ def _bare(line: str, before: str, spelt: str, link: str) -> str:
         return ""
     # At the margin, NAME=value is a line of an environment file, in which no character is special.
     if is_tight and at_margin and spelt.isupper():
-        return "" if word.startswith(("$(", "`", "os.", "process.env")) else word
+        value = whole if re.fullmatch(r"[A-Za-z]+(?: [A-Za-z]+){2,}", whole) else word
+        return "" if word.startswith(("$(", "`", "os.", "process.env")) else value
     if is_code(line) or word.startswith(("!Ref", "!Sub", "!vault", "!secret")):
         return ""
     if not is_words(word.rstrip(",;:.")):
         return word if opens_line and word == whole else word.rstrip(",;)}")
-    if is_tight and (spelt.isupper() or spelt.startswith("-")):
+    if is_tight and (spelt.isupper() or spelt.startswith("-") or re.search(r"\w=[^\s,]+ $", before)):
         return word
     # A word is a password in YAML or INI, but also a type, or the start of a parameter's description.
     words = whole.split()
@@ -192,7 +195,9 @@ def _bare(line: str, before: str, spelt: str, link: str) -> str:
 
 
 def _is_message(value: str) -> bool:
-    return " " in value and bool(re.search(r"(?i)\b(?:pass(?:word|phrase)?|secret|token|key|credential)s?\b", value))
+    """As "Enter your password" is, and "my secret password" is not."""
+    is_sentence = re.search(r"^[A-Z]|\b(?:is|must|not|no|your|the|invalid|missing|wrong|required)\b", value)
+    return bool(" " in value and is_sentence and re.search(r"(?i)\b(?:pass|secret|token|key|credential)", value))
 
 
 def _letters(text: str) -> str:

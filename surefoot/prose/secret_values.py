@@ -6,12 +6,12 @@ MARK = "[REDACTED"
 
 _WORDS = re.compile(
     r"(?:(?i:b(?:ase)?(?:16|32|64|85)|sha\d{1,3}|md5|utf-?\d\d?|oauth2|x509|win32|s3|ec2|v\d|int\d\d)"
-    r"|OAuth2?|[A-Z]{2,15}(?![a-z])|[A-Za-z][a-z]{1,20}+|(?<=[a-z]{3})[A-Z]\b|(?<![^\W_])[^\W_](?![^\W_])|[_. :/-])++"
+    r"|OAuth2?|[A-Z]{2,15}(?![a-z])|[A-Za-z][a-z]{1,20}+(?![a-z])|(?<=[a-z]{3})[A-Z]\b|(?<![^\W_])[^\W_](?![^\W_])|[_. :/-])++"
 )
 _TEMPLATE = re.compile(
     r"\$\{\{[^\n]{0,200}?\}\}|\{\{[^\n]{0,200}?\}\}|\{%[^\n]{0,200}?%\}|<%[^\n]{0,200}?%>"
     r"|\$\((?P<run>[\w./-]+)(?: [^\n]*)?\)"
-    r"|[$#]?\{(?P<braced>[\w.]*+)(?:[\[(!:][^{}\n]{0,80})?\}|%\(\w+\)s|%[sdr]\b|%(?P<windows>\w+)%|\$(?:env:)?(?P<shell>\w+)"
+    r"|[$#]?\{(?P<braced>[\w.]*+)(?:[\[(!:][^{}\n]{0,80})?\}|%\(\w+\)s|%[sdr]\b|%(?P<windows>\w+)%|\$(?:env:)?(?P<shell>\w{3,}|(?<=^\$)\w+)"
 )
 _PLACEHOLDER = re.compile(
     r"<\|\w+\|>|[<\[(][A-Za-z][a-z _'.-]*+[>\])]|[<\[(][A-Z _-]++[>\])]|(.)\1*+"
@@ -60,7 +60,7 @@ def is_random(value: str, shortest: int) -> bool:
         return False
     changes = len(re.findall(r"[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z]|[^\w./:-]", value))
     in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{4,}|[A-Z]{4,}", value)))
-    return changes >= 2 and (changes >= 5 or in_words < 0.8 * len(value))
+    return changes >= 5 or (changes >= 2 and in_words < 0.8 * len(value)) or value.isalpha()
 
 
 def is_code(rest_of_line: str) -> bool:
@@ -70,6 +70,8 @@ def is_code(rest_of_line: str) -> bool:
     ):
         return True
     if re.match(r"(?:None|True|False|null|nil|true|false)[,;)\]}]", rest_of_line):
+        return True
+    if re.match(r"[\w.]*[a-z\d](?:Private|Public)Key", rest_of_line):  # a class, whose name may hold any digits
         return True
     found = _EXPRESSION.match(rest_of_line)
     if not found or not is_words(re.sub(r"->|\?|(?<=[a-z]{3})\d(?!\w)", "_", found["name"]), word_length=3):

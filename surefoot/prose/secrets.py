@@ -48,6 +48,8 @@ PLACES = (
     ("webhook", "discord", r"discord(?:app)?\.com/api/webhooks/(?P<secret>[\w/-]{30,}+)"),
     ("password", "curl ", r"curl [^\n]{0,200}?(?:-u|--user) ['\"]?[\w.@-]{1,64}+:(?P<secret>[^\s'\"]++)"),
     ("password", "mysql", r"mysql\w{0,8} (?:[^\n]{0,200}? )?-p['\"]?(?P<secret>[^\s'\"`]{3,}+)"),
+    ("password", "auth", r"[Aa]uth ?=? ?\(['\"][^'\"\n]{1,64}+['\"], ?['\"](?P<secret>[^'\"\n]{1,256}+)['\"]\)"),
+    ("password", ":5432:", r"(?m):5432:[\w*-]++:[\w*-]++:(?P<secret>\S++)$"),
     ("password", "sshpass", r"sshpass -p ?['\"]?(?P<secret>[^\s'\"`]++)"),
     ("password", "password '", r"(?:PASSWORD|with password) '(?P<secret>[^'\n]{1,256}+)'"),
     ("password", "identified by", r"(?i:identified by) '(?P<secret>[^'\n]{1,256}+)'"),

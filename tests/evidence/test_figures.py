@@ -5,6 +5,8 @@ import pytest
 from surefoot.prose.figures import FigureCheck, check_figures, claimed_figures, quantities
 
 OK = [
+    ("Sales rose 9%.", "Costs rose 5% and sales 9%."),
+    ("Costs rose 5%.", "Costs rose 5% and sales 9%."),
     ("It has no figures.", "Nor has this."),
     ("It produces 2011 megawatts.", "Output (MW) | 2011 | 1870"),
     ("It produces 2011 megawatts.", "In 2011 it reached 2011 MW."),
@@ -76,6 +78,8 @@ OK = [
     ("The default is 100.", "The default is typically 100 connections"),
 ]
 WARN = [
+    ("Sales rose 5%.", "Costs rose 5% and sales 9%."),
+    ("The read timeout is 5 seconds.", "Connect timeout | 5 s\nRead timeout | 30 s"),
     ("Python 3.11 is 25% faster.", "It is 25% faster than Python 3.10."),
     ("The 2017 film won.", "Reshoots began in 2018."),
     ("It opened in the 1990s.", "It opened long ago."),
@@ -265,3 +269,7 @@ def test_a_small_number_must_play_the_same_part_in_the_quote(statement, quote, v
 )
 def test_only_some_digits_of_markdown_are_claims(markdown, header, figures):
     assert claimed_figures(markdown, header) == figures
+
+
+def test_a_whole_page_holds_no_rival():
+    assert check_figures("It opened in 2019.", ["It opened in 2018. " * 201]).verdict == "warn"

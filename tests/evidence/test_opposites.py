@@ -1,7 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
 
+from surefoot.evidence.differences import compare
 from surefoot.prose.opposites import are_opposed, may_differ
 
+EARLIER = "Acme compresses pages by default."
 OPPOSED = [
     ("Acme enables compression by default.", "Acme doesn’t enable compression by default."),
     ("Compression is enabled by default.", "Compression is disabled by default."),
@@ -46,3 +50,19 @@ def test_statements_are_told_apart_in_either_order(one, other, differ, opposed):
 
 def test_two_reversals_are_no_opposition():
     assert not are_opposed("Page compression is disabled by default.", "Page compression is not enabled by default.")
+
+
+@pytest.mark.parametrize(
+    ("statement", "judged", "kind"),
+    [
+        ("Acme compresses its pages by default.", (), "known"),
+        ("Acme does not compress pages by default.", (), "contrary"),
+        ("Acme 16 compresses pages by default.", (), "new"),
+        ("Acme 16 compresses pages by default.", [{"claim": "a.1", "relation": "known", "was": EARLIER}], "new"),
+    ],
+)
+def test_a_shared_quote_makes_only_the_same_statement_known(statement, judged, kind):
+    row = {"source": "manual.md", "quote": "Compression: default in 15, optional in 16"}
+    finding = SimpleNamespace(id="a.1", claim=SimpleNamespace(statement=statement), support=[SimpleNamespace(**row)])
+    [difference] = compare([finding], [{"statement": EARLIER, "evidence": [row]}], {}, judged).differences
+    assert difference.kind == kind
