@@ -157,9 +157,8 @@ def _value(text: str, end: int, before: str, spelt: str, name: Name) -> tuple[in
 def _bare(line: str, before: str, spelt: str, link: str) -> str:
     """The unquoted value that opens `line`; empty if that is code or a sentence."""
     word = line.split(maxsplit=1)[0] if line[:1].strip() else ""
-    if spelt == "PASS" and link != "=":  # a test's result
-        return ""
-    if not word or (link == ":" and is_words(word.rstrip(",;)}]"))):
+    is_test_result = spelt == "PASS" and link != "="
+    if not word or is_test_result or (link == ":" and is_words(word.rstrip(",;)}]"))):
         return ""
     opens_line, is_tight = bool(_OPENS_LINE.fullmatch(before)), link == "="
     at_margin = opens_line and not before[:1].isspace()
@@ -185,13 +184,17 @@ def _bare(line: str, before: str, spelt: str, link: str) -> str:
         return word if opens_line and word == whole else word.rstrip(",;)}")
     if is_tight and (spelt.isupper() or spelt.startswith("-") or re.search(r"\w=[^\s,]+ $", before)):
         return word
-    # A word is a password in YAML or INI, but also a type, or the start of a parameter's description.
-    words = whole.split()
-    is_phrase = len(words) > 2 and all(each.isalpha() and each.islower() and each not in STOP_WORDS for each in words)
-    is_setting = (
-        (opens_line or "\n" in link) and not spelt.startswith(("self.", "this.")) and not re.search(_TYPE, word)
-    )
-    return whole if (is_setting and (len(words) == 1 or is_phrase)) or _DIRECTIVE.search(before + spelt) else ""
+    is_own_line = opens_line or "\n" in link
+    return whole if (is_own_line and _is_setting(spelt, whole)) or _DIRECTIVE.search(before + spelt) else ""
+
+
+def _is_setting(spelt: str, value: str) -> bool:
+    """A word is a password in YAML or INI, but also a type, or the start of a parameter's description."""
+    words = value.split()
+    if not words or spelt.startswith(("self.", "this.")) or re.search(_TYPE, words[0]):
+        return False
+    is_phrase = len(words) > 2 and all(word.isalpha() and word.islower() and word not in STOP_WORDS for word in words)
+    return len(words) == 1 or is_phrase
 
 
 def _is_message(value: str) -> bool:
