@@ -1,6 +1,7 @@
 """`surefoot audit` on real pages: the planted faults that it flags, and its time and memory as a whole process.
 
     python -m benchmarks.audit faults|speed FOLDER_OF_SAVED_HTML_PAGES [SEED]
+    python -m benchmarks.audit passages REPORT_THAT_LISTS_ITS_QUOTATIONS
 
 Sentences are taken from the pages by script, so this measures matching, and not how well a paraphrase is followed.
 Needs Linux, for its loopback addresses and its count of memory.
@@ -17,14 +18,20 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+from surefoot.audit.inputs import load_reports
+from surefoot.audit.pages import open_pages
+from surefoot.audit.result import audit_report
+from surefoot.config.services import services
 from surefoot.documents.document import UnreadableError
 from surefoot.documents.extract import extract
 from surefoot.limits import MB
 from surefoot.report.markdown import escape
+from surefoot.sources.network import Network
 from tests.support.site import Site
 
 PER_KIND = 3
@@ -148,6 +155,21 @@ def growing_reports() -> None:
         measure(f"{megabytes} MB", body + sources, {}, "--offline")
 
 
+def passages(name: str) -> None:
+    """With a report's own quotations kept from the audit, how often it shows one of those of the cited source."""
+    [report], _ = load_reports([name])
+    pages = open_pages(report.urls, Network(**services()), 20, lambda: None)
+    listed = audit_report(report, pages).quotes.passages
+    blind = audit_report(replace(report, entries=tuple(replace(entry, quotes=()) for entry in report.entries)), pages)
+    shown = [
+        any(quote.words[:40] in each.text for quote in listed[page.name] for each in item.passages)
+        for item in blind.citations
+        for page in item.pages
+        if listed[page.name]
+    ]
+    print(f"{sum(shown)} of {len(shown)} pairs of a sentence and a source show a passage that the report quotes")
+
+
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["faults", pages, *seeds]:
@@ -155,5 +177,7 @@ if __name__ == "__main__":
         case ["speed", pages]:
             slow_sources(Path(pages))
             growing_reports()
+        case ["passages", report]:
+            passages(report)
         case _:
             sys.exit(__doc__)

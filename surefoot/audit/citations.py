@@ -18,7 +18,7 @@ SHOWN_PER_SOURCE = 4
 
 # Worst first.
 VERDICTS = {
-    "contradicted": "A blind verifier found that the source says otherwise.",
+    "contradicted": "A proofreader found that the source says otherwise.",
     "mismatch": "A quotation or linked passage is not in the source, or the source has another figure.",
     "dead": "The link is dead, and no archived copy was found.",
     "dangling": "The marker is not in the source list.",
@@ -27,7 +27,7 @@ VERDICTS = {
     "unchecked": "No source could be read. That says nothing for or against the sentence.",
     "opens": "The source was read, but the sentence has no quotation or figure to look for.",
     "found": "The quotations, figures or linked passages are in the source. That does not prove the sentence.",
-    "affirmed": "A blind verifier found that the source bears the sentence out.",
+    "affirmed": "A proofreader found that the source bears the sentence out.",
 }
 VERDICT_OF_PROBLEM = {
     "contradicted": "contradicted",
@@ -47,7 +47,7 @@ class Checked:
     problems: tuple[Problem, ...] = ()
     found: tuple[str, ...] = ()
     passages: tuple[Passage, ...] = ()
-    review: str = ""  # the verifier's answer
+    review: str = ""  # the proofreader's verdict
     reason: str = ""
 
     @property
@@ -85,7 +85,7 @@ def check_citation(citation: Citation, pages: Mapping[str, Page], quotes: Quotes
     if not opened:
         return Checked(citation, cited, problems)
     sources = [page.cited for page in cited if page.document]
-    check = SentenceCheck(sources, len(opened) == len(references), request, citation.header)
+    check = SentenceCheck(sources, len(opened) == len(references), request)
     *lead, sentence = citation.markdown
     for reference, page in opened:
         if reference.kind == "file":

@@ -48,7 +48,6 @@ class SentenceCheck:
     sources: Sequence[CitedText]
     has_all_sources: bool = True  # an absence counts against a sentence only if every source that it names was read
     request: Sequence[str] = ()  # what the report was asked, whose figures need no source
-    header: str = ""  # of the table that the sentence is in
     offered: list[Passage] = field(default_factory=list)  # where the writer points: links, lines, listed quotations
     found: list[str] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
@@ -135,9 +134,7 @@ class SentenceCheck:
     ) -> None:
         name = figure.text
         shown = rival.passage if rival else next(iter([*restated, *self.offered, *self.near]), None)
-        is_absent = all(
-            name in check_figures(figure.claims, each.numbers, self.header).refused for each in self.sources
-        )
+        is_absent = all(name in check_figures(figure.claims, each.numbers).refused for each in self.sources)
         is_denied = bool(restated) or (is_cited and is_absent and figure.is_quantity)
         if figure.is_quantity and not restated and name not in self._refused(figure.claims, self.request):
             self._fault("unconfirmed", f"{name} is from the report's question, not this source.", sentence, shown)
@@ -151,10 +148,10 @@ class SentenceCheck:
 
     def _judge(self, claims: str, passages: list[Passage]) -> FigureCheck:
         texts = [*(displayed(passage.text) for passage in passages), *(source.about for source in self.sources)]
-        return check_figures(claims, texts, self.header)
+        return check_figures(claims, texts)
 
     def _refused(self, claims: str, texts: Sequence[str]) -> tuple[str, ...]:
-        return check_figures(claims, texts, self.header).refused
+        return check_figures(claims, texts).refused
 
     def _missing(self, kind: FaultKind, what: str, sentence: str, passage: Passage | None, is_sure: bool) -> None:
         if not self.has_all_sources:

@@ -42,6 +42,11 @@ def test_a_figure_is_an_error_only_where_the_source_has_another(surefoot, page):
     assert result["findings"][0]["words"] == "1,250"
 
 
+def test_a_small_number_alone_in_a_cell_is_a_claim(surefoot, page):
+    text = f"| # | Place | Miles off |\n|-|-|-|\n| 7 | Town | 2 [1] |\n| 9 | Town | 14 [1] |\n\n[1] {page}"
+    assert verdicts(audit(surefoot, text)) == ["found", "doubtful"]
+
+
 def test_a_cell_is_matched_with_the_name_of_its_row(surefoot, page):
     text = f"| Case | Result |\n|-|-|\n| Fraction cast to integer | Truncates: 2.7 becomes 2 [1] |\n\n[1] {page}"
     assert CAST in audit(surefoot, text)["citations"][0]["passages"][0]["text"]

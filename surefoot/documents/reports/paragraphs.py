@@ -9,6 +9,7 @@ from operator import add
 from surefoot.documents.reports.blocks import CELL_BREAK, Block
 from surefoot.documents.reports.lists import LIST_HEADING
 from surefoot.documents.reports.report import Citation, Paragraph, Piece, Reference, Uncited
+from surefoot.prose.number_claims import claimed_text
 
 LONGEST_LEAD = 1500
 
@@ -58,11 +59,16 @@ def _paragraphs(drafts: list[Draft]) -> Iterator[Paragraph]:
         is_header = bool(cells) and (block.is_header or not header)
         if is_header or not cells:
             header, numbered = cells, 0
-        if cells and cells[0].strip("#.) ") == str(numbered + 1):
+        if cells and _is_row_number(cells[0], header, numbered + 1):
             numbered += 1
             sentences[0].markdown = ""
         parts = tuple(_in_table(part, cells, header) if cells else part for part in _parts(block, sentences))
         yield Paragraph(block.kind, parts, block.level, block.number, is_header)
+
+
+def _is_row_number(cell: str, header: list[str], expected: int) -> bool:
+    digits = cell.strip("#.) ")
+    return digits == str(expected) or (digits.isdigit() and digits not in claimed_text(f"{cell} |", " | ".join(header)))
 
 
 def _in_table(part: Citation | Uncited, cells: list[str], header: list[str]) -> Citation | Uncited:
@@ -71,7 +77,7 @@ def _in_table(part: Citation | Uncited, cells: list[str], header: list[str]) -> 
         return part
     column = part.pieces[-1].cell if part.pieces else 0
     row = [cell for cell in cells[:column] if any(map(str.isalpha, cell))][:1]
-    return replace(part, context=" | ".join([*row, *header[column : column + 1]]), header=" | ".join(header))
+    return replace(part, context=" | ".join([*row, *header[column : column + 1]]))
 
 
 def _prose_above(kept: list[Draft], block: Block) -> list[Resolved]:

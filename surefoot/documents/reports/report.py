@@ -74,7 +74,6 @@ class Citation:
     markdown: tuple[str, ...] = ()  # the lead and then the sentence, with code in backticks and no row number
     pieces: tuple[Piece, ...] = ()
     context: str = ""  # in a table, the names of its row and its column
-    header: str = ""  # in a table, the header row
 
     @property
     def text(self) -> str:

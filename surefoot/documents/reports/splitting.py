@@ -52,6 +52,8 @@ def split_sentences(block: Block, marks: list[Mark]) -> Iterator[Sentence]:
         text = _plain(shown[start:end])
         code = [(at - start, len(piece.text)) for at, piece in within if piece.kind == "code"]
         markdown = _plain(_with_backticks(shown[start:end], code)) if code else text
+        # Before a bar, a cell that is only a number would pass for the number of a row.
+        markdown = f"{markdown.removesuffix(' | ')}; " if shown[start:end].endswith(CELL_BREAK) else markdown
         yield Sentence(text, run.line, tuple(own), markdown, tuple(piece for _, piece in within))
 
 
