@@ -21,12 +21,12 @@ class WorkerError(RefusedError):
         self.kind = failure.kind
 
 
-def ask(worker: str, role: str, brief: str, schema: Json, *, deadline: float) -> Json:
+def ask(worker: str, role: str, brief: str, schema: Json, *, deadline: float, input: Json | None = None) -> Json:
     """An invalid result gets one repair. A worker that does not exist is an InputError, as on the command line."""
     chosen = kinds.choose(worker, Path.cwd())
     if chosen.kind == "extractive":
         raise WorkerError(Failure("declined", "this takes a model. Install claude or codex, or name a command"))
-    order = Order(role, brief, schemas.strict(schema), reviews=True)
+    order = Order(role, brief, schemas.strict(schema), input=input or {}, reviews=True)
     outcome = _attempt(chosen, order, schema, deadline)
     if outcome.failure and outcome.failure.kind == "invalid":
         repair = f"{brief}\n\nAn earlier result was refused: {outcome.failure.reason}\n"
