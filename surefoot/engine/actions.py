@@ -17,10 +17,9 @@ PARALLEL_FETCHES = 8
 def check_liveness(run: Run, urls: list[str]) -> Json:
     """The liveness gate. `failed` says why the check as a whole tells nothing."""
     sources = run.state.sources
-    # The service that holds these gave their text in this run. Its pages may turn a program away.
-    links = {
-        url: Link(url, "live", 200).to_json() for url in urls if url in sources and sources[url].details.get("via")
-    }
+    # The service that holds these has just given their text. Its pages may turn a program away.
+    served = [url for url in urls if url in sources and sources[url].details.get("via")]
+    links = {url: Link(url, "live", 200).to_json() for url in served if url not in run.state.earlier_sources}
     try:
         links |= {
             link.url: link.to_json() for link in check_links([u for u in urls if u not in links], captures.network(run))

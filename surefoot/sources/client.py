@@ -16,7 +16,7 @@ from surefoot import __version__, limits
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.sources import pauses, refresh
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.target import URL_PUNCTUATION, parse_target
+from surefoot.sources.target import HEADER_CHARSET, URL_PUNCTUATION, parse_target
 
 if TYPE_CHECKING:
     import httpx
@@ -30,7 +30,6 @@ HEADERS = {
 }
 REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 SNIFF_SECONDS = 2.0
-BYTES = "latin-1"  # so that a cookie or an address goes back as it came
 
 _slots: dict[str, threading.Semaphore] = {}
 
@@ -115,7 +114,7 @@ def _follow(request: Request, cookies: "httpx.Cookies", deadline: Deadline) -> R
 
 def _onward(request: Request, reply: Reply) -> str | None:
     if reply.status in REDIRECT_STATUSES and (location := reply.headers.get("Location")):
-        return urljoin(reply.url, quote(location.strip(), URL_PUNCTUATION + "#", encoding=BYTES))
+        return urljoin(reply.url, quote(location.strip(), URL_PUNCTUATION + "#", encoding=HEADER_CHARSET))
     address = refresh.destination(reply.headers, reply.body) if request.is_page and reply.ok else None
     try:
         url = None if address is None else urljoin(reply.url, address)
@@ -137,25 +136,29 @@ def _ask(request: Request, trail: tuple[str, ...], cookies: "httpx.Cookies", dea
         raise UnreadableError("blocked", f"The page leads on to {target.host}, so its login may have been refused.")
     headers = {name: value for name, value in (HEADERS | dict(request.headers if is_own else {})).items() if value}
     method, content = (request.method, request.content) if is_own else ("GET", b"")
-    sent = httpx.Request(method, target.url, headers=headers, content=content or None)
-    sent.headers.encoding = BYTES
-    cookies.set_cookie_header(sent)
+    if cookies:
+        sent = httpx.Request(method, target.url)
+        sent.headers.encoding = HEADER_CHARSET
+        cookies.set_cookie_header(sent)
+        headers |= {"Cookie": sent.headers["Cookie"]} if "Cookie" in sent.headers else {}
+    direct = request.direct and is_own
     with (
         _slot(target.host, deadline),
-        connection.exchange(sent, target, request.allowed, deadline, direct=request.direct and is_own) as opened,
+        connection.exchange(method, target, headers, content, request.allowed, deadline, direct=direct) as opened,
     ):
-        response, raw, dialler = opened
-        response.headers.encoding = BYTES
-        if "Set-Cookie" in response.headers:
-            cookies.extract_cookies(response)
-        if request.read == "nothing" or not (response.is_success or request.reads_errors):
+        is_ok = 200 <= opened.status < 300
+        if request.read == "nothing" or not (is_ok or request.reads_errors):
             data, is_whole = b"", False
-        elif request.read == "whole" and response.is_success:
-            data, is_whole = body.read_whole(response.headers, raw, request.limit), True
+        elif request.read == "whole" and is_ok:
+            data, is_whole = body.read_whole(opened.headers, opened.body, request.limit), True
         else:
-            dialler.deadline = deadline.at_most(SNIFF_SECONDS)
-            data, is_whole = body.read_start(response.headers, raw, limits.SNIFF_BYTES)
-    return Reply(response.status_code, response.headers, data, is_whole, trail)
+            opened.dialler.deadline = deadline.at_most(SNIFF_SECONDS)
+            data, is_whole = body.read_start(opened.headers, opened.body, limits.SNIFF_BYTES)
+    if "Set-Cookie" in opened.headers:
+        response = httpx.Response(opened.status, request=httpx.Request(method, target.url))
+        response.headers = opened.headers
+        cookies.extract_cookies(response)
+    return Reply(opened.status, opened.headers, data, is_whole, trail)
 
 
 @contextmanager

@@ -9,11 +9,11 @@ import os
 import socket
 import ssl
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpcore
 import httpx
@@ -23,7 +23,7 @@ from surefoot import limits
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.sources import guard, resolver, tls
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.target import Target
+from surefoot.sources.target import HEADER_CHARSET, Target
 
 OUR_FAULT = {errno.ENETUNREACH, errno.ENETDOWN, errno.EHOSTUNREACH, errno.EACCES, errno.EPERM, errno.EMFILE}
 OUR_FAULT |= {errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT}
@@ -94,11 +94,26 @@ def _cut(sock: socket.socket) -> None:
         socket.socket.shutdown(sock, socket.SHUT_RDWR)
 
 
+class Opened(NamedTuple):
+    status: int
+    headers: httpx.Headers
+    body: Iterator[bytes]  # as it comes off the wire
+    dialler: Dialler  # which holds the deadline
+
+
 @contextmanager
 def exchange(
-    request: httpx.Request, target: Target, allowed: tuple[str, ...], deadline: Deadline, *, direct: bool
-) -> Iterator[tuple[httpx.Response, Iterator[bytes], Dialler]]:
-    """Send a request. Yields the response, its body as it comes off the wire, and what holds the deadline."""
+    method: str,
+    target: Target,
+    headers: Mapping[str, str],
+    content: bytes,
+    allowed: tuple[str, ...],
+    deadline: Deadline,
+    *,
+    direct: bool,
+) -> Iterator[Opened]:
+    """Send a request, and yield the response with its body unread."""
+    sent = [(name, value.encode(HEADER_CHARSET)) for name, value in {"Host": target.authority, **headers}.items()]
     proxy = None if direct else _proxy_for(target)
     addresses = guard.checked_addresses(target, allowed, deadline, proxied=proxy is not None)
     dialler = Dialler(None if proxy else addresses, deadline)
@@ -109,16 +124,12 @@ def exchange(
     try:
         with (
             httpcore.ConnectionPool(context, proxy, network_backend=dialler) as pool,
-            pool.stream(request.method, url, headers=request.headers.raw, content=request.content or None) as raw,
+            pool.stream(method, url, headers=sent, content=content or None) as raw,
         ):
             if proxy and raw.status == 407:
                 raise httpcore.ProxyError("407")
             dialler.header_room = math.inf
-            yield (
-                httpx.Response(raw.status, headers=raw.headers, stream=httpx.ByteStream(b""), request=request),
-                _body(raw),
-                dialler,
-            )
+            yield Opened(raw.status, httpx.Headers(raw.headers, HEADER_CHARSET), _body(raw), dialler)
     except (httpcore.ProxyError, SOCKSError) as error:
         raise _proxy_refusal(str(error), target) from None
     except (httpcore.TimeoutException, httpcore.NetworkError, httpcore.ProtocolError) as error:

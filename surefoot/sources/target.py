@@ -5,6 +5,7 @@ import re
 import socket
 from base64 import b64encode
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 import idna
@@ -14,6 +15,7 @@ from surefoot.documents.document import UnreadableError
 
 PORTS = {"http": 80, "https": 443}
 URL_PUNCTUATION = "%/:=&?~+!$,;'@()*[]"
+HEADER_CHARSET = "latin-1"  # so that a cookie or an address goes back as the bytes that it came in
 HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
 NUMBER = re.compile(r"[0-9]+|0x[0-9a-f]*")
 
@@ -42,6 +44,7 @@ class Target:
         return self.origin + self.path
 
 
+@lru_cache(1024)
 def parse_target(url: str) -> Target:
     """Raises `guarded` for anything but a plain http or https address."""
     if len(url) > limits.URL_CHARS:

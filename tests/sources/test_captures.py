@@ -4,8 +4,10 @@ import pytest
 
 from surefoot.engine import actions, captures
 from surefoot.engine.journal import Run
-from surefoot.errors import RefusedError
+from surefoot.errors import InputError, RefusedError
 from surefoot.model import Task
+from surefoot.sources import readers
+from surefoot.sources.network import Network
 from tests.support.apis import Answer, said
 from tests.support.site import article
 
@@ -88,12 +90,28 @@ def test_a_login_in_place_of_a_variables_name_is_refused_unseen(surefoot):
     assert "HOST=HEADER:VARIABLE" in error and SECRET not in error
 
 
-@pytest.mark.parametrize(
-    ("code", "status", "said"), [(PLUGIN, 0, "Memo text."), ("1 / 0", 2, "Update or remove it")], ids=["good", "broken"]
-)
-def test_an_installed_package_can_add_a_reader(surefoot, code, status, said):
-    surefoot.write("~/lib/memo.py", code)
-    surefoot.write("~/lib/memo-1.dist-info/METADATA", "Name: memo\nVersion: 1\n")
-    surefoot.write("~/lib/memo-1.dist-info/entry_points.txt", "[surefoot.readers]\nmemo = memo:READER\n")
-    done = surefoot("read", "memo:1", code=status, PYTHONPATH=str(surefoot.home / "lib"))
-    assert said in done.stdout + done.stderr
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    def install(module, code):
+        (info := tmp_path / "memo-1.dist-info").mkdir()
+        (info / "METADATA").write_text("Name: memo\nVersion: 1\n")
+        (info / "entry_points.txt").write_text(f"[surefoot.readers]\nmemo = {module}:READER\n")
+        (tmp_path / f"{module}.py").write_text(code)
+        monkeypatch.syspath_prepend(tmp_path)
+        readers._installed.cache_clear()
+
+    yield install
+    readers._installed.cache_clear()
+
+
+def test_an_installed_package_can_add_a_reader_and_its_reach_holds(run, install):
+    install("memo", PLUGIN)
+    assert captures.document(run, captures.open_for(run, task("local"), "memo:1")).text == "Memo text."
+    with pytest.raises(RefusedError):
+        captures.open_for(run, task("web"), "memo:1")
+
+
+def test_a_broken_reader_is_named(install):
+    install("broken", "1 / 0")
+    with pytest.raises(InputError, match="broken:READER cannot be loaded"):
+        readers.identify("a.md", Network())
