@@ -10,8 +10,8 @@ from surefoot import limits
 from surefoot.sources.target import host_of
 
 T = TypeVar("T")
-# Half of the 256 open files that macOS gives a process.
-THREADS = 128
+# They share one processor, so with many more a busy machine would spend a URL's time limit on the others.
+THREADS = 64
 
 
 def map_urls(work: Callable[[str], T], urls: Sequence[str], progress: Callable[[], None] | None = None) -> list[T]:

@@ -1,15 +1,20 @@
 """Searching the web, or one of the places that need no key. An outage is an error, never an empty list."""
 
 import re
+import tomllib
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from surefoot import limits
 from surefoot.documents.document import UnreadableError
+from surefoot.errors import InputError
+from surefoot.files import read_text
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.hits import Found
 from surefoot.sources.network import Network
 from surefoot.sources.providers import PROVIDERS
 from surefoot.sources.readers import github, hn, paper, stackexchange
+from surefoot.sources.service import field, text
 from surefoot.text import count, one_line
 
 KEYLESS: dict[str, Callable[[str, Network, Deadline], Found]] = {
@@ -64,15 +69,28 @@ def paid_note(network: Network, calls: int) -> str:
 
 def blind_note(network: Network, worker: str, environment: Mapping[str, str]) -> str:
     """What to say when no provider is set, and the harness is known to have no web search either."""
-    if providers(network):
-        return ""
+    cause = "" if providers(network) else _why_blind(worker, environment)
+    return f"This run may be unable to search the web: {cause}. {WHAT_TO_SET}" if cause else ""
+
+
+def _why_blind(worker: str, environment: Mapping[str, str]) -> str:
+    """With no worker named, the harness is the one that runs this command."""
     hosts = [host for name, host in BLIND_CLAUDE.items() if environment.get(name, "").lower() not in ("", "0", "false")]
-    if hosts and worker in ("", "claude"):
-        return f"Nothing here may be able to search the web: Claude Code has no WebSearch on {hosts[0]}. {WHAT_TO_SET}"
+    if worker == "codex" or (not worker and environment.get("CODEX_THREAD_ID")):
+        return "Codex has no web search with a custom provider" if _is_codex_blind(environment) else ""
     if not worker and environment.get("OPENCODE") and not environment.get("OPENCODE_ENABLE_EXA"):
-        cause = "opencode has websearch only with its own provider or OPENCODE_ENABLE_EXA"
-        return f"Nothing here may be able to search the web: {cause}. {WHAT_TO_SET}"
-    return ""
+        return "opencode has websearch only with its own provider or OPENCODE_ENABLE_EXA"
+    return f"Claude Code has no WebSearch on {hosts[0]}" if hosts and worker in ("", "claude") else ""
+
+
+def _is_codex_blind(environment: Mapping[str, str]) -> bool:
+    path = Path(environment.get("CODEX_HOME") or Path.home() / ".codex", "config.toml")
+    try:
+        config = tomllib.loads(read_text(path, limits.CONFIG_BYTES))
+    except (InputError, ValueError, RecursionError):
+        return False
+    name = text(config, "model_provider")
+    return name not in ("", "openai") and not field(config, "model_providers", name, "supports_standalone_web_search")
 
 
 def search(query: str, network: Network, *, where: str = "web", language: str = "", timeout: float = 15.0) -> Found:

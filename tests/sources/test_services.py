@@ -165,11 +165,15 @@ def test_a_service_on_this_machine_is_reached_past_any_proxy(serve, monkeypatch)
     assert search.search("tides", Network(searxng_url=serve(json_reply({"results": [RESULT]})).url)).hits == [HIT]
 
 
-def test_a_set_up_with_no_search_at_all_is_known_beforehand():
-    bedrock = {"CLAUDE_CODE_USE_BEDROCK": "1"}
+def test_a_set_up_with_no_search_at_all_is_known_beforehand(tmp_path):
+    bedrock = {"CLAUDE_CODE_USE_BEDROCK": "1", "CODEX_HOME": str(tmp_path)}
     assert "SUREFOOT_SEARXNG_URL" in search.blind_note(Network(), "claude", bedrock)
     others = [(KEYED, "claude", bedrock), (Network(), "codex", bedrock), (Network(), "claude", {})]
     assert not any(search.blind_note(*set_up) for set_up in others)
+    for has_search in ("true", "false"):
+        config = f'model_provider = "own"\n[model_providers.own]\nsupports_standalone_web_search = {has_search}'
+        (tmp_path / "config.toml").write_text(config)
+        assert bool(search.blind_note(Network(), "codex", bedrock)) == (has_search == "false")
 
 
 def test_a_snapshot_is_asked_for_by_the_whole_url_and_given_as_https(serve):
