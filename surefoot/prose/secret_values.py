@@ -23,7 +23,7 @@ _PLACEHOLDER = re.compile(
     r"|[A-Z]++(?:_[A-Z]++)++|(?:~|\.\.?)?(?:/[a-z._-]++\d?){2,}+(?:\.\w{1,5})?|[a-z][a-z+]{1,20}://\S*+"
 )
 _EXPRESSION = re.compile(
-    r"(?:(?:await|new|not|lambda|yield|function|typeof|if) |[-&*!@$:(\[{]{0,3}+)"
+    r"(?:(?:await|new|not|lambda|yield|function|typeof|if) |[(\[{]{0,3}+(?:\*\*|!!|[-&*!@$:])?+)"
     r"(?P<name>[A-Za-z_]\w*+(?:(?:\??\.|->|::)[A-Za-z_]\w*+)*+)(?P<rest>.*)"
 )
 _AFTER_NAME = re.compile(

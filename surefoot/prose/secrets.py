@@ -36,6 +36,8 @@ TOKEN_CHARACTERS = bytes(ord("x" if re.match(r"[\w.-]", chr(byte), re.ASCII) els
 # Secrets known by where they stand: a hint without which the pattern is not tried, and the group `secret`, which goes.
 PLACES = (
     ("password", "://", r"://[^\s/:@'\"\[]{0,128}+:(?!\d{1,5}[/?#,])(?P<secret>[^\s'\"]{1,256})@(?=[\w\[$<{])"),
+    # `:80/a@b` is a port and a path on the web, but no database has an @ in its name.
+    ("password", "://", r"(?<!http)(?<!https)://\w{0,64}+:(?P<secret>\d[^\s'\"]{1,256})@(?=\w)"),
     ("token", "://", r"://(?P<secret>[\w-]{20,256}+)@"),
     (
         "token",

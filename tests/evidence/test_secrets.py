@@ -44,6 +44,7 @@ BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
         ('get(url, auth=("bob", "{}"))', "tigerlily", "password"),
         ("db:5432:app:bob:{}", "tigerlily", "password"),
         ("token: {}", "qzkvmxwrtbnchsjdfgpyaeuo", "token"),
+        ("postgres://app:{}@db/x", "39/JO2y", "password"),
         ("MAPS_KEY={}", RANDOM, "secret"),
         ("[db]\npassword = {}\n", "tigerlily", "password"),
         ("  password: {}  # prod", "purple monkey dishwasher", "password"),
