@@ -2,15 +2,21 @@
 
 import codecs
 import json
+import logging
 import os
 import sys
-from contextlib import suppress
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from surefoot import limits
 from surefoot.errors import InputError
+
+if TYPE_CHECKING:
+    from bs4 import UnicodeDammit
+
+# It would tell the terminal of lost characters in a file that holds nothing but its mark.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -19,32 +25,25 @@ BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+PROJECT_MARKERS = (".git", "_bmad", ".surefoot")
 _COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
-def decode(data: bytes, declared: str | None = None) -> str:
+def decode(data: bytes) -> str:
     """Text with plain line ends and no byte-order mark."""
-    try:
-        text = data.decode("utf-8")
-    except UnicodeDecodeError:
-        text = data.decode(encoding_of(data, declared), errors="replace")
-    text = text.removeprefix("\ufeff")
+    text = _decoded(data).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def encoding_of(data: bytes, declared: str | None = None) -> str:
-    """By byte-order mark, then strict UTF-8, then the declared charset, then cp1252."""
-    for mark, encoding in BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    with suppress(UnicodeDecodeError):
-        data.decode("utf-8")
-        return "utf-8"
-    with suppress(LookupError, ValueError):
-        data[:4].decode(encoding := codecs.lookup(declared or "cp1252").name, errors="replace")
-        # Pages that declare Latin-1 are cp1252 in practice, as every browser assumes.
-        return "cp1252" if encoding in ("iso8859-1", "ascii") else encoding
-    return "cp1252"
+def encoding_of(data: bytes) -> str:
+    return codecs.lookup(_decoded(data).original_encoding or "utf-8").name
+
+
+def _decoded(data: bytes) -> "UnicodeDammit":
+    """By the byte-order mark, or else in these encodings. The last takes any bytes, so the library never guesses."""
+    from bs4 import UnicodeDammit  # A tenth of a second, which a command that reads no user's file does not pay.
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
 
 
 def read_bytes(path: Path | str, limit: int = limits.TEXT_FILE_BYTES) -> bytes:
@@ -157,8 +156,8 @@ def rows_json(value: dict[str, Any]) -> str:
 
 def project_root(start: Path) -> Path:
     """The nearest folder at or above `start` that marks a project, or else `start` itself."""
-    markers = (".git", "_bmad", ".surefoot")
-    return next((at for at in (start, *start.parents) if any((at / name).exists() for name in markers)), start)
+    marked = (at for at in (start, *start.parents) if any((at / name).exists() for name in PROJECT_MARKERS))
+    return next(marked, start)
 
 
 def stored_path(root: Path, path: Path) -> str:

@@ -56,6 +56,8 @@ def all_layers(root: Path) -> list[Layer]:
 
 def read_layer(layer: Layer) -> str:
     """The text of a layer; empty if it has no file."""
+    if layer.scope == DEFAULT:
+        return layer.path.read_text(encoding="utf-8")
     if not layer.path.exists():
         return ""
     if not layer.path.is_file():

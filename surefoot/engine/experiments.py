@@ -17,12 +17,15 @@ from surefoot.documents.document import Document
 from surefoot.engine import cache, captures
 from surefoot.engine.journal import Run
 from surefoot.errors import InputError, RefusedError
-from surefoot.files import decode, path_from
+from surefoot.files import decode, stored_path
 from surefoot.model import Json, Source
+from surefoot.prose.secret_names import read_name
 from surefoot.prose.secrets import redact
 from surefoot.state import timestamp
 from surefoot.text import printable, shorten, well_formed
 
+HIDDEN = "[REDACTED:secret]"
+SHORTEST_SECRET = 8
 POLL_SECONDS = 0.05
 SECRET_OPTION = ("password", "passwd", "secret", "token", "api-key", "api_key", "apikey")
 
@@ -35,11 +38,13 @@ def capture(run: Run, argv: list[str], cwd: Path, timeout: float, resource: str 
     shown = _redacted(argv)
     details: Json = {
         "argv": shown,
-        "cwd": path_from(run.root, cwd),
+        "cwd": stored_path(run.root, cwd),
         "exit_status": status,
         "environment_names": sorted(filter(str.strip, os.environ)),
     } | ({"resource": resource} if resource else {})
     text = printable(decode(output))
+    for value in sorted(_secrets_in_environment(), key=len, reverse=True):
+        text = text.replace(value, HIDDEN + "\n" * value.count("\n"))
     with FileLock(cache.lock_for(run, "commands")):
         run.refresh()
         _check_open(run)
@@ -57,7 +62,20 @@ def _redacted(argv: list[str]) -> list[str]:
     """`--token VALUE` is two words, neither of which looks like a secret alone."""
     words = list(map(well_formed, argv))
     named = [False, *(word.startswith("-") and word.lower().endswith(SECRET_OPTION) for word in words)]
-    return ["[REDACTED:secret]" if secret else redact(word).text for word, secret in zip(words, named, strict=False)]
+    whole, secrets = redact(" ".join(words)).text, _secrets_in_environment()
+
+    def shown(word: str, is_named: bool) -> str:
+        alone = redact(word).text
+        is_known = any(secret in alone for secret in secrets)
+        return HIDDEN if is_named or is_known or alone not in whole else alone
+
+    return [shown(word, is_named) for word, is_named in zip(words, named, strict=False)]
+
+
+def _secrets_in_environment() -> list[str]:
+    """A command may print one with no name beside it."""
+    named = ((read_name(name), value) for name, value in os.environ.items() if name not in ("PWD", "OLDPWD"))
+    return [value for name, value in named if name and name.is_plain and len(value) >= SHORTEST_SECRET]
 
 
 def _execute(argv: list[str], cwd: Path, timeout: float) -> tuple[int, bytes]:

@@ -1,6 +1,7 @@
 """Writing the files that people read. One that someone has edited is never overwritten."""
 
 from collections import Counter
+from collections.abc import Container
 from functools import cache
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def write_files(run: Run, workflow: Workflow, *, again: bool = False) -> None:
     for name in withdrawn:
         place(run, name).unlink(missing_ok=True)
     for name, text in files.items():
-        if digest_of(place(run, name)) != digests[name]:
+        if digest_of(place(run, name), run.state.written) != digests[name]:
             write_atomic(place(run, name), text)
 
 
@@ -72,20 +73,21 @@ def place(run: Run, name: str) -> Path:
     return run.path(name)
 
 
-def digest_of(path: Path) -> str | None:
-    """A file's digest, whatever git or an editor has done to its line ends."""
+def digest_of(path: Path, known: Container[str] = ()) -> str | None:
+    """A file's digest, whatever git or an editor has done to its line ends. One that is `known` is ours as written."""
     if not path.is_file():
         return None
-    return digest_file(path) if path.stat().st_size > limits.TEXT_FILE_BYTES else digest(decode(path.read_bytes()))
+    is_final = (exact := digest_file(path)) in known or path.stat().st_size > limits.TEXT_FILE_BYTES
+    return exact if is_final else digest(decode(path.read_bytes()))
 
 
 def _is_in_place(run: Run, name: str) -> bool:
-    found = digest_of(place(run, name))
+    found = digest_of(place(run, name), run.state.written)
     return found == run.state.files[name] or (found is not None and found not in run.state.written)
 
 
 def _is_edited(run: Run, name: str, text: str | None = None) -> bool:
-    found = digest_of(place(run, name))
+    found = digest_of(place(run, name), run.state.written)
     return found is not None and found not in run.state.written and (text is None or found != digest(text))
 
 

@@ -1,5 +1,6 @@
 """Framing a run: resolving the request against the project, and making the folder. Nothing launches here."""
 
+import os
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from datetime import date
@@ -24,7 +25,7 @@ from surefoot.slug import folder_name, has_words
 from surefoot.sources.git import revision
 from surefoot.sources.installed import PREFIX as DEPENDENCY
 from surefoot.sources.local import check_dependencies
-from surefoot.sources.search import provider
+from surefoot.sources.search import blind_note, paid_note, provider
 from surefoot.state import State, event
 
 PLAIN_KEYS = (
@@ -124,6 +125,7 @@ def _frame(name: str, question: str, options: Json, config: Config, cwd: Path, w
     options = workflow.options(options, cwd)
     options |= {key: _from_root(key, options[key], cwd, config.root) for key in flags.PATHS if key in options}
     context = gather_context(config, options.get("context", ()))
+    network = captures.network()
     frame = Frame(
         name,
         _question(question),
@@ -136,12 +138,14 @@ def _frame(name: str, question: str, options: Json, config: Config, cwd: Path, w
         pack=asdict(load_pack(config, options["type"])) if "type" in options else {},
         context={label: digest(text) for label, text in context.items()},
         worker=worker,
-        search=provider(captures.network()) or "",
+        search=provider(network) or "",
     )
     check_dependencies(config.root, frame.scope)
     frame = workflow.prepare(frame, config, cwd)
     envelope = workflow.envelope(frame)
-    warnings = (*config.warnings, *frame.pack.get("warnings", ()))
+    calls = sum(step.workers * step.calls for step in envelope.steps)
+    searching = [paid_note(network, calls), blind_note(network, worker, os.environ)] if calls else []
+    warnings = (*filter(None, searching), *config.warnings, *frame.pack.get("warnings", ()))
     return replace(frame, envelope=replace(envelope, notes=(*envelope.notes, *warnings))), list(context.values())
 
 

@@ -29,7 +29,9 @@ COMMENT_SOURCE_CHARS = 60_000  # GitHub takes 65,536
 FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
 LINK = r"\[(?P<label>(?:`[^`\n]*`|\\.|\[\d+\]|[^\]\[\n`\\])*)\]\((?P<target>[^()\s]*)\)"
 # What is looked at in a comment. Escapes and code come first, and stay; a mention would notify a stranger.
-INLINE = re.compile(rf"\\.|(`+).+?\1|{LINK}(?P<close>\)?)(?P<number> \[\d+\])?|(?P<mention>(?<![\w`])[@#]\w[\w/-]*)")
+INLINE = re.compile(
+    rf"\\.|(`+)(?P<code>.+?)\1|{LINK}(?P<close>\)?)(?P<number> \[\d+\])?|(?P<mention>(?<![\w`])[@#]\w[\w/-]*)"
+)
 FORMULA = re.compile(r"\s*[=+@＝＋－＠-](?![\d.,]+%?\Z)|\s*[=@＝＠]|[\t\r]")
 TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 # BibTeX counts braces even behind a backslash.
@@ -49,14 +51,14 @@ def comment(run: Run, links: Permalinks) -> str:
     kept, shown, has_cited, is_cut = "", 0, False, False
     for gap, node in _pieces(tree):
         assert node.map
-        text = "\n".join(lines[node.map[0] : node.map[1]]).strip("\n")
-        if node.type == "heading" and (has_cited or text.endswith("# Sources")):
+        written = "\n".join(lines[node.map[0] : node.map[1]]).strip("\n")
+        if node.type == "heading" and (has_cited or written.endswith("# Sources")):
             break
-        has_cited |= any(inner.type == "link" for inner in node.walk())
-        shown += len(re.sub(LINK, r"\g<label>", text))
-        text = text if node.type == "fence" else INLINE.sub(lambda match: _portable(match, run, links), text)
-        if is_cut := (shown > COMMENT_CHARS and has_cited and "](" in kept) or len(kept + text) > COMMENT_SOURCE_CHARS:
+        shown += len(re.sub(LINK, r"\g<label>", written))
+        text = written if node.type == "fence" else INLINE.sub(lambda match: _portable(match, run, links), written)
+        if is_cut := (has_cited and shown > COMMENT_CHARS) or len(kept + text) > COMMENT_SOURCE_CHARS:
             break
+        has_cited |= any(each.type == "link" or _place(each.content, run) for each in node.walk())
         kept += gap + (f"##{text}" if node.type == "heading" else text)
     where = path_from(run.root, run.folder / name) if run.folder.is_relative_to(run.root) else name
     more = "The answer goes on in" if is_cut else "The rest, with every quoted passage, is in"
@@ -78,21 +80,31 @@ def _pieces(tree: SyntaxTreeNode) -> Iterator[tuple[str, SyntaxTreeNode]]:
 
 
 def _portable(match: re.Match[str], run: Run, links: Permalinks) -> str:
-    """A link into the project becomes a permalink, and loses its number in a list of sources that stays behind."""
+    """A place in the project becomes a permalink, and loses its number in a list of sources that stays behind."""
     if match["mention"]:
         return f"`{match[0]}`"
+    if match["code"] and (place := _place(match["code"].strip(), run)):
+        return _permalink(match[0], *place, links)
     if match["target"] is None or urls.is_url(match["target"]):
         return match[0]
     path, _, anchor = match["target"].partition("#")
     ref = unquote(path).removeprefix(posixpath.join(run.state.frame.root, ""))
     if ref not in run.state.sources:
         return f"{match['label']}{match['close']}"
-    cited = (item.lines for item in run.state.evidence if item.source == ref and item.lines)
-    lines = next((each for each in cited if re.match(rf"L{each[0]}\b", anchor)), ())
+    _, lines = _place(match["label"].strip("`"), run) or (ref, tuple(map(int, re.findall(r"L(\d{1,9})", anchor))))
+    return _permalink(match["label"], ref, lines, links) + match["close"]
+
+
+def _place(text: str, run: Run) -> tuple[str, tuple[int, ...]] | None:
+    """The source and lines, if the text is `file:3` or `file:3-9`."""
+    found = re.fullmatch(r"(.+):(\d{1,9}(?:-\d{1,9})?)", text)
+    return (found[1], tuple(map(int, found[2].split("-")))) if found and found[1] in run.state.sources else None
+
+
+def _permalink(label: str, ref: str, lines: tuple[int, ...], links: Permalinks) -> str:
     if url := links.url(ref, lines):
-        return f"[{match['label']}]({url}){match['close']}"
-    where = f" at {commit[:12]}" if (commit := links.commit(ref)) else ", not committed as read"
-    return f"{match['label']}{where}{match['close']}"
+        return f"[{label}]({url})"
+    return f"{label} at {commit[:12]}" if (commit := links.commit(ref)) else f"{label}, not committed as read"
 
 
 def claims_csv(run: Run) -> str:

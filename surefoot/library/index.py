@@ -10,17 +10,16 @@ from typing import TypeVar
 from filelock import FileLock
 
 from surefoot import __version__
+from surefoot.config.layers import is_inside
+from surefoot.config.load import Config
 from surefoot.engine.journal import JOURNAL, MALFORMED, Run
-from surefoot.engine.workflow import ledger_of
 from surefoot.errors import InputError
-from surefoot.evidence.states import Finding
-from surefoot.files import write_atomic
-from surefoot.library.standing import in_force, is_format_1, is_local, local_sources, statement_key
-from surefoot.model import Json
+from surefoot.files import PROJECT_MARKERS, digest, write_atomic
+from surefoot.library.standing import statement_key
 from surefoot.prose.terms import terms
 
-FOLDER = ".library"
-LAYOUT = 1  # Raise it when the tables, or what goes into them, change within a release.
+ROWS_A_RUN = 2**22  # more claims than the largest journal can hold
+LAYOUT = 2  # Raise it when the tables, or what goes into them, change within a release.
 # The words are stemmed and split by `terms` before they go in, so the tokenizer has only spaces to find.
 TABLES = """
 CREATE TABLE IF NOT EXISTS runs (folder TEXT PRIMARY KEY, stamp TEXT, problem TEXT);
@@ -34,17 +33,22 @@ CREATE INDEX IF NOT EXISTS claims_by_key ON claims (retracted, key);
 T = TypeVar("T")
 
 
-def ask(top: Path | None, folders: Sequence[Path], query: Callable[[sqlite3.Connection], T]) -> T:
-    """Query the index of these runs, brought up to date. It lies under `top`, or in memory if it cannot."""
-    if top and top.is_dir() and not (top / FOLDER).is_symlink():
-        path = top / FOLDER / "index.sqlite"
+def place(config: Config) -> Path | None:
+    """A `.surefoot` folder marks a project's root, so none is made where nothing else does."""
+    is_marked = any((config.root / name).exists() for name in PROJECT_MARKERS)
+    path = (config.root / ".surefoot" if is_marked else config.output_folder()) / ".library/index.sqlite"
+    return path if is_inside(path, config.root) and not path.is_symlink() else None
+
+
+def ask(path: Path | None, folders: Sequence[Path], query: Callable[[sqlite3.Connection], T]) -> T:
+    """Query the index of these runs, brought up to date. It is built in memory if it cannot be kept at `path`."""
+    if path and folders:
         with suppress(OSError, sqlite3.DatabaseError):
             if not (ignore := path.with_name(".gitignore")).exists():
                 write_atomic(ignore, "*\n")
-            with FileLock(path.with_name("index.lock")):
+            with FileLock(path.with_suffix(".lock")):
                 with suppress(sqlite3.DatabaseError, *MALFORMED):
-                    if not path.is_symlink():
-                        return _ask(path, folders, query)
+                    return _ask(path, folders, query)
                 path.unlink(missing_ok=True)
                 return _ask(path, folders, query)
     return _ask(":memory:", folders, query)
@@ -66,7 +70,7 @@ def _update(db: sqlite3.Connection, folders: Sequence[Path]) -> None:
         db.execute("DELETE FROM words WHERE rowid IN (SELECT n FROM claims WHERE folder = ?)", (folder,))
         for table in ("claims", "lost", "runs"):
             db.execute(f"DELETE FROM {table} WHERE folder = ?", (folder,))
-    for folder in (folder for folder, stamp in now.items() if held.get(folder) != stamp):
+    for folder in sorted((folder for folder, stamp in now.items() if held.get(folder) != stamp), key=_first_row):
         db.execute("INSERT INTO runs VALUES (?, ?, ?)", (folder, now[folder], _add(db, folder)))
 
 
@@ -75,54 +79,27 @@ def _stamp(folder: Path) -> str:
     return f"{__version__} {LAYOUT} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
+def _first_row(folder: str) -> int:
+    """Row numbers follow from the run alone. They break ties, so a rebuilt index answers as one that grew."""
+    return int(digest(folder)[7:17], 16) * ROWS_A_RUN
+
+
 def _add(db: sqlite3.Connection, folder: str) -> str:
     """Gives the reason if the run cannot be read. Someone else's damaged run is no reason to stop."""
+    from surefoot.library.rows import claim_rows  # It loads the readers and a workflow, which a query does not need.
+
     try:
         run = Run.open(folder).sound()
         rows = claim_rows(run)
     except (InputError, OSError) as error:
         return str(error)
-    for row in rows:
-        values = folder, statement_key(row["statement"]), "why" in row, json.dumps(row)
-        number = db.execute("INSERT INTO claims VALUES (NULL, ?, ?, ?, ?)", values).lastrowid
-        statement = terms(f"{row['statement']} {row.get('instead', '')}")
-        about = terms(" ".join([row["question"], *row["sources"]]))
-        db.execute(
-            "INSERT INTO words (rowid, statement, about) VALUES (?, ?, ?)",
-            (number, " ".join(statement), " ".join(about)),
-        )
+    for number, row in enumerate(rows, _first_row(folder)):
+        values = number, folder, statement_key(row["statement"]), "why" in row, json.dumps(row)
+        db.execute("INSERT INTO claims VALUES (?, ?, ?, ?, ?)", values)
+        texts = f"{row['statement']} {row.get('instead', '')}", " ".join([row["question"], *row["sources"]])
+        words = (" ".join(terms(text)) for text in texts)
+        db.execute("INSERT INTO words (rowid, statement, about) VALUES (?, ?, ?)", (number, *words))
     lost = [row for row in run.state.checks.get("prior") or () if row["found"] is False]
     values_lost = [(folder, run.state.started_at, row["source"], json.dumps(row["quote"])) for row in lost]
     db.executemany("INSERT INTO lost VALUES (?, ?, ?, ?)", values_lost)
     return ""
-
-
-def claim_rows(run: Run) -> list[Json]:
-    """What stands of a run that has published, and what was retracted from any."""
-    state = run.state
-    has_published = any(entry["type"] == "published" for entry in state.history)
-    if not has_published and not state.retractions:
-        return []
-    ledger, local = ledger_of(state), local_sources(state)
-    age = {"format_1": True} if is_format_1(state) else {}
-
-    def row(finding: Finding) -> Json:
-        grounds = ledger.grounds(finding) or finding.claim.evidence
-        return {
-            "id": finding.id,
-            "statement": finding.claim.statement,
-            "status": finding.status,
-            "sources": list(dict.fromkeys(item.source for item in grounds)),
-            "date": state.frame.date,
-            "question": state.frame.question,
-            "started_at": state.started_at,
-            "local": is_local(state, ledger, finding, local),
-            "evidence": [{"source": item.source, "quote": item.quote, **age} for item in finding.support],
-        }
-
-    withdrawn = [
-        row(finding) | {"status": "retracted", "why": said["why"], "instead": said.get("instead", "")}
-        for name, said in state.retractions.items()
-        if (finding := ledger.find(name))
-    ]
-    return [*map(row, in_force(state, ledger) if has_published else ()), *withdrawn]

@@ -15,8 +15,8 @@ from surefoot.errors import InputError
 from surefoot.files import read_text
 from surefoot.library import history
 from surefoot.library.follow import following
-from surefoot.library.index import claim_rows
 from surefoot.library.recall import MOST_TERMS, Hit, recall, retracted_statements
+from surefoot.library.rows import claim_rows
 from surefoot.library.standing import statement_key
 from surefoot.model import Frame, Json
 from surefoot.prose.terms import terms

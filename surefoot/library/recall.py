@@ -16,15 +16,13 @@ from surefoot.prose.terms import terms
 CANDIDATES = 600  # the best by BM25, which are then ranked by how many of the words they hold
 MOST_TERMS = 64
 
-# Ties go by what the journals hold and never by row number, so that a rebuilt index answers as one that grew.
-SEARCH = """
-SELECT folder, key, row, statement, about FROM (
-    SELECT n, bm25(words, 1.0, 0.25) AS score FROM words JOIN claims ON n = words.rowid
-    WHERE words MATCH :match AND NOT retracted
-    ORDER BY score, folder DESC, key, n LIMIT :most
-) AS best JOIN claims USING (n) JOIN words ON words.rowid = n ORDER BY score, folder DESC, key, n
+ROWS = "SELECT folder, key, row, statement, about FROM"
+SEARCH = f"""
+{ROWS} (SELECT rowid AS n, bm25(words, 1, 0.25) AS score FROM words WHERE words MATCH ? ORDER BY score, n LIMIT ?)
+CROSS JOIN claims USING (n) CROSS JOIN words ON words.rowid = n
+ORDER BY score, json_extract(row, '$.started_at') DESC, n
 """
-RETRACTED = "SELECT folder, key, row, statement, about FROM claims JOIN words ON words.rowid = n WHERE retracted = 1"
+RETRACTED = f"{ROWS} claims CROSS JOIN words ON words.rowid = n WHERE retracted = 1"
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ class Recalled:
 def recall(config: Config, words: str, *others: Path, only: Iterable[Path] = ()) -> Recalled:
     """From the project's runs and those under `others`. `only` narrows the hits, but not the retractions."""
     wanted = list(dict.fromkeys(terms(words)))[:MOST_TERMS]
-    found = index.ask(config.output_folder(), run_folders(config, *others), lambda db: _search(db, wanted))
+    found = index.ask(index.place(config), run_folders(config, *others), lambda db: _search(db, wanted))
     if not (named := list(only)):
         return found
     own = index.ask(None, named, lambda db: _search(db, wanted))
@@ -57,14 +55,14 @@ def recall(config: Config, words: str, *others: Path, only: Iterable[Path] = ())
 
 def retracted_statements(config: Config) -> set[str]:
     """By `statement_key`. What was retracted from one run is as wrong in every other."""
-    return index.ask(config.output_folder(), run_folders(config), lambda db: {row[1] for row in db.execute(RETRACTED)})
+    return index.ask(index.place(config), run_folders(config), lambda db: {row[1] for row in db.execute(RETRACTED)})
 
 
 def repeats(config: Config, statement: str) -> list[tuple[Path, str]]:
     """The runs in which a statement stands, each with the claim's id there."""
     query = "SELECT folder, row FROM claims WHERE retracted = 0 AND key = ? ORDER BY folder, n"
     key = statement_key(statement)
-    rows = index.ask(config.output_folder(), run_folders(config), lambda db: db.execute(query, (key,)).fetchall())
+    rows = index.ask(index.place(config), run_folders(config), lambda db: db.execute(query, (key,)).fetchall())
     return [(Path(folder), json.loads(row)["id"]) for folder, row in rows]
 
 
@@ -84,7 +82,7 @@ def _search(db: sqlite3.Connection, wanted: list[str]) -> Recalled:
         (source, json.loads(quote)): at
         for source, quote, at in db.execute("SELECT source, quote, at FROM lost ORDER BY at")
     }
-    rows = db.execute(SEARCH, {"match": match, "most": CANDIDATES}).fetchall()
+    rows = db.execute(SEARCH, (match, CANDIDATES)).fetchall()
     hits = [each for row in rows if row[1] not in withdrawn and not _has_left((each := hit(*row)).claim, lost)]
     hits.sort(key=lambda each: (-each.in_statement, -each.in_all))
     matches = len(rows)

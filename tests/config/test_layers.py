@@ -13,7 +13,7 @@ LAYERS = [USER, BMAD, "_bmad/custom/bmad-deep-recon.user.toml", TEAM, ".surefoot
 
 def test_every_key_has_a_default_and_a_rule():
     defaults = tomllib.loads(DEFAULTS_FILE.read_text(encoding="utf-8"))
-    assert {table: list(keys) for table, keys in defaults.items()} == {name: list(TABLES[name]) for name in TABLES}
+    assert {table: set(keys) for table, keys in defaults.items()} == {name: set(TABLES[name]) for name in TABLES}
 
 
 def test_last_layer_wins_and_lists_append_from_any_subfolder(surefoot):

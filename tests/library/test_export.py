@@ -40,9 +40,9 @@ def test_code_is_cited_at_the_commit_that_was_read(surefoot, monkeypatch, remote
     folder = write_run(surefoot.project, "net", "Retries?", [("It retries.", "net.py", "retries = 3\nwait = 5")])
     surefoot.write("net.py", "retries = 9\n")
     commit(surefoot)
-    with_report(monkeypatch, "# Q\n\nIt retries, @team. ([`net.py:2`](../../net.py#L2)) [1]\n\n## Method\n\nMore.\n")
+    with_report(monkeypatch, "# Q\n\nIt retries, @team. ([`net.py:2-3`](../../net.py#L2)) [1]\n\n## Method\n\nMore.\n")
     *_, answer, more = exported(surefoot, folder, "comment").split("\n\n")
-    assert answer == f"It retries, `@team`. ([`net.py:2`]({link.format(read)}))"
+    assert answer == f"It retries, `@team`. ([`net.py:2-3`]({link.format(read)}))"
     assert "`research/net/report.md`" in more
 
 

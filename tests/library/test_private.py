@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -94,3 +95,11 @@ def test_nothing_is_written_from_a_journal_whose_checksums_fail(surefoot, comman
     before = committed(folder)
     assert "is damaged" in call(surefoot, command[0], folder, *command[1:], code=2).stderr
     assert committed(folder) == before
+
+
+def test_a_captured_command_leaves_no_secret(surefoot):
+    run, _ = start(surefoot, workflow="research")
+    secret, show = "correct horse battery", "import os; print(os.environ['DB_PASSWORD'])"
+    surefoot("capture", run.folder, "--", sys.executable, "-c", show, "curl", "-u", "bob:t0ps3cret", DB_PASSWORD=secret)
+    stored_text = committed(run.folder) + committed(run.folder / "cache")
+    assert ("command:1" in stored_text, secret in stored_text, "t0ps3cret" in stored_text) == (True, False, False)

@@ -58,7 +58,7 @@ def test_identifiers_accents_and_unspaced_scripts_are_found(surefoot):
 
 def test_a_project_with_no_run_gets_no_index(surefoot):
     assert statements(surefoot, "pump") == []
-    assert not (surefoot.project / "research").exists()
+    assert [path.name for path in surefoot.project.iterdir()] == [".git"]
 
 
 def test_what_is_cut_is_counted(surefoot):
@@ -72,7 +72,7 @@ def test_what_is_cut_is_counted(surefoot):
 @pytest.mark.parametrize("harm", [lambda data: b"junk" * 500, lambda data: data[:5000], lambda data: b""])
 def test_a_damaged_index_is_rebuilt_and_git_never_sees_one(surefoot, harm):
     pumps(surefoot)
-    before, index = ask(surefoot, "recall", "pump"), surefoot.project / "research/.library/index.sqlite"
+    before, index = ask(surefoot, "recall", "pump"), surefoot.project / ".surefoot/.library/index.sqlite"
     index.write_bytes(harm(index.read_bytes()))
     assert ask(surefoot, "recall", "pump") == before
     assert index.with_name(".gitignore").read_text() == "*\n"
@@ -86,7 +86,7 @@ def test_an_index_that_grew_answers_as_one_rebuilt(surefoot):
         if rng.random() < 0.8:
             write_run(surefoot.project, name, "What?", [(" ".join(rng.sample(words, 3)), PAGE, "q") for _ in range(4)])
         grown = ask(surefoot, "recall", "pump seal")
-    shutil.rmtree(surefoot.project / "research/.library")
+    shutil.rmtree(surefoot.project / ".surefoot/.library")
     assert ask(surefoot, "recall", "pump seal") == grown != []
 
 

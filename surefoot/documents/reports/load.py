@@ -3,6 +3,7 @@
 import re
 
 from surefoot import files, limits
+from surefoot.documents.charsets import decode_page
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.documents.extract import OLD_OFFICE, ZIP, is_pdf
 from surefoot.documents.flow import Part
@@ -60,8 +61,8 @@ def _text(data: bytes, name: str) -> str:
         raise InputError(f"{name} is an encrypted Word file or an old .doc. Save it as .docx, with no password.")
     if data.startswith(b"{\\rtf"):
         raise InputError(f"{name} is in Rich Text Format. {formats}")
-    declared = CHARSET.search(data[:2048])
-    text = files.decode(data, declared[1].decode() if declared else None).rstrip("\0\x1a")
+    is_page = data.lstrip().startswith(b"<") and CHARSET.search(data[:2048])
+    text = (decode_page(data, "text/html") if is_page else files.decode(data)).rstrip("\0\x1a")
     text = EMBEDDED_IMAGE.sub(";base64,", text)
     if "\0" in text:
         raise InputError(f"{name} is not text: it is binary, damaged, or UTF-16 with no byte-order mark. {formats}")
