@@ -72,7 +72,7 @@ class Layout:
         shown = [Shown(each, tuple(map(self._part, each.parts))) for each in audit.report.paragraphs]
         self.groups = _groups(shown)
         self.sources = list(self._sources())
-        holders = [*(part for each in shown for part in each.parts), *self.sources]
+        holders: list[Part | Listed] = [*(part for each in shown for part in each.parts), *self.sources]
         self.places = {problem: holder.id for holder in reversed(holders) for problem in holder.problems}
 
     def _part(self, part: Citation | Uncited) -> Part:

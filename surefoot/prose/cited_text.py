@@ -130,7 +130,7 @@ class CitedText:
         """How strongly a sentence of this text has each of the wanted terms."""
         own, heading, words = self._terms[at], self._sections[at], self._words(at)
         shares = {term: NEIGHBOUR_SHARE for other in self._window(at, set()) for term in self._terms[other]}
-        shares |= dict.fromkeys(() if heading is None else self._terms[heading], HEADING_SHARE)
+        shares |= dict.fromkeys(self._terms[heading] if heading >= 0 else (), HEADING_SHARE)
         length = 0.85 + 0.15 * max(1, len(own) / USUAL_TERMS)
         in_phrase = {term for pair in query.phrases.intersection(pairwise(own)) for term in pair}
         shares |= {term: (PHRASE_SHARE if term in in_phrase else 1) / length for term in own}
@@ -177,10 +177,9 @@ class CitedText:
         return list(accumulate(breaks, initial=1))[1:]
 
     @cached_property
-    def _sections(self) -> list[int | None]:
-        """For each sentence, the heading that it stands under."""
-        own = (at if line in self._headings else None for at, line in enumerate(self._lines))
-        return list(accumulate(own, lambda last, at: last if at is None else at))
+    def _sections(self) -> list[int]:
+        """For each sentence, the heading that it stands under, or -1."""
+        return list(accumulate((at if line in self._headings else -1 for at, line in enumerate(self._lines)), max))
 
     @cached_property
     def _terms(self) -> list[list[str]]:

@@ -14,6 +14,7 @@ PLACES_TRIED = 12
 
 _SENTENCE_BREAK = re.compile(r"[.!?][\"”’)]?(?:\s|$)|[。！？]")
 _CLAUSE_BREAK = re.compile(r"[,;:()—，；、]| [-–] |\s(?:but|whereas|although|though)\s")
+_LAST_WORD = re.compile(r"[\w']+ \Z|\w\Z")
 _PARAGRAPH_BREAK = re.compile(r"[.!?。][\"”’)]?\n")
 
 
@@ -24,14 +25,15 @@ class Placing:
     is_sure: bool = False  # that the fault changes the sense
 
 
-def place(pieces: Sequence[str], source: CitedText) -> Placing | None:
-    """The most honest place for a quotation's pieces; None unless the source has them all."""
+def place(pieces: Sequence[str], source: CitedText, sentence: str) -> Placing | None:
+    """The most honest place for the pieces of a sentence's quotation; None unless the source has them all."""
     spans = [span for piece in pieces if (span := source.find(piece))]
     if len(spans) < len(pieces):
         return None
-    if len(pieces) == 1:
-        return Placing(spans[0])
-    placings = [_judge(chain, source.text) for chain in _chains(pieces, source)]
+    is_negated = bool(NEGATION.search(sentence.replace("’", "'")))
+    if not (first := _judge(spans[:1], source.text, is_negated)).fault and len(pieces) == 1:
+        return first
+    placings = [_judge(chain, source.text, is_negated) for chain in _chains(pieces, source)]
     if placings:
         return min(placings, key=lambda each: (each.is_sure, bool(each.fault), each.span.end - each.span.start))
     longest = max(spans, key=lambda span: span.end - span.start)
@@ -55,10 +57,14 @@ def _chains(pieces: Sequence[str], source: CitedText) -> Iterator[list[Span]]:
             yield chain
 
 
-def _judge(chain: list[Span], text: str) -> Placing:
+def _judge(chain: list[Span], text: str, is_negated: bool) -> Placing:
+    """`is_negated` says that the quoting sentence has a negation, which may stand for one just before the words."""
     whole = Span(chain[0].start, chain[-1].end)
     gaps = [text[left.end : right.start].replace("’", "'") for left, right in pairwise(chain)]
     faults = [fault for gap in gaps if (fault := _fault(gap))]
+    before = _LAST_WORD.search(text[max(0, whole.start - 20) : whole.start].replace("’", "'"))
+    if not is_negated and before and (negation := NEGATION.search(before[0])):
+        faults.append((f"starts just after the source's “{_whole_word(negation)}”", False))
     return Placing(whole, *max(faults, key=lambda fault: fault[1])) if faults else Placing(whole)
 
 

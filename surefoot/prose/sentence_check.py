@@ -91,7 +91,7 @@ class SentenceCheck:
     def quotation(self, pieces: Sequence[str], sentence: str, is_cited: bool = True) -> None:
         quotation = " … ".join(pieces)
         what = f"“{shorten(quotation, 80)}”"
-        placings = [(placing, source) for source in self.sources if (placing := place(pieces, source))]
+        placings = [(placing, source) for source in self.sources if (placing := place(pieces, source, sentence))]
         if not placings:
             passage = _most_like(quotation, self.sources)
             is_translated = not passage and all(_is_latin(quotation) != _is_latin(each.text) for each in self.sources)
@@ -118,14 +118,17 @@ class SentenceCheck:
             rival = find_rival(figure, claims, restated or close) if may_differ else None
             # The same words around another figure outweigh a figure that merely occurs nearby.
             is_swapped = bool(restated and rival and rival.signs > 1 and figure in in_restated.refused)
+            # Among several passages, a figure can seem to be another subject's. The best one that has it decides.
+            holders = (each for each in close if figure not in self._judge(claims, [each]).refused)
+            holder = next(holders, None) if figure in quantities and figure in everywhere.warned else None
             if is_missing or is_swapped:
                 self._not_near(_Figure(figure, claims, figure in quantities), sentence, rival, restated, is_cited)
-            elif figure not in everywhere.warned:
+            elif figure not in (self._judge(claims, [holder]) if holder else everywhere).warned:
                 self.found += [figure] if figure in quantities else []
                 self.with_figures += [passage for passage in close if figure in passage.text][:1]
             elif figure in quantities:
-                holder = next((each for each in close if figure not in self._judge(claims, [each]).refused), None)
-                self._fault("unconfirmed", f"{figure} is in the source only in another unit or form.", sentence, holder)
+                message = f"{figure} is in the source only in another unit or form, or said of something else."
+                self._fault("unconfirmed", message, sentence, holder)
             elif restated and rival and rival.signs and any(map(str.isdigit, figure)):
                 self._fault("unconfirmed", f"{figure} is not in the passage that says this.", sentence, rival.passage)
 

@@ -61,6 +61,7 @@ def test_an_ellipsis_may_shorten_a_quotation_and_may_not_change_it(surefoot, pag
         "The Acme pump moved … toward zero": "mismatch",
         "The valve … held through the whole of the storm": "doubtful",
         "The Acme pump … held through the whole": "doubtful",
+        "… allowed to moor boats at the north jetty": "doubtful",
         "The Acme pump moved … in the harbour trial": "found",
         "in the harbour trial. … The engineers said that": "found",
         "Members … are not allowed … at the north jetty": "found",
