@@ -61,7 +61,8 @@ def is_random(value: str, shortest: int) -> bool:
         return False
     changes = len(re.findall(r"[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z]|[^\w./:-]", value))
     in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{4,}|[A-Z]{4,}", value)))
-    return changes >= 5 or (changes >= 2 and in_words < 0.8 * len(value)) or value.isalpha()
+    is_hex = bool(re.fullmatch(r"(?=.*[a-f])[\da-f]{12,}", value))
+    return changes >= 5 or (changes >= 2 and in_words < 0.8 * len(value)) or value.isalpha() or is_hex
 
 
 def is_code(rest_of_line: str) -> bool:

@@ -141,3 +141,11 @@ def test_a_dependency_that_is_missing_or_a_link_out_of_the_project_is_refused(tm
         assert listed(Scope.of(root, [name])) == []
         with pytest.raises(InputError, match="Install the project's dependencies"):
             check_dependencies(root, [name])
+
+
+def test_a_run_cites_a_dependency_by_its_name(surefoot):
+    surefoot.write(".gitignore", "node_modules/")
+    surefoot.write("node_modules/pump/package.json", '{"version": "1.4.0"}')
+    surefoot.write("node_modules/pump/README.md", "The pump retries a failed request 7 times.")
+    flags = ("--scope", "dep:pump", "--worker", "extractive", "--yes")
+    assert "dep:pump/README.md:1" in surefoot("run", "research", "How often does the pump retry?", *flags).stdout
