@@ -73,7 +73,7 @@ def _is_row_number(cell: str, header: list[str], expected: int) -> bool:
 
 def _in_table(part: Citation | Uncited, cells: list[str], header: list[str]) -> Citation | Uncited:
     """A cell seldom names its subject: its row and its column do."""
-    if isinstance(part, Uncited) or cells == header:
+    if cells == header:
         return part
     column = part.pieces[-1].cell if part.pieces else 0
     row = [cell for cell in cells[:column] if any(map(str.isalpha, cell))][:1]

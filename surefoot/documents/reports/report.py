@@ -90,6 +90,7 @@ class Uncited:
     line: int
     markdown: str = ""
     pieces: tuple[Piece, ...] = ()
+    context: str = ""
 
 
 @dataclass(frozen=True)
