@@ -22,13 +22,14 @@ PACKET_FAULTS = 200  # listed for one packet or manifest, whose check then ends
 
 # One search of local files, which says how many it left out
 SEARCH_FILES = 10_000
-SEARCH_BYTES = 64 * MB
 SEARCH_FILE_BYTES = 2 * MB
 
 # The web
 PAGE_BYTES = 20 * MB
 SNIFF_BYTES = 32 * 1024  # the rest is not read
 HEADER_BYTES = 256 * 1024  # of one reply, its interim replies included
+NAMES_A_CALL = 40  # sources for one `read`, or queries for one `search`
+SWEEP_PAGES = 250  # in one call; the rest are on its later pages
 REDIRECTS = 10
 URL_CHARS = 8192
 URLS_AS_ARGUMENTS = 32
@@ -49,6 +50,7 @@ SEARCH_QUERY_CHARS = 400
 QUESTION_CHARS = 4000
 OPTION_CHARS = 1000  # a decision, tool, dimension, gate, preference or candidate
 OPTION_REPEATS = 12  # dimensions, gates, preferences or candidates in one request
+PLAN_PARTS = 40  # parts, items or aspects in one plan
 CONTEXT_BYTES = 1 * MB
 BRIEF_CONTEXT_CHARS = 40_000  # the rest is cut, and marked so
 RESULT_BYTES = 2 * MB
@@ -56,6 +58,9 @@ CLAIMS_PER_RESULT = 200
 EVIDENCE_PER_CLAIM = 10
 FIELD_CHARS = 2000  # any other text in a result
 QUOTE_CHARS = 2000
+DRAFT_CHARS = 200_000
+DRAFT_UNITS = 2000
+INVENTORY_MATCHES = 2000
 IMPORT_SENTENCES = 400  # of one report; the rest are counted, and left unchecked
 UPSTREAM_DIGESTS = 200  # files read when another tool's folder is taken over; the rest give no claim a source
 QUOTE_ROWS = 100_000

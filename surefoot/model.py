@@ -63,6 +63,7 @@ class Evidence:
     after: str = ""
     redactions: tuple[str, ...] = ()
     note: str = ""
+    id: str = ""  # by which a draft cites it
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,7 @@ class Review:
     counter: str = "none"  # what becomes of the counter-evidence: stands, dismissed or prevails
     major: bool = False
     blind: bool = False
+    claim_class: str = ""  # for a claim that came without one
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,7 @@ class Task:
     sees_context: bool = False
     step: str = ""
     permit: Permit = Permit()
+    revises: tuple[str, ...] = ()  # the tasks whose drafts it starts from, and replaces
 
 
 @dataclass(frozen=True)
@@ -146,6 +149,7 @@ class Result:
     claims: tuple[Claim, ...] = ()
     reviews: tuple[Review, ...] = ()
     faults: tuple[str, ...] = ()
+    withdraws: tuple[str, ...] = ()  # earlier claims that were units of a draft, and are no longer
 
 
 @dataclass(frozen=True)
@@ -195,6 +199,7 @@ class Envelope:
     tokens: int = 0  # an estimate
     notes: tuple[str, ...] = ()
     details: Json = field(default_factory=dict)
+    unasked: bool = False  # so small that it needs no approval
 
 
 @dataclass(frozen=True)
@@ -219,7 +224,8 @@ class Frame:
     @property
     def inline(self) -> bool:
         """Whether the lead does every task itself, in which case no review is blind."""
-        return not self.worker and bool(self.options.get("inline") or self.options.get("budget") == "low")
+        asked = self.options.get("inline") or self.options.get("fact") or self.options.get("budget") == "low"
+        return not self.worker and bool(asked)
 
     @property
     def deadline(self) -> float:
@@ -245,9 +251,9 @@ CONVERTED: Mapping[type, Mapping[str, Any]] = {
     Evidence: {"lines": None, "redactions": None},
     Claim: {"evidence": Evidence, "premises": None, "searched": None, "warnings": None},
     Review: {"evidence": Evidence, "confirmed_by": None},
-    Task: {"questions": Question, "claims": None, "sources": None, "permit": Permit},
+    Task: {"questions": Question, "claims": None, "sources": None, "permit": Permit, "revises": None},
     Permit: {"sites": None},
-    Result: {"claims": Claim, "reviews": Review, "faults": None},
+    Result: {"claims": Claim, "reviews": Review, "faults": None, "withdraws": None},
     Envelope: {"steps": PlannedStep, "exempt_sites": None, "minutes": None, "notes": None},
     Frame: {"envelope": Envelope, "scope": None, "pinned": None},
 }

@@ -25,7 +25,8 @@ from surefoot.model import (
     to_json,
 )
 
-UNSEEN_IN_FILES = ("touched", "charged", "searched", "issued", "used")  # until the run is published
+FOLLOW_STEP = "follow"
+UNSEEN_IN_FILES = ("touched", "charged", "searched", "listed", "issued", "used")  # until the run is published
 
 
 def timestamp(seconds: float) -> str:
@@ -96,7 +97,10 @@ class State:
     checked: list[Json] = field(default_factory=list)  # every check's event; a resume forgets none
     sources: dict[str, Source] = field(default_factory=dict)
     earlier_sources: set[str] = field(default_factory=set)  # of earlier phases, which this one's caps leave out
+    carried: Result = field(default_factory=Result)  # the claims of the run that this one follows
     searches: list[Json] = field(default_factory=list)
+    unsearched: list[str] = field(default_factory=list)  # what searches of the files could not cover
+    inventories: dict[str, list[str]] = field(default_factory=dict)  # pattern -> each match, as `PATH:LINE`
     usage: list[Usage] = field(default_factory=list)
     notes: list[Json] = field(default_factory=list)
     retractions: dict[str, Json] = field(default_factory=dict)  # by claim: `why`, and what is right `instead`
@@ -121,7 +125,8 @@ class State:
 
     @property
     def claims(self) -> list[Claim]:
-        return [claim for result in self._results() for claim in result.claims]
+        withdrawn = {name for result in self._results() for name in result.withdraws}
+        return [claim for result in self._results() for claim in result.claims if claim.id not in withdrawn]
 
     @property
     def reviews(self) -> list[Review]:
@@ -150,7 +155,8 @@ class State:
         return [row for progress in self.in_step(step) for row in progress.data.get(key, ())]
 
     def _results(self) -> Iterator[Result]:
-        return (progress.result for progress in self.tasks.values() if progress.result)
+        yield self.carried
+        yield from (progress.result for progress in self.tasks.values() if progress.result)
 
 
 def apply(state: State | None, event: Json) -> State:
@@ -202,6 +208,9 @@ def _checked(state: State, event: Json) -> None:
     state.closed.add(event["step"])
     state.checks[event["step"]] = event["outcome"]
     state.checked.append(event)
+    if event["step"] == FOLLOW_STEP and (outcome := event["outcome"]):
+        state.carried = from_json(Result, {key: outcome[key] for key in ("claims", "reviews")})
+        state.earlier_sources |= set(outcome["web"])
 
 
 def _issued(state: State, event: Json) -> None:
@@ -223,6 +232,14 @@ def _charged(state: State, event: Json) -> None:
 
 def _searched(state: State, event: Json) -> None:
     state.searches.append(event)
+
+
+def _skipped(state: State, event: Json) -> None:
+    state.unsearched.append(event["note"])
+
+
+def _listed(state: State, event: Json) -> None:
+    state.inventories[event["pattern"]] = event["matches"]
 
 
 def _captured(state: State, event: Json) -> None:
@@ -302,6 +319,8 @@ HANDLERS: dict[str, Callable[[State, Json], None]] = {
     "touched": _touched,
     "charged": _charged,
     "searched": _searched,
+    "skipped": _skipped,
+    "listed": _listed,
     "captured": _captured,
     "submitted": _submitted,
     "failed": _failed,

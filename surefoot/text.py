@@ -34,3 +34,8 @@ def shorten(text: str, length: int) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def letters(number: int) -> str:
+    """1 is a, 26 is z and 27 is aa."""
+    return letters((number - 1) // 26) + chr(ord("a") + (number - 1) % 26) if number else ""

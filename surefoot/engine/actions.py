@@ -8,7 +8,6 @@ from surefoot.engine import captures
 from surefoot.engine.journal import Run
 from surefoot.errors import RefusedError
 from surefoot.model import Json, Source, Task
-from surefoot.prose.quotes import Haystack
 from surefoot.sources.liveness import Link, check_links
 
 PARALLEL_FETCHES = 8
@@ -74,18 +73,3 @@ def capture_all(run: Run, refs: Iterable[str], *, again: bool = False) -> dict[s
 def fetch_sources(run: Run, refs: list[str]) -> list[str]:
     """Capture sources, and say which could be read."""
     return [ref for ref, source in capture_all(run, refs).items() if source and source.digest]
-
-
-def recheck_quotes(run: Run, rows: list[Json], *, again: bool = False) -> list[Json]:
-    """Each `{source, quote, ...}` with `found`: true, false (and the `nearest` passage), or null if it is unknown."""
-    sources = capture_all(run, (row["source"] for row in rows), again=again)
-    texts = {ref: Haystack(captures.document(run, s).text) for ref, s in sources.items() if s and s.digest}
-
-    def recheck(row: Json) -> Json:
-        source, text = sources[row["source"]], texts.get(row["source"])
-        if text is None:
-            return {**row, "found": False if source and source.problem == "not-found" else None, "nearest": ""}
-        found = text.find(row["quote"]) is not None
-        return {**row, "found": found, "nearest": "" if found else text.nearest(row["quote"]) or ""}
-
-    return [recheck(row) for row in rows]

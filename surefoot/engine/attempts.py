@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from surefoot.engine import handles
 from surefoot.engine.journal import JOURNAL, Run
 from surefoot.errors import InputError, RefusedError
 from surefoot.model import Task
@@ -19,7 +20,7 @@ class Attempt:
     @classmethod
     def open(cls, handle: Path | str) -> "Attempt":
         """The attempt that `--task` names, by its folder or its brief."""
-        path = Path(handle).absolute()
+        path = handles.folder(handle)
         path = path.parent if path.name == "brief.md" else path
         named = re.fullmatch(r"(.+)\.(\d{1,6})", path.name)
         if not named or not (path.parent.parent / JOURNAL).is_file():

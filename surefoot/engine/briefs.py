@@ -2,25 +2,32 @@
 
 from surefoot.engine import cache, schemas
 from surefoot.engine.journal import Run
-from surefoot.engine.workflow import load
-from surefoot.model import Json
+from surefoot.engine.workflow import role_of
+from surefoot.model import Json, Task
 from surefoot.report.brief import Brief, render, role_text
 from surefoot.state import Progress
 
 
 def schema(run: Run, progress: Progress) -> Json:
     """The result's schema, as its worker gets it."""
-    role = load(run.state.frame.workflow).roles[progress.task.role]
+    role = role_of(run, progress.task)
     found: Json = schemas.strict(schemas.result_schema(role, progress.task))
     return found
 
 
-def brief(run: Run, progress: Progress, handle: str) -> str:
+def given(run: Run, task: Task) -> Json:
+    """A task's input, with what its role adds from the cache."""
+    return task.input | role_of(run, task).shown(run, task)
+
+
+def brief(run: Run, progress: Progress, handle: str, via: str = "cli") -> str:
     task, frame = progress.task, run.state.frame
-    role = load(frame.workflow).roles[task.role]
+    role = role_of(run, task)
     rules = schemas.result_schema(role, task)
     known = frame.context if task.sees_context and task.access != "web" else {}
     context = {name: text for name, key in known.items() if (text := cache.load_text(run, key))}
     example = schemas.conform(role.example, rules)
     craft = "\n\n".join(role_text(name) for name in (role.template, role.addendum) if name)
-    return render(Brief(run.state, progress, handle, craft, schemas.strict(rules), example, context))
+    return render(
+        Brief(run.state, progress, handle, craft, given(run, task), schemas.strict(rules), example, context, via)
+    )

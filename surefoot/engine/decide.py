@@ -1,8 +1,10 @@
 """What a run does next. Pure: the same state and time give the same decision."""
 
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from typing import Any
 
+from surefoot.engine.upgrade import FORMAT
 from surefoot.engine.workflow import Action, Check, Policy, Work, Workflow
 from surefoot.model import FailureKind, Json
 from surefoot.state import Progress, State, event, seconds, timestamp
@@ -28,12 +30,30 @@ Decision = list[Json] | Perform | Publish  # an empty list of events means: wait
 
 
 def decide(workflow: Workflow, state: State, now: float) -> Decision:
+    if state.framed_in < FORMAT and not state.publication and (events := _catch_up(workflow, state, now)) is not None:
+        return events
     if state.publication or not (state.approved or state.finishing):
         return []
     for step in workflow.steps(state):
         if step.name not in state.closed:
             return _check(step, state) if isinstance(step, Check) else _work(step, state, now)
     return Publish()
+
+
+def _catch_up(workflow: Workflow, state: State, now: float) -> list[Json] | None:
+    """For a run that an earlier version planned: its open step ends as approved, and new steps need a new approval."""
+    steps = {step.name: step for step in workflow.steps(state)}
+    for name in (name for name in state.steps if name not in state.closed):
+        if not state.finishing and any(p.task.role not in workflow.roles for p in state.in_step(name)):
+            return [event("resumed", forget=[name], retry=[])]
+        if state.approved or state.finishing:
+            return None if name in steps else _work(Work(name, lambda state: ()), state, now)
+    envelope, approved = workflow.envelope(state.frame), {step.name for step in state.frame.envelope.steps}
+    if state.finishing or all(step.name in approved for step in envelope.steps if step.workers):
+        return None
+    later = list(dropwhile(state.closed.__contains__, steps))
+    checks = [name for name in later if name in state.checks]  # They would miss what the new steps bring.
+    return [event("resumed", forget=checks, retry=[]), event("framed", frame=replace(state.frame, envelope=envelope))]
 
 
 def _check(step: Check, state: State) -> Decision:

@@ -10,7 +10,7 @@ PATHS = ("output", "scope", "context", "prior", "import", "run_folder", "project
 
 COMMON = (
     Flag("output", "The folder under which the run's own is made.", metavar="DIR"),
-    Flag("scope", "A file or folder that may be read as evidence. Repeatable.", multiple=True, metavar="PATH"),
+    Flag("scope", "A file, a folder or dep:NAME to read as evidence. Repeatable.", multiple=True, metavar="PATH"),
     Flag(
         "context",
         "A file, run or packet with what you know; never evidence. Repeatable.",
@@ -30,9 +30,11 @@ INLINE = Flag("inline", "One agent does every task, so no review is blind and no
 PRESET = Flag("preset", "How much effort to spend. Default standard.", choices=("quick", "standard", "deep"))
 TYPE = Flag("type", "A research pack: see `surefoot packs list`.", metavar="PACK")
 MAX_SOURCES = Flag("max_sources", "The most web sources that the run may read.", int, metavar="N")
+SMALL_CAPS = Flag("small_caps", "Give each author 8 web calls, which suits a small local model.", bool)
 AGENTS = Flag("agents", "The most researchers that work at once.", int, metavar="N")
 PRIOR = (
     Flag("prior", "An earlier run to build on, instead of those found. Repeatable.", multiple=True, metavar="RUN"),
+    Flag("follow", "A finished run to go on from, with its sources and claims.", metavar="RUN"),
     Flag("no_prior", "Look for no earlier runs.", bool),
 )
 

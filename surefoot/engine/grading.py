@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import replace
 
 from surefoot.documents.document import Document
-from surefoot.engine import captures
+from surefoot.engine import captures, passages
 from surefoot.engine.journal import Run
 from surefoot.errors import RefusedError
 from surefoot.model import Claim, Evidence, Json, Source, Task
@@ -16,7 +16,7 @@ from surefoot.prose.sentences import restates
 from surefoot.text import shorten
 
 CONTEXT_CHARS = 160
-LINE_NUMBERS = re.compile(r"^ *\d+\t", re.M)  # as `read` prints them
+LINE_NUMBERS = re.compile(r"^(?: *\d+\t|\[s\d+\.[\w-]+\] )", re.M)  # as `read` prints them
 REDACTION = re.compile(r"\[REDACTED:([\w-]+)\]")
 
 
@@ -26,20 +26,45 @@ class Grader:
     def __init__(self, run: Run, task: Task) -> None:
         self._run, self._task = run, task
         self._texts: dict[str, tuple[Document, Haystack]] = {}
+        self._passages: dict[str, passages.Passages] = {}
 
     def evidence(self, row: Json, relation: str = "supports") -> Evidence:
+        if cited := self.passage(row["quote"].strip("[@] ")):
+            return replace(
+                cited, relation=relation, source_type=_source_type(self._run.state.sources[cited.source], row)
+            )
         claimed = Evidence(redact(row["source"]).text, row["quote"], "mismatch", relation)
         try:
             source = captures.open_for(self._run, self._task, row["source"])
         except RefusedError as error:
             return replace(claimed, note=redact(str(error)).text)
-        source_type = "code" if source.kind in ("file", "command") else row.get("source_type", "unknown")
-        claimed = replace(claimed, source=source.ref, source_type=source_type)
+        claimed = replace(claimed, source=source.ref, source_type=_source_type(source, row))
         if source.digest:
             return self._locate(claimed, source, row)
         if not source.can_be_relayed:
             return replace(claimed, note=f"{source.note} It supports nothing.")
         return replace(claimed, grade="relayed", note=source.note)
+
+    def passage(self, name: str) -> Evidence | None:
+        """The passage with this id, if the task may read it."""
+        sources, named = list(self._run.state.sources.values()), passages.ID.fullmatch(name)
+        if not named or not 1 <= int(named[1]) <= len(sources) or not sources[int(named[1]) - 1].digest:
+            return None
+        try:
+            source = captures.open_for(self._run, self._task, sources[int(named[1]) - 1].ref)
+        except RefusedError:
+            return None
+        if not source.digest:
+            return None
+        if source.digest not in self._passages:
+            self._passages[source.digest] = passages.Passages(captures.document(self._run, source))
+        cut = self._passages[source.digest]
+        if not (found := cut.named(int(named[2]), int(named[3] or named[2]), named[4] or "")):
+            return None
+        claimed = Evidence(source.ref, "", "mismatch", source_type=_source_type(source, {}), id=name)
+        if found.end - found.start > passages.MOST_CHARS:
+            return replace(claimed, note=f"It is over {passages.MOST_CHARS:,} characters. Cite the lines that matter.")
+        return _matched(claimed, source, cut.document, Span(found.start, found.end))
 
     def _locate(self, claimed: Evidence, source: Source, row: Json) -> Evidence:
         if source.digest not in self._texts:
@@ -58,6 +83,10 @@ class Grader:
         return replace(claimed, note=f"The quote is not in {source.ref}.{hint}")
 
 
+def _source_type(source: Source, row: Json) -> str:
+    return "code" if source.kind in ("file", "command") else row.get("source_type", "unknown")
+
+
 def _near_line(text: str, quote: str, line: int) -> Span | None:
     """The occurrence that the worker means, where a file repeats a line."""
     if line < 1:
@@ -71,6 +100,8 @@ def _near_line(text: str, quote: str, line: int) -> Span | None:
 def _matched(claimed: Evidence, source: Source, document: Document, span: Span) -> Evidence:
     text, excerpt = document.text, document.text[span.start : span.end]
     first = text.count("\n", 0, span.start) + 1
+    # A committed run holds nothing of what is private beyond the lines that it cites.
+    before, after = _context(text, span) if captures.identify(source.ref).reach == "web" else ("", "")
     return replace(
         claimed,
         grade="matched",
@@ -78,9 +109,18 @@ def _matched(claimed: Evidence, source: Source, document: Document, span: Span) 
         digest=source.digest,
         lines=() if source.kind == "url" else (first, first + excerpt.count("\n")),
         page=bisect_right(document.page_starts, span.start),
-        before=text[max(span.start - CONTEXT_CHARS, 0) : span.start],
-        after=text[span.end : span.end + CONTEXT_CHARS],
+        before=before,
+        after=after,
         redactions=tuple(dict.fromkeys(REDACTION.findall(excerpt))),
+    )
+
+
+def _context(text: str, span: Span) -> tuple[str, str]:
+    """What stands on either side, in whole words."""
+    before, after = text[max(span.start - CONTEXT_CHARS, 0) : span.start], text[span.end : span.end + CONTEXT_CHARS]
+    return (
+        re.sub(r"\A\S{1,30}\s", "", before) if span.start > CONTEXT_CHARS else before,
+        re.sub(r"\s\S{1,30}\Z", "", after) if span.end + CONTEXT_CHARS < len(text) else after,
     )
 
 

@@ -163,7 +163,7 @@ class Run:
                 raise ValueError
             if not self._first_altered and entry["sum"] != checksum(self._sum, entry):
                 self._first_altered = entry["n"]
-            self._state, self._sum = apply(self._state, self.personal.shown(upgraded(entry))), entry["sum"]
+            self._state, self._sum = apply(self._state, self.personal.shown(upgraded(entry, self._state))), entry["sum"]
             self._state.folder = self.folder
         except MALFORMED:
             raise self._damaged(self._count + 1) from None

@@ -1,15 +1,17 @@
 """The driver that a lead agent turns, one `next` at a time."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from surefoot.engine import advance, briefs
+from surefoot.engine import advance, briefs, handles
 from surefoot.engine.journal import Run, driving
 from surefoot.files import path_from, write_atomic
 from surefoot.model import Json
 from surefoot.prose.secrets import redact
 from surefoot.report import instructions, progress
+from surefoot.report.pages import brief_pages
 from surefoot.state import Progress, event
 from surefoot.text import shorten
 
@@ -60,7 +62,7 @@ def _take_loss(run: Run, task: str, report: LeadReport) -> str:
     return f"{task} failed ({each.failures[-1].blame}), and is {'not ' * each.settled}tried again."
 
 
-def directive(run: Run, cwd: Path, notices: list[str]) -> Json:
+def directive(run: Run, cwd: Path, notices: Sequence[str], via: str = "cli") -> Json:
     """The run's summary, with `text` for the lead and the tasks that it should `launch`."""
     state, workflow = run.state, advance.workflow_of(run)
     name = shlex.quote(path_from(cwd, run.folder))
@@ -72,15 +74,17 @@ def directive(run: Run, cwd: Path, notices: list[str]) -> Json:
         text = instructions.approval(state, name, (workflow.preview or progress.plan_text)(state))
     elif state.frame.worker:
         launch, text = [], f"This run's workers are processes. To go on: surefoot run --resume {name}"
+    elif state.frame.options.get("fact") and len(running) == 1 and running[0].task.by_lead:
+        text = briefs.brief(run, running[0], launch[0]["short"], via)
     else:
-        text = instructions.dispatch(state, name, launch)
+        text = instructions.dispatch(state, name, launch, via)
     return progress.summary(state, run.folder) | {"launch": launch, "text": "\n".join([*notices, text])}
 
 
 def _launch(run: Run, each: Progress) -> Json:
-    handle = advance.handle(run, each)
-    if not (path := handle / "brief.md").exists():
-        write_atomic(path, briefs.brief(run, each, handle.as_posix()))
+    handle, short = advance.handle(run, each), handles.short(run, each)
+    if not (handed_out := (path := handle / "brief.md").exists()):
+        write_atomic(path, briefs.brief(run, each, short))
     task = each.task
     usual = "surefoot-web" if task.access == "web" else "surefoot-reader"
     return {
@@ -88,6 +92,9 @@ def _launch(run: Run, each: Progress) -> Json:
         "role": task.role,
         "agent": "lead" if task.by_lead else run.state.frame.envelope.details.get("agent", usual),
         "handle": handle.as_posix(),
+        "short": short,
+        "handed_out": handed_out,
+        "pages": len(brief_pages(path.read_text(encoding="utf-8"))),
         "brief": path.as_posix(),
         "started": each.touched_at != each.issued_at,
         "target": run.state.frame.target(task),

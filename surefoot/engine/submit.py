@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from filelock import FileLock
+
 from surefoot.engine import cache, decide, schemas
 from surefoot.engine.advance import workflow_of
 from surefoot.engine.attempts import Attempt
 from surefoot.engine.grading import Grader, check_claim
 from surefoot.engine.validation import validate
-from surefoot.locks import locked
+from surefoot.engine.workflow import role_of
 from surefoot.model import Claim, Evidence, FailureKind, Json, Result, Review
 from surefoot.state import event
 from surefoot.text import one_line
@@ -36,7 +38,7 @@ def submit(attempt: Attempt, value: Any, *, ended: bool = False) -> Receipt:
     `ended` means that the worker has gone, so a repair takes a new attempt, if the policy allows one.
     """
     # Each result builds on the one before, and checking it may fetch pages, which the journal's lock must not wait on.
-    with locked(cache.lock_for(attempt.run, f"submit:{attempt.task_id}")):
+    with FileLock(cache.lock_for(attempt.run, f"submit:{attempt.task_id}")):
         attempt.run.refresh()
         attempt.check_current()
         return _submit(attempt, value, ended)
@@ -44,18 +46,22 @@ def submit(attempt: Attempt, value: Any, *, ended: bool = False) -> Receipt:
 
 def _submit(attempt: Attempt, value: Any, ended: bool) -> Receipt:
     run, task = attempt.run, attempt.task
-    role = workflow_of(run).roles[task.role]
+    role = role_of(run, task)
     checked = validate(value, schemas.result_schema(role, task))
-    if checked.usable and (kind := GAVE_UP.get(checked.data["outcome"])) and not checked.data.get("claims"):
+    has_work = checked.data.get("claims") or checked.data.get("markdown")
+    if checked.usable and (kind := GAVE_UP.get(checked.data["outcome"])) and not has_work:
         _record(attempt, None, (kind, checked.data["note"] or f"the worker gave up: {checked.data['outcome']}"))
         return Receipt(True)
     if checked.usable:
-        own = role.check(run.state, task, checked.data)
+        own = role.take(attempt, checked.data) if role.take else role.check(run.state, task, checked.data)
         checked = replace(own, faults=(*checked.faults, *own.faults))
     if not checked.usable:
         _record(attempt, None, ("invalid", " ".join(checked.faults)) if ended else None)
         return Receipt(False, checked.faults[:MOST_FAULTS])
-    result = _result(attempt, checked.data, list(checked.faults))
+    if checked.result:
+        result = replace(checked.result, faults=checked.faults[:MOST_FAULTS])
+    else:
+        result = _result(attempt, checked.data, list(checked.faults))
     _record(attempt, result, ("invalid", " ".join(result.faults)) if ended and result.faults else None)
     kept = sum(not claim.fault for claim in result.claims)
     return Receipt(True, result.faults, kept, len(result.reviews), tuple(_notes(result)))

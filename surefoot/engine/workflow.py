@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.config.load import Config
+from surefoot.engine.attempts import Attempt
 from surefoot.engine.journal import Run
-from surefoot.errors import InputError, Verification, did_you_mean
+from surefoot.errors import InputError, RefusedError, Verification, did_you_mean
 from surefoot.evidence.states import Ledger, grade
-from surefoot.model import Envelope, FailureKind, Frame, Json, PlannedStep, Task
+from surefoot.model import Envelope, FailureKind, Frame, Json, PlannedStep, Result, Task
 from surefoot.report.outline import Report
 from surefoot.state import Progress, State
 
@@ -73,6 +74,7 @@ class Checked:
     data: Json
     faults: tuple[str, ...] = ()
     usable: bool = True
+    result: Result | None = None  # from a role that takes its result in itself
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ class Role:
     check: Callable[[State, Task, Json], Checked] = lambda state, task, data: Checked(data)
     reviews: bool = False  # judges other workers' claims, which takes a model
     addendum: str = ""  # a file with a workflow's own craft, which follows the template
+    take: Callable[[Attempt, Json], Checked] | None = None  # in place of `check`, for rules that need the captures
+    shown: Callable[[Run, Task], Json] = lambda run, task: {}  # more for the brief, which the journal does not keep
 
 
 @dataclass(frozen=True)
@@ -159,3 +163,9 @@ def load(name: str) -> Workflow:
 def ledger_of(state: State) -> Ledger:
     """A run's findings by its own workflow's rules, and once it is finished, with the states that it recorded."""
     return load(state.frame.workflow).grade(state).as_published(state)
+
+
+def role_of(run: Run, task: Task) -> Role:
+    if role := load(run.state.frame.workflow).roles.get(task.role):
+        return role
+    raise RefusedError(f"An earlier version issued {task.id}. Stop; `surefoot next` plans the rest of the run anew.")

@@ -59,6 +59,7 @@ class Finding:
     corroborated: bool = False
     primary: bool = False
     refuted: bool = False
+    retracted: bool = False  # by the user: the claim itself, or a premise
     replaced_by: str = ""
     reason: str = ""  # why it is unsupported or unresolved
     qualifications: tuple[str, ...] = ()
@@ -106,6 +107,7 @@ class Ledger(dict[str, Finding]):
     def as_published(self, state: State) -> "Ledger":
         """With the states that a finished run recorded, should this version derive others."""
         recorded = state.publication["states"] if state.publication else {}
+        recorded = {name: status for name, status in recorded.items() if not (name in self and self[name].retracted)}
         if all(recorded.get(name, finding.status) == finding.status for name, finding in self.items()):
             return self
         return Ledger(replace(finding, status=recorded.get(name, finding.status)) for name, finding in self.items())
@@ -162,6 +164,10 @@ def grade(state: State, *, lost: Callable[[Evidence], str] = lambda item: "", ne
             finding = replace(finding, status="supported")
         if finding.reason == GONE:
             finding = replace(finding, reason=next(filter(None, map(lost, claim.evidence)), GONE))
+        if said := next(filter(None, (state.retractions.get(each.id) for each in (claim, *merged))), None):
+            finding = replace(finding, status="unsupported", retracted=True, reason=f"retracted: {said['why']}")
+        elif any(premise and premise.retracted for premise in premises):
+            finding = replace(finding, retracted=True, reason="a premise was retracted")
         ledger[claim.id] = replace(finding, merged=tuple(merged)) if merged else finding
     return ledger
 
@@ -173,7 +179,10 @@ def _merge(claims: Sequence[Claim], reviews: Sequence[Review]) -> list[list[Clai
     group_of: dict[object, list[Claim]] = {}
     for claim in claims:
         sources = frozenset(item.source for item in claim.evidence)
-        key = (" ".join(claim.statement.casefold().split()).rstrip(". "), sources)
+        # A draft's units are judged one by one, each in its place, so none stands for another.
+        key = (
+            claim.id if claim.key == claim.id else (" ".join(claim.statement.casefold().split()).rstrip(". "), sources)
+        )
         group = None if claim.fault else group_of.get(key) or group_of.get(same.get(claim.id))
         if group is None:
             groups.append(group := [])
@@ -200,13 +209,13 @@ def _grade(
         rejected=bool(claim.fault) or verdict == "rejected" or dispute == "refuted",
         challenged=dispute == "open",
         unsettled=verdict == "uncertain",
-        meets_bar=corroborated or (affirmed and claim.kind == "inferred"),
+        meets_bar=corroborated or (affirmed and bool(claim.premises)),
     )
     ceilings: list[Status] = [premise.status if premise else "unsupported" for premise in premises]
     status = min([state_of(facts), *ceilings], key=WEAKEST_FIRST.index)
     judged = settled_by if dispute == "refuted" else reading if verdict != "affirmed" else None
     return Finding(
-        claim,
+        replace(claim, claim_class=reading.claim_class) if reading and reading.claim_class else claim,
         status,
         evidence,
         tuple(reviews),

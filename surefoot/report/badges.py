@@ -1,19 +1,23 @@
 """How loudly the briefing shows a sentence's label. The words are the report's own."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 from surefoot.evidence.states import Finding
 from surefoot.report import labels
-from surefoot.report.outline import Point
+from surefoot.report.outline import Mark, Point
 
 # Loudest first.
 MEANINGS = {
     "overturned": "Refuted, or without support. Not a fact.",
     "disputed": "There is credible evidence against it.",
+    "doubted": "The proof did not bear it out.",
     "stale": "Its source is too old for this kind of claim.",
     "relayed": "Only a worker saw the source.",
+    "unread": "No reviewer read it.",
+    "unconfirmed": "No source that the run read confirms it.",
     "unverified": "No reviewer has confirmed it.",
     "undated": "Its source gives no date.",
+    "reasoning": "Marked †: the author's own reasoning or advice.",
     "checked": "A blind reviewer confirmed the reading. Short of verified.",
     "verified": "Passed every check that this run asks for.",
 }
@@ -21,18 +25,14 @@ TONES = {"verified": "verified", "provisional": "relayed", "contested": "dispute
 AGES = ("stale", "undated")
 
 
-@dataclass(frozen=True)
-class Badge:
-    tone: str  # a key of MEANINGS
-    text: str
-
-
-def badges(point: Point) -> list[Badge]:
+def badges(point: Point) -> list[Mark]:
     """The label, with the age set apart, since a claim can be verified and stale at once."""
+    if point.unit or point.marks:
+        return list(point.marks)
     words = [word for word in (point.label or _warning(point)).split(", ") if word]
     standing = ", ".join(word for word in words if word not in AGES)
-    ages = [Badge(word, word) for word in words if word in AGES]
-    return [Badge(_standing(point), standing), *ages] if standing else ages
+    ages = [Mark(word, word) for word in words if word in AGES]
+    return [Mark(_standing(point), standing), *ages] if standing else ages
 
 
 def _warning(point: Point) -> str:
@@ -55,5 +55,5 @@ def _tone(finding: Finding) -> str:
     return TONES.get(finding.status, "unverified")
 
 
-def loudest(found: list[Badge]) -> str:
+def loudest(found: Iterable[Mark]) -> str:
     return min((badge.tone for badge in found), key=list(MEANINGS).index, default="")

@@ -21,6 +21,7 @@ from surefoot.prose.urls import is_url
 from surefoot.report import badges, markdown, theme
 from surefoot.report.outline import Cited, Point, Report, Section, citations, liveness_line, location, points_in
 from surefoot.report.timeline import timeline
+from surefoot.report.written_html import written_html
 from surefoot.state import State
 from surefoot.text import count, printable
 
@@ -48,10 +49,10 @@ class Quotes:
             anchor = f"quote-{cited[item.source].number}-{len(listed) + 1}"
             listed.setdefault(self._anchors.setdefault((location(item), item.quote), anchor), item)
 
-    def markers(self, point: Point) -> list[Marker]:
+    def markers(self, evidence: Iterable[Evidence]) -> list[Marker]:
         """One for each web page, and one for each place in a file."""
         found: dict[str, Marker] = {}
-        for item in point.evidence:
+        for item in evidence:
             cited = self._cited[item.source]
             place = "" if cited.url else location(item)
             marker = found.setdefault(place or item.source, Marker(cited, place, []))
@@ -67,14 +68,16 @@ def briefing(report: Report, state: State, ledger: Ledger) -> str:
     look = theme.read_theme(wishes)
     style, script = theme.variables(look) + _asset("briefing.css"), _asset("briefing.js")
     on_the_web = links(state) or any(source.url for source in cited.values())
-    page = _environment(_plain_text(state)).get_template("briefing.html")
+    plain, quotes = _plain_text(state), Quotes(points, cited)
+    page = _environment(plain).get_template("briefing.html")
     return page.render(
         report=report,
         state=state,
         claims=len(ledger),
         sections=_anchored(report.sections),
         cited=cited,
-        quotes=Quotes(points, cited),
+        quotes=quotes,
+        written=lambda points, cite, badge: written_html(points, plain, cite, badge),
         key={tone: meaning for tone, meaning in badges.MEANINGS.items() if tone in tones},
         liveness=liveness_line(state) if on_the_web else "",
         today=date.fromisoformat(state.frame.date),

@@ -23,25 +23,32 @@ def approval(state: State, run: str, plan: str) -> str:
     )
 
 
-def dispatch(state: State, run: str, launch: list[Json]) -> str:
+def dispatch(state: State, run: str, launch: list[Json], via: str) -> str:
     own = [task for task in launch if task["agent"] == "lead"]
     fresh = [task for task in launch if task not in own and not task["started"]]
     busy = [task["task"] for task in launch if task not in own and task["started"]]
     lines = [f"Do this one yourself: {_brief_command(task)}" for task in own]
     if fresh:
         together = ", all at once" if len(fresh) > 1 else ""
-        lines.append(f"Step {state.steps[-1]}: launch {count(len(fresh), 'fresh worker')}{together}. Agent: message")
-        lines += [
-            f"- {task['agent']}{_target(task)}: Run `{_brief_command(task)}` and do what it says." for task in fresh
-        ]
+        head = f"Step {state.steps[-1]}: launch {count(len(fresh), 'fresh worker')}{together}."
+        if all(task["handed_out"] for task in fresh):
+            head = "Handed out already. Launch only those that you have not launched."
+        lines.append(f"{head} Agent: message")
+        lines += [f"- {task['agent']}{_target(task)}: {_message(task)}" for task in fresh]
         lines += _models(state, fresh)
     if busy:
-        lines.append(f"No result yet from {', '.join(busy)}. If one has ended, add `--lost TASK`.")
+        wait = "Wait for their notices, and launch nothing again. If one has ended, add `--lost TASK`."
+        lines.append(f"Still at work: {', '.join(busy)}. {wait}")
     return "\n".join([*lines, f"Then: surefoot next {run}"])
 
 
+def _message(task: Json) -> str:
+    more = f" It has {task['pages']} pages (`--page N`): get them all in one turn." if task["pages"] > 1 else ""
+    return f"Run `{_brief_command(task)}` and do what it says.{more}"
+
+
 def _brief_command(task: Json) -> str:
-    return f"surefoot brief --task {shlex.quote(task['handle'])}"
+    return f"surefoot brief --task {shlex.quote(task['short'])}"
 
 
 def _target(task: Json) -> str:

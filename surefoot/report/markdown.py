@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from urllib.parse import quote
 
+from surefoot.prose.drafts.units import fenced as fenced
 from surefoot.text import one_line
 
-# Most sentences hold nothing to escape, which one pattern tells more quickly than the four below.
-PLAIN = re.compile(r"(?=[A-Za-z])(?:[A-Za-z0-9 ,;'\"()%$?!-]++|(?<![Ww]{3})\.|:(?!/))*+")
 CODE_SPAN = re.compile(r"(`[^`]+`)")
 MARKUP = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 BLOCK_START = re.compile(r"^(?:[#>+=-]|\d{1,9}(?=[.)](?: |$)))")
@@ -19,16 +18,19 @@ BARE_LINK = re.compile(r"(?<![\w`])(?:https?://|www\.)[^\s`<>]*[^\s`<>.,;:)]", r
 def escape(text: str) -> str:
     """One line that opens no link, tag or block. Code spans are kept, and a bare URL becomes one."""
     line = one_line(text)
-    if PLAIN.fullmatch(line):
-        return line
     parts = CODE_SPAN.split(line)
-    line = "".join(part if position % 2 else _escape_prose(part) for position, part in enumerate(parts))
+    line = "".join(part if position % 2 else escape_words(part) for position, part in enumerate(parts))
     # Two spans that touch would read as one longer fence, and a backtick before a span would open another.
     line = line.replace("``", "` `")
+    return as_prose(line)
+
+
+def as_prose(line: str) -> str:
+    """So that its first character opens no block."""
     return BLOCK_START.sub(lambda start: f"{start[0]}\\" if start[0].isdigit() else f"\\{start[0]}", line)
 
 
-def _escape_prose(text: str) -> str:
+def escape_words(text: str) -> str:
     pieces, done = [], 0
     for url in BARE_LINK.finditer(text):
         pieces += [MARKUP.sub(r"\\\g<0>", text[done : url.start()]), f"`{url[0]}`"]
@@ -40,11 +42,6 @@ def code(text: str) -> str:
     line = one_line(text)
     fence = "`" * (_longest_backtick_run(line) + 1)
     return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
-
-
-def fenced(text: str, language: str = "") -> str:
-    fence = "`" * max(3, _longest_backtick_run(text) + 1)
-    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
 def _longest_backtick_run(text: str) -> int:

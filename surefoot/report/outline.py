@@ -1,15 +1,24 @@
 """A report in no format yet, so that Markdown and HTML show the same claims, numbers and citations.
 
-Every string here is plain text, which each format escapes.
+Every string here is plain text, which each format escapes. Only a draft's units hold markup, which `written` reads.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from surefoot.evidence.states import LINKS_STEP, Finding, links
 from surefoot.model import Evidence, Json, Source
 from surefoot.prose import urls
+from surefoot.prose.drafts.units import Unit
 from surefoot.state import State
+
+
+class Mark(NamedTuple):
+    """What sets a sentence apart from one that is simply proved."""
+
+    tone: str  # how loudly the briefing shows it
+    text: str
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,10 @@ class Point:
     evidence: tuple[Evidence, ...] = ()
     label: str = ""  # how far it was checked, in plain words
     children: tuple["Point", ...] = ()
+    unit: Unit | None = None  # of a draft, which is shown as its author set it out
+    # The evidence behind each id in the unit's citations; under "", what the proof found besides.
+    cites: Mapping[str, tuple[Evidence, ...]] = field(default_factory=dict, compare=False)
+    marks: tuple[Mark, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,6 +52,7 @@ class Section:
     yaml: str = ""
     sections: tuple["Section", ...] = ()
     data: Json = field(default_factory=dict)  # for what only HTML can show, such as a matrix with sliders
+    written: bool = False  # its points are the units of a draft
 
     def __bool__(self) -> bool:
         return bool(self.points or self.intro or self.table or self.yaml or any(self.sections))
@@ -51,6 +65,8 @@ class Report:
     sections: tuple[Section, ...]
     source_notes: Json = field(default_factory=dict)  # ref -> {column: text}, which turns the sources into a table
     first_number: int = 1  # of its sources, where it continues a report that has its own
+    proof: str = ""  # the line of counts
+    lists_quotes: bool = True  # under each source
 
 
 @dataclass(frozen=True)
@@ -103,7 +119,7 @@ def _cited(number: int, source: Source, link: Json | None, evidence: tuple[Evide
         return Cited(number, source, "", "", False, evidence)
     archived = source.snapshot or (link or {}).get("wayback_url")
     warning = "UNVERIFIED" if not link else "link not confirmed" if link["status"] == "unknown" else ""
-    return Cited(number, source, archived or source.ref, warning, bool(archived), evidence)
+    return Cited(number, source, archived or source.final_url or source.ref, warning, bool(archived), evidence)
 
 
 def gate_failure(state: State) -> str:

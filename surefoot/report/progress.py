@@ -32,7 +32,7 @@ def plan_text(state: State) -> str:
     lines = [f"{frame.workflow}: {frame.question}", *_step_lines(envelope.steps), f"Caps: {', '.join(caps)}."]
     if envelope.minutes and frame.worker != "extractive":
         least, most = envelope.minutes
-        lines.append(f"Estimate, worked out from the caps: {least}-{most} minutes, about {envelope.tokens:,} tokens.")
+        lines.append(f"Estimate: {least}-{most} minutes, about {envelope.tokens:,} tokens.")
     target = [f"{name} {frame.options[name]}" for name in ("model", "effort") if name in frame.options]
     facts = {
         "Workers": ", ".join([frame.worker, *target] if frame.worker else target),
@@ -100,6 +100,7 @@ def summary(state: State, folder: Path) -> Json:
         for p in state.tasks.values()
     ]
     known: Json = {"status": run_status(state), "run": str(folder), "report": None, "claims": {}, "open_questions": []}
+    known["proof"] = dict.fromkeys(("units", "affirmed", "repaired", "withheld", "unread"), 0)
     about = {"workflow": state.frame.workflow, "question": state.frame.question, "updated_at": state.updated_at}
     about |= {"type": state.frame.pack["code"]} if state.frame.pack else {}
     read = sum(bool(source.digest) for source in state.sources.values())

@@ -1,15 +1,16 @@
 """A report as Markdown."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from textwrap import dedent, indent
 
 from surefoot.model import Evidence
 from surefoot.report import markdown as md
+from surefoot.report import written
 from surefoot.report.outline import Cited, Point, Report, Section, citations, liveness_line, location
 from surefoot.state import State
-from surefoot.text import printable, shorten
+from surefoot.text import letters, printable, shorten
 
 GENERATED = "<!-- Rendered by Surefoot from journal.jsonl. Edits are kept, but `surefoot verify` reports them. -->"
 QUOTE_CHARS = 1000
@@ -18,19 +19,23 @@ QUOTE_CHARS = 1000
 class Markdown:
     """Renders a report's parts with one numbering of its sources."""
 
-    def __init__(self, report: Report, state: State, root: str | None = None) -> None:
+    def __init__(self, report: Report, state: State, root: str | None = None, *, plain_numbers: bool = False) -> None:
+        """With `plain_numbers` a citation reads [3], not [3b], for a format whose tools count them."""
         self.report, self.cited = report, citations(report, state)
         self._root = state.frame.root if root is None else root
+        self._plain_numbers = plain_numbers
+        self._addresses: dict[int, dict[str, str]] = {}  # by source: each address, with its label
 
     def head(self) -> str:
-        return md.join(f"# {md.escape(self.report.title)}", *(f"> {md.escape(text)}" for text in self.report.banners))
+        proof = f"*{md.escape(self.report.proof)}*" if self.report.proof else ""
+        return md.join(f"# {md.escape(self.report.title)}", *(f"> {md.escape(t)}" for t in self.report.banners), proof)
 
     def section(self, section: Section, level: int = 2) -> str:
         table = section.table
         return md.section(
             md.escape(section.title),
             md.escape(section.intro),
-            self._paragraph(section.points) if section.prose else self._list(section.points),
+            self._points(section),
             md.table(list(map(md.escape, table.header)), ([*map(self._cell, row)] for row in table.rows))
             if table
             else "",
@@ -40,11 +45,20 @@ class Markdown:
         )
 
     def point(self, point: Point) -> str:
-        first: dict[str, Evidence] = {}
-        for item in point.evidence:
-            first.setdefault(item.source if self.cited[item.source].url else location(item), item)
-        label = f"*({md.escape(point.label)})*" if point.label else ""
-        return " ".join(part for part in (md.escape(point.text), *map(self._marker, first.values()), label) if part)
+        if point.unit:
+            return " | ".join(written.cells(point, written.markdown_style(self._citation)))
+        marks = [*filter(None, [point.label]), *(mark.text for mark in point.marks)]
+        label = f" *({md.escape(', '.join(marks))})*" if marks else ""
+        return f"{md.escape(point.text)}{self._citation(point.evidence)}{label}".strip()
+
+    def _citation(self, evidence: Sequence[Evidence]) -> str:
+        return "".join(f" {self._marker(items[0])}" for items in written.by_place(evidence))
+
+    def _points(self, section: Section) -> str:
+        if not section.written:
+            return self._paragraph(section.points) if section.prose else self._list(section.points)
+        style = written.markdown_style(self._citation)
+        return written.set_out(section.points, lambda point: written.cells(point, style))
 
     def _paragraph(self, points: tuple[Point, ...]) -> str:
         children = [child for point in points for child in point.children]
@@ -64,16 +78,30 @@ class Markdown:
         return md.escape(cell) if isinstance(cell, str) else self.point(cell)
 
     def _marker(self, item: Evidence) -> str:
+        """Its address stands at the end of the file, so that the text can be read raw."""
         cited = self.cited[item.source]
-        if not cited.url:
-            return f"({self._local(cited, item)}) [{cited.number}]"
-        return f"[[{cited.number}]]({md.target(cited.link(item))})" + (f" ({cited.warning})" if cited.warning else "")
-
-    def _local(self, cited: Cited, item: Evidence) -> str:
-        if cited.source.kind != "file":
-            return md.code(location(item))
+        if cited.url:
+            label = self._label(cited, md.target(cited.link(item)))
+            marker = f"[[{cited.number}]][{label}]" if self._plain_numbers else f"[[{label}]]"
+            return f"{marker} ({cited.warning})" if cited.warning else marker
+        number = f" [{cited.number}]" if self._plain_numbers else ""
+        if not self._is_file(cited):
+            return f"({md.code(location(item))}){number}"
         anchor = f"#L{item.lines[0]}" if item.lines and not item.page else ""
-        return f"[{md.code(location(item))}]({self._path(cited)}{anchor})"
+        return f"([{md.code(location(item))}][{self._label(cited, self._path(cited) + anchor)}]){number}"
+
+    def _is_file(self, cited: Cited) -> bool:
+        """Not a commit or a dependency, to which no path leads."""
+        return cited.source.kind == "file" and ":" not in cited.source.ref[2:]
+
+    def _label(self, cited: Cited, address: str) -> str:
+        known = self._addresses.setdefault(cited.number, {})
+        return known.setdefault(address, f"{cited.number}{letters(len(known) + 1)}")
+
+    def addresses(self) -> str:
+        """Of the citations so far. It belongs at the end of the file."""
+        known = (each for _, each in sorted(self._addresses.items()))
+        return "\n".join(f"[{label}]: {address}" for each in known for address, label in each.items())
 
     def _path(self, cited: Cited) -> str:
         return md.target(posixpath.join(self._root, cited.source.ref)).replace("#", "%23").replace("?", "%3F")
@@ -82,8 +110,9 @@ class Markdown:
         source = cited.source
         if not cited.url:
             name = md.code(source.ref)
-            return f"[{name}]({self._path(cited)})" if source.kind == "file" else f"{name} {md.escape(source.title)}"
+            return f"[{name}]({self._path(cited)})" if self._is_file(cited) else f"{name} {md.escape(source.title)}"
         notes = [f"archived copy of {md.code(source.ref)}, which is gone"] if cited.archived else []
+        notes += [f"reached from {md.code(source.ref)}"] if source.final_url and not cited.archived else []
         notes += [cited.warning] if cited.warning else []
         return ", ".join([md.link(source.title or source.publisher, cited.url), *notes])
 
@@ -109,16 +138,18 @@ class Markdown:
 
     def _entry(self, cited: Cited) -> str:
         source, number = cited.source, f"{cited.number}. "
-        about = f" ({md.escape(source.publisher)}, {source.published or 'undated'})" if cited.url else ""
-        quotes = [indent(self._listed_quote(cited, item), " " * len(number)) for item in _whole(cited.evidence)]
+        version = f"version {source.details['version']}" if source.details.get("version") else ""
+        known = ", ".join(filter(None, [source.publisher, version, source.published or "undated"]))
+        about = f" ({md.escape(known)})" if cited.url else ""
+        listed = _whole(cited.evidence) if self.report.lists_quotes else []
+        quotes = [indent(self._listed_quote(cited, item), " " * len(number)) for item in listed]
         return "\n".join([f"{number}{self.source_name(cited)}{about}", *quotes])
 
     def _listed_quote(self, cited: Cited, item: Evidence) -> str:
         """Several lines of a file keep their line ends, as code is unreadable without them."""
         if cited.url or item.grade == "relayed" or "\n" not in item.quote.strip():
             return f"- {self.quote(cited, item)}"
-        first_indent = item.before.rpartition("\n")[2]
-        lines = dedent((first_indent if first_indent.isspace() else "") + printable(item.quote))
+        lines = dedent(printable(item.quote))
         return f"- {md.code(location(item))}:\n{indent(md.fenced(lines), '  ')}"
 
     def quote(self, cited: Cited, item: Evidence) -> str:
@@ -137,5 +168,5 @@ def _whole(evidence: tuple[Evidence, ...]) -> list[Evidence]:
 def markdown(report: Report, state: State, *, web: bool = True, root: str | None = None) -> str:
     """`root` is the way to the project from the file, if that does not lie in the run folder."""
     parts = Markdown(report, state, root)
-    body = map(parts.section, report.sections)
-    return md.join(parts.head(), *body, GENERATED, liveness_line(state) if web else "", parts.sources()) + "\n"
+    body = [parts.head(), *map(parts.section, report.sections), GENERATED, liveness_line(state) if web else ""]
+    return md.join(*body, parts.sources(), parts.addresses()) + "\n"

@@ -42,7 +42,7 @@ class Matches:
 
 def match_files(scope: Scope, pattern: str, *, regex: bool = False, page: int | None = 1) -> Matches:
     """As grep does: line by line, and minding case. With no `page`, all the matches."""
-    find, coverage = _finder(pattern, regex), Coverage()
+    find, coverage = finder(pattern, regex), Coverage()
     first = (page - 1) * PAGE_MATCHES if page else 0
     wanted = range(first, first + (PAGE_MATCHES if page else MOST_MATCHES))
     hits: list[FileHit] = []
@@ -63,7 +63,7 @@ def match_files(scope: Scope, pattern: str, *, regex: bool = False, page: int | 
     return Matches(hits, total, files, page or 1, pages, coverage)
 
 
-def _finder(pattern: str, regex: bool) -> Finder:
+def finder(pattern: str, regex: bool) -> Finder:
     if not pattern or "\n" in pattern or len(pattern) > PATTERN_CHARS:
         raise InputError(f"Give one line of 1 to {PATTERN_CHARS:,} characters to look for.")
     pattern = normalize("NFC", well_formed(pattern))

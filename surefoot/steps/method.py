@@ -23,7 +23,9 @@ def banners(state: State, diff: Diff | None) -> Iterator[str]:
         yield f"Partial run. {' '.join(_failures(state))}"
     if state.frame.worker == "extractive":
         yield NO_MODEL
-    if state.frame.inline:
+    if state.unsearched:
+        yield f"Not every file could be searched. {state.unsearched[-1]}"
+    if state.frame.inline and not state.frame.options.get("fact"):
         yield NOT_BLIND
     if diff:
         moved = ", ".join(f"{number} {kind}" for kind, number in diff.counts.items() if number or kind != "gone")
@@ -45,12 +47,9 @@ def counts(state: State, ledger: Ledger) -> Iterator[str]:
     read = sum(bool(source.digest) for source in state.sources.values())
     searches = f", from {count(len(state.searches), 'search', 'searches')}" if state.searches else ""
     yield f"Read {read} of {count(len(state.sources), 'source')} tried{searches}, on {state.frame.date}."
-    if quotes := Counter(item.grade for claim in state.claims for item in claim.evidence):
-        relayed = f"; {quotes['relayed']} could not be checked" if quotes["relayed"] else ""
-        yield (
-            f"The engine found {quotes['matched']} of {count(quotes.total(), 'quote')} in their sources{relayed}. "
-            "That shows that the words are there, not that the source is right."
-        )
+    quotes = {(item.source, item.quote): item.grade for claim in state.claims for item in claim.evidence}
+    if relayed := Counter(quotes.values())["relayed"]:
+        yield f"{relayed} of {count(len(quotes), 'passage')} could not be checked: only a worker saw them."
     states = Counter(finding.status for finding in ledger.values())
     tally = ", ".join(f"{number} {status}" for status, number in states.items())
     yield f"Claims: {tally}. All are in claims.json." if states else "Claims: none."
@@ -60,7 +59,9 @@ def counts(state: State, ledger: Ledger) -> Iterator[str]:
 def _approval(state: State) -> str:
     """Of the work in force. A later request that launched nothing needed none."""
     given = [event["by"] for event in state.history if event["type"] == "approved" and event["by"] in APPROVERS]
-    return f"Approval came from {APPROVERS[given[-1]]}." if given and state.approved else "The run was never approved."
+    if given and state.approved:
+        return f"Approval came from {APPROVERS[given[-1]]}."
+    return "It was too small to need approval." if state.approved else "The run was never approved."
 
 
 def remarks(state: State, ledger: Ledger, draft: Json) -> Iterator[str]:

@@ -85,7 +85,7 @@ class Writeup:
         best = fair_share((finding for finding in self.ledger.values() if finding.answers), 5)
         if best and not self.draft.get("open"):
             return Section("Answer", tuple(map(self.claim, best)), intro="No writer summed up. The leading claims:")
-        is_outage = any(progress.task.access != "none" for progress in self.state.failed)
+        is_outage = self.state.unsearched or any(p.task.access != "none" for p in self.state.failed)
         return Section("Answer", (Point(UNSETTLED if best else OUTAGE if is_outage else NOTHING),), prose=True)
 
     def body(self) -> list[Section]:
@@ -191,7 +191,8 @@ class Writeup:
         diff = self.diff()
         known = {difference.finding.id for difference in diff.of("known")} if diff else set()
         chosen = [found for found in map(self.ledger.find, self.draft.get("remember", ())) if found]
-        sound = [f for f in chosen or fair_share(self.ledger.values(), 10) if f.status in ("supported", "verified")]
+        facts = [f for f in self.ledger.usable() if f.claim.kind == "quoted" and f.claim.task in self.state.tasks]
+        sound = [f for f in chosen or fair_share(facts, 10) if f.status in ("supported", "verified")]
         grounded = [finding for finding in sound if finding.support and finding.id not in known]
         return [{"text": f.claim.statement, "source": f.support[0].source} for f in grounded[:3]]
 

@@ -6,7 +6,9 @@ from surefoot.engine.workflow import Checked, Role
 from surefoot.evidence.states import grade
 from surefoot.model import Json, Task
 from surefoot.prose.figures import check_figures
+from surefoot.prose.opposites import may_differ
 from surefoot.state import State
+from surefoot.steps.exhibits import claims_in_place
 
 TEMPLATES = "deep-research/roles"
 # A second publisher, for the examples of roles that bring evidence to a review.
@@ -15,7 +17,6 @@ QUOTE = {
     "quote": "Uploads above 5 TB were refused.",
     "source_type": "community",
 }
-STAKES = ("none", "irreversible-cost", "security", "architecture")
 
 
 def _plan_fields(task: Task) -> Json:
@@ -24,8 +25,11 @@ def _plan_fields(task: Task) -> Json:
         question["dimension"] = choice([*(each.id for each in task.questions), "all"], "its id", default="all")
     if shards := task.input.get("kinds_of_source"):
         question["sources"] = many(choice(shards), "where its answer is likely to be", most=len(shards))
-    stakes = {"stakes": choice(STAKES, "what a wrong answer would put at risk", default="none")} if shards else {}
-    return {"questions": many(record(**question), most=task.input["most_questions"]), **stakes}
+    fields = {"questions": many(record(**question), most=task.input["most_questions"])}
+    if most := task.input.get("most_lanes"):
+        fields["lanes"] = {"type": "integer", "default": 1, "description": f"authors side by side, 1-{most}"}
+        fields["form"] = text("the shape that the asker wants, such as a table or numbered steps", optional=True)
+    return fields
 
 
 def _check_plan(state: State, task: Task, data: Json) -> Checked:
@@ -104,17 +108,13 @@ def check_synthesis(state: State, task: Task, data: Json) -> Checked:
             if verdict == "conflicts":
                 sides = ((first, second), (second, first))
                 reviews += [row | {"verdict": verdict, "claim": a.id, "other": b.id} for a, b in sides]
-            elif first.claim.kind != second.claim.kind or _differ(first.claim.statement, second.claim.statement):
+            elif first.claim.kind != second.claim.kind or may_differ(first.claim.statement, second.claim.statement):
                 faults.append(
-                    f"same: {first.id} and {second.id} differ in kind or in a figure. Keep both, or name a conflict."
+                    f"same: {first.id} and {second.id} differ in kind, sense or figure. Keep both, or name a conflict."
                 )
             else:
                 reviews.append({"verdict": verdict, "claim": second.id, "other": first.id})
     return Checked(data | {"reviews": reviews}, tuple(faults))
-
-
-def _differ(one: str, other: str) -> bool:
-    return not (_holds_figures([other], one) and _holds_figures([one], other))
 
 
 def _holds_figures(quotes: list[str], statement: str) -> bool:
@@ -127,19 +127,6 @@ def follow_up_field(task: Task) -> Json:
     if task.input.get("may_read_code"):
         ask["in_code"] = flag("the local files would answer it, not the web")
     return many(record(**ask), "gaps worth another round, the most important first", most=3)
-
-
-CRITIC = Role(
-    f"{TEMPLATES}/critic.md",
-    lambda task: {"follow_ups": follow_up_field(task), **synthesis_fields(task)},
-    {
-        "follow_ups": [
-            {"question": "Q1", "ask": "Does the 5 TB limit hold for multipart uploads? See the API reference."}
-        ]
-    },
-    check_synthesis,
-    reviews=True,
-)
 
 
 def _verdict_fields(task: Task) -> Json:
@@ -176,11 +163,19 @@ VERDICT = {
     "confirmed_by": ["https://example.com/docs/limits"],
     "primary": True,
 }
-VERIFIER = Role(f"{TEMPLATES}/verifier.md", _verdict_fields, {"reviews": [VERDICT]}, check_verdicts, reviews=True)
+VERIFIER = Role(
+    f"{TEMPLATES}/verifier.md",
+    _verdict_fields,
+    {"reviews": [VERDICT]},
+    check_verdicts,
+    reviews=True,
+    shown=claims_in_place,
+)
 VALIDATOR = Role(
     f"{TEMPLATES}/validator.md",
     _verdict_fields,
     {"reviews": [VERDICT | {"counter": "stands"}]},
     check_verdicts,
     reviews=True,
+    shown=claims_in_place,
 )

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from surefoot.engine import actions
+from surefoot.engine import actions, captures
 from surefoot.engine.workflow import Check, ledger_of
 from surefoot.evidence.states import LINKS_STEP, Finding, Ledger
+from surefoot.library.recheck import recheck_quotes
 from surefoot.model import Evidence, Json, PlannedStep, Question, Task
 from surefoot.prose import urls
 from surefoot.report.labels import label
@@ -48,14 +49,22 @@ def tokens(step: PlannedStep) -> int:
     return step.workers * (TOKENS_A_TASK + step.calls * TOKENS_A_CALL)
 
 
-def earlier_findings(state: State) -> Json:
-    """What earlier runs established, for the tasks that frame and write. None of it is evidence."""
+def earlier_findings(state: State, *, public: bool = False) -> Json:
+    """What earlier runs established, and what the user has withdrawn. None of it is evidence."""
     rows = [
-        {"date": prior["date"], "statement": claim["statement"]}
+        {"date": prior["date"], "statement": claim["statement"], "sources": sources}
         for prior in state.frame.facts.get("prior", ())
         for claim in prior["claims"]
+        if (sources := list(dict.fromkeys(row["source"] for row in claim["evidence"]))) or not public
+        if not public or all(map(is_public, sources))
     ]
-    return {"earlier_findings": rows[:MOST_IN_BRIEF]} if rows else {}
+    found = {"earlier_findings": rows[:MOST_IN_BRIEF], "retracted_by_the_user": state.frame.facts.get("retracted")}
+    return {name: value for name, value in found.items() if value}
+
+
+def is_public(ref: str) -> bool:
+    """Whether a source may be named to a task that has the web."""
+    return urls.is_url(ref) and captures.identify(ref).reach == "web"
 
 
 def plan_task(state: State, most: int, **more: object) -> Task:
@@ -86,7 +95,7 @@ def gathering_task(state: State, task_id: str, questions: Sequence[Question], ca
 
 def is_from_web(finding: Finding) -> bool:
     """Whether a claim may go into a web task's brief, which must hold nothing from local files."""
-    return bool(finding.evidence) and all(urls.is_url(item.source) for item in finding.evidence)
+    return bool(finding.evidence) and all(is_public(item.source) for item in finding.evidence)
 
 
 def claim_row(finding: Finding, *, quotes: bool = False) -> Json:
@@ -182,10 +191,10 @@ def liveness_gate(name: str = LINKS_STEP) -> Check:
         refs = {item.source for item in state.evidence if item.grade != "mismatch" or item.source in gone}
         return sorted(filter(urls.is_url, refs))
 
-    return Check(name, cited, actions.check_liveness, closing=True)
+    return Check(name, cited, actions.check_liveness, closing=True, what="the engine checks that every cited URL opens")
 
 
-def recheck_prior(*, web: bool) -> Check:
+def recheck_prior(*, web: bool, is_shown: bool = False) -> Check:
     """Looks for the quotes of earlier runs in today's sources."""
 
     def quotes(state: State) -> list[Json]:
@@ -197,6 +206,11 @@ def recheck_prior(*, web: bool) -> Check:
         if cap := state.frame.envelope.max_sources:
             room = min(room, max(cap - sum(source.kind == "url" for source in state.sources.values()), 0))
         allowed = {*read, *[page for page in pages if page not in read][:room]}
-        return [row for row in rows if row["source"] in allowed or (state.frame.scope and ":" not in row["source"][2:])]
+        return [row for row in rows if row["source"] in allowed or (state.frame.scope and _is_file(row["source"]))]
 
-    return Check("prior", quotes, actions.recheck_quotes)
+    what = "the engine looks for earlier runs' quotes in today's sources" if is_shown else ""
+    return Check("prior", quotes, recheck_quotes, what=what)
+
+
+def _is_file(ref: str) -> bool:
+    return not urls.is_url(ref) and not ref.startswith(("command:", "resource:", "import:"))

@@ -131,7 +131,7 @@ def _order(attempt: Attempt, *, own_model: bool) -> Order:
         budget=task.budget,
         questions=[asdict(question) for question in task.questions],
         sources=list(task.sources),
-        input=task.input,
+        input=briefs.given(run, task),
         reviews=advance.workflow_of(run).roles[task.role].reviews,
         own_search=task.access == "web" and not frame.search and task.permit.search,
         model=target.get("model", ""),

@@ -15,5 +15,5 @@ def mixed(surefoot, site, pages):
         claim("It costs 900 euros.", paywall, key="c3"),
         claim(TESTED, pages.lab, key="c4"),
     ]
-    script = {"follow-up-1": {"reviews": [review("research-1.4", "challenged", pages.forum, DOUBT)]}}
+    script = {"follow-up-1": {"reviews": [review("draft.4", "challenged", pages.forum, DOUBT)]}}
     return research(surefoot, claims, script, "--type", "technical", "--html")

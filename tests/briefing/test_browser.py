@@ -62,7 +62,7 @@ def test_on_a_phone_a_citation_is_easy_to_hit_and_shows_whole_words_and_a_whole_
     filler = "Extraordinarily uncharacteristic misunderstandings " * 6
     url = site.add("/" + "long-path/" * 12, article("Pumps", f"{filler}. {LIFT} {filler}."))
     lead = Lead(surefoot, "deep-research", "How high?", "--preset", "quick", "--html")
-    lead.play({"research-1": {"claims": [claim(LIFT, url)]}})
+    lead.play({"draft": {"claims": [claim(LIFT, url)]}})
     with open_page(briefing_of(lead), PHONE) as page:
         target = page.locator(".cite").first.bounding_box()
         assert min(target["width"], target["height"]) >= 44
@@ -117,7 +117,7 @@ def test_with_no_script_a_citation_leads_to_its_quote_and_the_matrix_has_its_tot
 def test_markup_in_a_title_quote_or_url_stays_text(surefoot, site):
     url = site.add("/a'%22%3E%3Cb%3E" + "x" * 200, article(html.escape(MARKUP), html.escape(f"It says {MARKUP}")))
     lead = Lead(surefoot, "deep-research", f"Why {MARKUP}?", "--preset", "quick", "--html")
-    lead.play({"research-1": {"claims": [claim(f"It says {MARKUP}", url.replace("%22%3E%3Cb%3E", '"><b>'))]}})
+    lead.play({"draft": {"claims": [claim(f"It says {MARKUP}", url.replace("%22%3E%3Cb%3E", '"><b>'))]}})
     with open_page(briefing_of(lead), PHONE) as page:
         page.locator(".cite").click()
         for selector in ("h1", ".said", "dialog .name", "dialog mark"):

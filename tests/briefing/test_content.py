@@ -83,7 +83,7 @@ def test_a_packet_shows_its_standing_and_its_key_claims(surefoot):
 
 @pytest.mark.parametrize(("status", "shown"), [("provisional", ["relayed, not checked"]), ("supported", [])])
 def test_a_point_with_no_label_is_still_marked_if_its_claim_is_weak(status, shown):
-    point = Point("4", (Finding(Claim("c1", "c1", "research-1", LIFT), status),))
+    point = Point("4", (Finding(Claim("c1", "c1", "draft", LIFT), status),))
     assert texts(LexborHTMLParser(page_of(Section("Answer", (point,)))), ".answer .badge") == shown
 
 
@@ -111,7 +111,7 @@ def test_a_local_run_cites_file_and_line_and_shows_no_secret_or_folder(surefoot,
     secret = "ghp_" + "aB3dE5fG7h" * 3 + "123456"
     surefoot.write("docs/net.md", f"token = {secret}\n{TIMEOUT}\n")
     lead = Lead(surefoot, "research", "When do requests time out?", "--html")
-    assert_same_as_markdown(lead.play({"explorer": {"claims": [claim(TIMEOUT, "docs/net.md")]}}))
+    assert_same_as_markdown(lead.play({"author": {"claims": [claim(TIMEOUT, "docs/net.md")]}}))
     page = parsed(lead)
     assert texts(page, ".cite") == ["docs/net.md:2 [1]"]
     assert "REDACTED" in texts(page, ".context")[0]
@@ -122,7 +122,7 @@ def test_a_local_run_cites_file_and_line_and_shows_no_secret_or_folder(surefoot,
 def test_a_file_outside_the_project_is_shown_without_its_folder(surefoot, tmp_path):
     notes = surefoot.write("~/notes/net.md", TIMEOUT)
     lead = Lead(surefoot, "research", "When do requests time out?", "--scope", notes.parent, "--html")
-    page = parsed(lead.play({"explorer": {"claims": [claim(TIMEOUT, str(notes))]}}))
+    page = parsed(lead.play({"author": {"claims": [claim(TIMEOUT, str(notes))]}}))
     assert texts(page, ".cite") == ["…/notes/net.md:1 [1]"]
     assert tmp_path.name not in page.html
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.damage import damage
-from tests.support.lead import Lead, claim
+from tests.support.lead import Lead
 from tests.support.pumps import LIFT, QUESTION, lift, research
 
 
@@ -21,7 +21,7 @@ def edit(path, old, new):
 
 def test_nothing_launches_or_is_fetched_before_approval(surefoot, site):
     lead = Lead(surefoot, "deep-research", QUESTION)
-    assert "8 web calls each" in lead.plan
+    assert "80 web calls" in lead.plan
     assert "minutes" in lead.plan
     assert (lead.next()["status"], lead.launched) == ("awaiting-approval", [])
     refused = lead("submit", "--task", lead.folder / "tasks/plan.1", "{}", code=1)
@@ -53,15 +53,15 @@ def test_the_journal_says_who_approved(surefoot):
 
 
 def test_every_command_is_safe_to_repeat(surefoot, pages):
-    lead = research(surefoot, [], until="research-1")
+    lead = research(surefoot, [], until="draft")
     first = lead.next()["text"]
     assert lead.approve()["text"] == lead.next()["text"] == first
     for _ in range(2):
-        lead.submit("research-1", {"claims": [lift(pages)]})
-    lead.play({"research-1": {"claims": [lift(pages)]}})
+        lead.submit("draft", {"claims": [lift(pages)]})
+    lead.play({"draft": {"claims": [lift(pages)]}})
     journal = (lead.folder / "journal.jsonl").read_bytes()
     lead.next("--finish")
-    assert list(lead.claims) == ["research-1.1"]
+    assert list(lead.claims) == ["draft.1"]
     assert (lead.folder / "journal.jsonl").read_bytes() == journal
 
 
@@ -70,7 +70,7 @@ def test_a_torn_last_line_loses_nothing_else(surefoot, pages, tail):
     lead = research(surefoot, [lift(pages)], until="critique")
     with (lead.folder / "journal.jsonl").open("ab") as journal:
         journal.write(tail)
-    assert lead.play().states == {"research-1.1": "supported"}
+    assert lead.play().states == {"draft.1": "supported"}
     assert codes(lead, 0) == []
 
 
@@ -110,12 +110,12 @@ def test_a_later_format_is_refused_with_the_fix(surefoot):
     assert "Upgrade" in lead("status", lead.folder, code=2).stderr
 
 
-@pytest.mark.parametrize("until", ["plan", "research-1", "critique", "verify", "write"])
+@pytest.mark.parametrize("until", ["draft", "critic"])
 def test_finishing_at_any_point_publishes_an_honest_partial(surefoot, pages, until):
     lead = research(surefoot, [lift(pages)], until=until)
     assert lead.next("--finish")["status"] == "partial"
     assert f"{until} was cut short" in lead.report
-    gathered = until not in ("plan", "research-1")
+    gathered = until != "draft"
     assert (LIFT in lead.report) == gathered
     assert lead.last["open_questions"] == ([] if gathered else [QUESTION])
     assert codes(lead, 0) == []
@@ -176,19 +176,20 @@ def test_verify_sees_a_journal_cut_short(surefoot, pages, lost):
 
 
 def test_no_link_in_a_run_folder_leads_a_write_outside(surefoot, pages):
-    lead = research(surefoot, [], until="research-1")
+    lead = research(surefoot, [], until="draft")
     shutil.rmtree(lead.folder / "cache")
     (lead.folder / "cache").symlink_to(surefoot.home)
-    assert "leads outside" in lead.work("research-1", "read", pages.maker, code=1).stderr
+    assert "leads outside" in lead.work("draft", "read", pages.maker, code=1).stderr
     assert list(surefoot.home.iterdir()) == []
 
 
 def test_fifty_processes_submitting_at_once_lose_nothing_and_fetch_once(surefoot, site, pages):
-    lead = research(surefoot, [], until="research-1")
+    lead = research(surefoot, [], until="draft")
 
     def submit(number):
-        result = {"claims": [claim(f"{LIFT} Says worker w{number}.", pages.maker, LIFT, key=f"w{number}")]}
-        surefoot("submit", "--task", lead.seen["research-1"]["handle"], json.dumps(result))
+        quotes = [{"id": "q1", "source": pages.maker, "quote": LIFT}]
+        result = {"markdown": f"@@ end\nSays worker w{number}: {LIFT} [@q1]", "quotes": quotes}
+        surefoot("submit", "--task", lead.seen["draft"]["handle"], json.dumps(result))
 
     with ThreadPoolExecutor(50) as pool:
         list(pool.map(submit, range(50)))

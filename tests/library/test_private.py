@@ -82,7 +82,7 @@ def test_one_question_on_two_branches_makes_two_folders(surefoot):
         ("render",),
         ("next",),
         ("note", "Hello"),
-        ("retract", "explore-1.1", "--why", "No"),
+        ("retract", "draft.1", "--why", "No"),
         ("remember", "1", "--to", "notes.md"),
         ("export", "--to", "csv"),
         ("recheck",),

@@ -20,8 +20,8 @@ from tests.support.site import article
 def task(surefoot):
     """The flag of an explorer's task, in a run over the project's files."""
     surefoot.write("pump.md", LIFT)
-    lead = Lead(surefoot, "research", QUESTION).play(until="explore-1")
-    return f"--task={lead.seen['explore-1']['handle']}"
+    lead = Lead(surefoot, "research", QUESTION).play(until="draft")
+    return f"--task={lead.seen['draft']['handle']}"
 
 
 def searched(capped, task):

@@ -13,6 +13,9 @@ from types import SimpleNamespace
 from unittest import mock
 
 from surefoot.cli import main
+from surefoot.report.markdown import escape
+
+NOTHING = {"gaps": [{"text": "Any source."}]}
 
 
 def call(surefoot, *args, code=0, stdin=""):
@@ -41,6 +44,35 @@ def claim(statement, source, quote=None, key="c1", **fields):
     evidence = {"source": source, "quote": quote or statement}
     evidence |= {name: fields.pop(name) for name in ("source_type", "seen_in_browser", "line") if name in fields}
     return {"id": key, "statement": statement, "load_bearing": True, "evidence": [evidence], **fields}
+
+
+def drafted(claims):
+    """A draft with a sentence for each claim, which cites the claim's quotes."""
+    quotes, lines = [], []
+    for row in claims:
+        own = [{"id": f"q{len(quotes) + n}", **item} for n, item in enumerate(row["evidence"], 1)]
+        quotes += [{name: value for name, value in item.items() if name != "source_type"} for item in own]
+        lines.append(f"{escape(row['statement'])} [{'; '.join('@' + item['id'] for item in own)}]")
+    return {"markdown": "\n\n".join(lines), "quotes": quotes} if claims else NOTHING
+
+
+def prove_all(given, verdicts=None, **fields):
+    """A proofreader's result that affirms each unit from its first passage. `verdicts` has others, by some words."""
+    passages = {row["id"]: row["quote"] for row in given["passages"]}
+
+    def review(unit):
+        other = next((verdict for words, verdict in (verdicts or {}).items() if words in unit["text"]), None)
+        usual = "affirmed" if unit.keys() & {"cites", "marked", "searched_in_vain"} else "no-fact"
+        quote = passages[unit["cites"][0]][:1000] if "cites" in unit else ""
+        return {"unit": unit["id"], "verdict": other or usual, "quote": quote, "note": "Not so." if other else ""}
+
+    return {"reviews": list(map(review, given["units"])), **fields}
+
+
+def write_up(given):
+    """An author's result that states each claim of its task as it stands."""
+    lines = [f"{escape(row['statement'])} [@{row['id']}]" for row in given.get("claims", ())]
+    return {"markdown": "\n\n".join(lines)} if lines else NOTHING
 
 
 def sentence(text, *claims, **fields):
@@ -72,17 +104,19 @@ USUAL = {
     "verifier": affirm_all,
     "validator": affirm_all,
     "writer": restate_all,
+    "author": write_up,
+    "proofreader": prove_all,
 }
 
 
 class Lead:
-    """lead = Lead(surefoot, "deep-research", "A question?"); lead.play({"research-1": {"claims": [...]}})"""
+    """lead = Lead(surefoot, "deep-research", "A question?"); lead.play({"draft": {"claims": [...]}})"""
 
     def __init__(self, surefoot, workflow, question, *flags):
         self.surefoot = surefoot
         self.last = json.loads(self("start", workflow, question, *flags, "--json").stdout)
         self.folder, self.plan = Path(self.last["run"]), self.last["text"]
-        self.seen, self.read = {}, [self.plan]
+        self.seen, self.read = {task["task"]: task for task in self.last["launch"]}, [self.plan]
 
     def __call__(self, *args, **options):
         return call(self.surefoot, *args, **options)
@@ -115,6 +149,11 @@ class Lead:
         return task_data(self.brief(task))
 
     def submit(self, task, result):
+        """An author may be given a draft as it stands, or claims from which to make one."""
+        if isinstance(result, str):
+            result = {"markdown": result}
+        elif self.seen[task]["role"] in ("author", "finder") and "claims" in result:
+            result = drafted(result["claims"])
         return json.loads(self.work(task, "submit", json.dumps(result), "--json", code=None).stdout)
 
     def play(self, script=None, until=None):
@@ -136,6 +175,10 @@ class Lead:
     @property
     def report(self):
         return Path(self.last["report"]).read_text(encoding="utf-8")
+
+    @property
+    def events(self):
+        return [json.loads(line) for line in (self.folder / "journal.jsonl").read_bytes().splitlines()]
 
     @property
     def claims(self):

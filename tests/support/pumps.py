@@ -25,11 +25,22 @@ def review(claim_id, verdict, source, quote, **fields):
 
 
 def research(surefoot, claims, script=None, *flags, until=None):
-    """A web run, with no debate unless a flag asks, whose one researcher hands in these claims."""
+    """A web run, with no debate unless a flag asks, whose one author states these claims."""
     flags = flags if {"--debate", "--budget", "--mode"} & set(flags) else (*flags, "--debate", "off")
     lead = Lead(surefoot, "deep-research", QUESTION, *flags)
-    return lead.play({"research-1": {"claims": claims}} | (script or {}), until)
+    return lead.play({"draft": {"claims": claims}} | (script or {}), until)
 
 
 def lift(pages, **fields):
     return claim(LIFT, pages.maker, **{"source_type": "official"} | fields)
+
+
+def found(*urls, tier="authoritative"):
+    return {"candidates": [{"url": url, "question": "Q1", "tier": tier, "relevance": "high"} for url in urls]}
+
+
+def deep(surefoot, pages, script=None, *flags, until=None):
+    """A run of the deep preset, whose reader hands in claims for a verifier and an author."""
+    flags = flags if "--debate" in flags else (*flags, "--debate", "off")
+    usual = {"search-1": found(pages.maker), "read-1": {"claims": [lift(pages)]}}
+    return Lead(surefoot, "deep-research", QUESTION, "--preset", "deep", *flags).play(usual | (script or {}), until)

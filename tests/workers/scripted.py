@@ -19,14 +19,22 @@ BEGAN = time.time()
 def answer(order, script):
     given, asked = order["input"], order["questions"]
     if order["role"] == "planner":
-        return {"questions": [{"text": f"Part {name}?"} for name in "WXYZ"[: script.get("questions", 1)]]}
+        return {"questions": [{"text": f"Part {name}?"} for name in "WXYZ"[: script.get("questions", 1)]], "lanes": 4}
+    if order["role"] == "author":
+        quotes = [{"id": "q1", "source": script["source"], "quote": script["quote"]}]
+        return {
+            "markdown": "\n\n".join(f"On {q['text'][:-1]}: {script['quote']} [@q1]" for q in asked),
+            "quotes": quotes,
+        }
+    if order["role"] == "proofreader":
+        return {
+            "reviews": [{"unit": row["id"], "verdict": "affirmed", "quote": script["quote"]} for row in given["units"]]
+        }
     if order["role"] in ("researcher", "explorer"):
         evidence = [{"source": script["source"], "quote": script["quote"]}]
         claim = {"load_bearing": True, "evidence": evidence}
         rows = [{"id": q["id"], "question": q["id"], "statement": f"{q['text']} {script['quote']}"} for q in asked]
         return {"claims": [claim | row for row in rows]}
-    if order["role"] == "critic":
-        return {"follow_ups": [{"question": "Q1", "ask": "Is there more?"}]}
     if order["role"] == "verifier":
         return {"reviews": [{"claim": row["id"], "verdict": "affirmed", "primary": True} for row in given["claims"]]}
     if order["role"] == "writer":

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals, a
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_a_signal_leaves_no_worker_and_loses_no_work(rig, name):
-    rig.script({"explore-2": ["hang"]}, questions=2)
+    rig.script({"draft-2": ["hang"]}, questions=2)
     with rig.background(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as driver:
         until(lambda: len(rig.pids()) == 3 and len(events(rig.run_folder, "submitted")) == 2)
         driver.send_signal(getattr(signal, name))
@@ -28,36 +28,36 @@ def test_a_signal_leaves_no_worker_and_loses_no_work(rig, name):
         assert json.loads(output)["resume"] in log
     assert not any(map(is_alive, rig.pids()))
     assert rig.surefoot.json("run", "--resume", rig.run_folder)["claims"] == {"supported": 2}
-    assert sorted(rig.started()) == ["explore-1", "explore-2", "explore-2", "plan", "write"]
-    handle = rig.starts("explore-2")[0]["task"]
+    assert sorted(rig.started()) == ["draft-1", "draft-2", "draft-2", "plan", "write"]
+    handle = rig.starts("draft-2")[0]["task"]
     assert "given up" in rig.surefoot("submit", "--task", handle, '{"claims": []}', code=1).stderr
 
 
 def test_a_result_that_was_never_filed_is_not_paid_for_twice(rig):
     run = rig.run()["run"]
     journal = rig.run_folder / "journal.jsonl"
-    issued = next(event for event in events(run, "issued") if event["task"] == "explore-1")
+    issued = next(event for event in events(run, "issued") if event["task"] == "draft-1")
     journal.write_text("".join(journal.read_text().splitlines(keepends=True)[: issued["n"]]))
-    [order] = rig.starts("explore-1")
+    [order] = rig.starts("draft-1")
     result = scripted.answer(order, {"source": "notes.md", "quote": QUOTE})
     Path(order["task"], "result.json").write_text(json.dumps(result))
     assert rig.surefoot.json("run", "--resume", run)["claims"] == {"supported": 1}
-    assert rig.started().count("explore-1") == 1
+    assert rig.started().count("draft-1") == 1
 
 
 def test_a_full_disk_blocks_the_run_until_there_is_room(rig):
     import resource
 
-    rig.script({"explore-1": ["wait"]})
+    rig.script({"draft-1": ["wait"]})
     with rig.background() as driver:
-        until(lambda: "explore-1" in rig.started())
+        until(lambda: "draft-1" in rig.started())
         room = (rig.run_folder / "journal.jsonl").stat().st_size + 50
         resource.prlimit(driver.pid, resource.RLIMIT_FSIZE, (room, room))
         (rig.folder / "go").touch()
         found = json.loads(driver.communicate(timeout=60)[0])
     assert (found["status"], driver.returncode) == ("blocked", 1)
     assert rig.surefoot.json("run", "--resume", found["run"])["claims"] == {"supported": 1}
-    assert rig.started() == ["plan", "explore-1", "write"]
+    assert rig.started() == ["plan", "draft-1", "write"]
     rig.surefoot("verify", found["run"])
 
 

@@ -1,13 +1,20 @@
 """The score, and when it or anything else sets off a debate."""
 
+from functools import partial
+
 import pytest
 
-from tests.support.lead import Lead, affirm_all, claim
-from tests.support.pumps import DOUBT, QUESTION, TESTED, lift, research, review
+from tests.support.lead import Lead, claim, prove_all
+from tests.support.pumps import DOUBT, LIFT, QUESTION, TESTED, research, review
 
-CLAIM = "research-1.1"
+CLAIM = "draft.1"
 AUTO = ("--debate", "auto")
-PRIMARY = {"verify": lambda given: affirm_all(given, primary=True)}
+PRIMARY = {"proof": partial(prove_all, primary=["s1"])}
+CONTESTABLE = {"critic": {"contestable": [CLAIM]}}
+
+
+def lift(pages):
+    return claim("It manages 120 m.", pages.maker, LIFT)
 
 
 def test_the_score_is_shown_with_its_arithmetic(surefoot, pages):
@@ -25,7 +32,7 @@ def test_nothing_found_scores_nothing(surefoot, site):
     assert research(surefoot, []).last["score"]["total"] == 0
 
 
-@pytest.mark.parametrize(("failing", "cap"), [(["critique"], 0.9), (["critique", "verify"], 0.75)])
+@pytest.mark.parametrize(("failing", "cap"), [(["critic"], 0.9), (["critic", "proof"], 0.75)])
 def test_failed_workers_cap_the_score(surefoot, pages, failing, cap):
     assert (
         research(surefoot, [lift(pages)], {task: {"outcome": "declined"} for task in failing}).last["score"]["cap"]
@@ -33,18 +40,19 @@ def test_failed_workers_cap_the_score(surefoot, pages, failing, cap):
     )
 
 
-def test_a_gap_that_the_follow_up_did_not_fill_counts(surefoot, pages):
-    lead = research(surefoot, [lift(pages)], {"critique": {"follow_ups": [{"question": "Q1", "ask": "At altitude?"}]}})
-    assert lead.last["score"]["signals"]["gap_coverage"] == 0
+def test_an_open_point_counts_as_a_gap_and_not_as_a_question_left_open(surefoot, pages):
+    lead = research(surefoot, [], until="draft")
+    lead.submit("draft", {"claims": [lift(pages)]})
+    lead.submit("draft", "@@ end\nNothing says how it does at altitude [@open].")
+    lead.next()
+    assert [lead.play().last["score"]["signals"][name] for name in ("question_closure", "gap_coverage")] == [1, 0]
 
 
 @pytest.mark.parametrize(
     ("script", "flags", "held", "why"),
     [
-        ({}, AUTO, True, "only 0 of 1 key claim"),
-        (PRIMARY, AUTO, False, "settled by a primary source"),
-        ({"verify": {"outcome": "declined"}}, AUTO, False, "no review ran"),
-        (PRIMARY | {"plan": {"questions": [{"text": "How high?"}], "stakes": "security"}}, AUTO, True, "security"),
+        ({}, AUTO, False, "no key claim is contestable"),
+        (CONTESTABLE, AUTO, True, "1 key claim may be wrong"),
         (PRIMARY, ("--debate", "force"), True, "forced"),
         ({}, ("--debate", "off"), False, "debate is off"),
         (PRIMARY, ("--mode", "compliance", "--debate", "off"), True, "compliance"),
@@ -58,13 +66,17 @@ def test_the_report_says_what_set_off_a_debate_or_why_nothing_did(surefoot, page
     assert why in lead.report
 
 
-@pytest.mark.parametrize(("mode", "held"), [("exploratory", False), ("decision", True)])
-def test_in_decision_mode_any_open_conflict_is_debated(surefoot, pages, mode, held):
-    rows = [lift(pages), claim("It draws 3 kW.", pages.maker, key="c2", load_bearing=False)]
-    second = {"follow-up-1": {"reviews": [review(CLAIM, "corroborated", pages.lab, TESTED)]}}
-    conflict = {"critique": {"conflicts": [{"claim": "research-1.2", "other": "research-1.3", "note": "Power."}]}}
-    rows.append(claim(DOUBT, pages.forum, key="c3", load_bearing=False))
-    assert research(surefoot, rows, second | conflict, "--mode", mode).last["debate"]["held"] == held
+@pytest.mark.parametrize(
+    ("unit", "mode", "held"),
+    [(CLAIM, "exploratory", True), ("draft.3", "exploratory", False), ("draft.3", "decision", True)],
+)
+def test_a_conflict_is_debated_if_the_answer_turns_on_it_or_in_decision_mode(surefoot, pages, unit, mode, held):
+    lead = research(surefoot, [], None, "--mode", mode, until="draft")
+    lead.work("draft", "read", pages.maker)
+    lead.work("draft", "read", pages.forum)
+    text = "It manages 120 m [@s1.2].\n\n## More\n\nIt needs 3 kW [@s1.3]."
+    lead.play({"draft": text, "critic": {"conflicts": [{"unit": unit, "passages": ["s2.2"], "note": "They differ."}]}})
+    assert lead.last["debate"]["held"] == held
 
 
 def test_a_debate_is_shown_at_approval_with_its_own_cost(surefoot):
@@ -80,7 +92,10 @@ def test_a_debate_is_shown_at_approval_with_its_own_cost(surefoot):
 )
 def test_only_evidence_that_passes_the_quote_check_moves_a_claim(surefoot, pages, quote, state, judged):
     lead = research(
-        surefoot, [lift(pages)], {"skeptic-1": {"reviews": [review(CLAIM, "challenged", pages.forum, quote)]}}, *AUTO
+        surefoot,
+        [lift(pages)],
+        {"skeptic-1": {"reviews": [review(CLAIM, "challenged", pages.forum, quote)]}} | CONTESTABLE,
+        *AUTO,
     )
     assert (lead.states[CLAIM], "judge" in lead.seen, "skeptic-2" in lead.seen) == (state, judged, False)
 

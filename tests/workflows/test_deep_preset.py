@@ -3,22 +3,12 @@
 import pytest
 import yaml
 
-from tests.support.lead import Lead, claim, restate_all, sentence
-from tests.support.pumps import DOUBT, LIFT, QUESTION, TESTED, lift, review
+from tests.support.lead import claim, write_up
+from tests.support.pumps import DOUBT, LIFT, QUESTION, TESTED, deep, found, lift, review
 from tests.support.site import article
 
 CLAIM = "read-1.1"
 CONCERN = {"reassess": {"concerns": [{"claim": CLAIM, "kind": "convenient", "why": "It is the maker's word."}]}}
-
-
-def found(*urls, tier="authoritative"):
-    return {"candidates": [{"url": url, "question": "Q1", "tier": tier, "relevance": "high"} for url in urls]}
-
-
-def deep(surefoot, pages, script=None, *flags, until=None):
-    usual = {"search-1": found(pages.maker), "read-1": {"claims": [lift(pages)]}}
-    lead = Lead(surefoot, "deep-research", QUESTION, "--preset", "deep", "--debate", "off", *flags)
-    return lead.play(usual | (script or {}), until)
 
 
 def test_the_phases_run_in_order_and_feed_each_other(surefoot, pages):
@@ -31,13 +21,13 @@ def test_the_phases_run_in_order_and_feed_each_other(surefoot, pages):
     lead = deep(surefoot, pages, script)
     assert list(lead.seen) == [
         *("plan", "diverge", "challenge", "search-1", "search-against", "hop", "read-1"),
-        *("reassess", "refine-1", "synthesize", "verify", "write"),
+        *("reassess", "refine-1", "synthesize", "verify", "draft", "critic"),
     ]
     assert "impeller head" in lead.brief("search-1")
     assert "Acme Pumps" in lead.brief("hop")
     assert "You have 6 calls" in lead.brief("hop")
     assert DOUBT in lead.report.split("## Minority views")[1].split("##")[0]
-    assert "*(LIKELY, one source, checked)*" in lead.report
+    assert "*(LIKELY)*" in lead.report
     assert "| 2020-01-02 | authoritative | high |" in lead.report
 
 
@@ -108,7 +98,7 @@ def test_a_correction_replaces_the_claim_and_lowers_confidence(surefoot, pages):
     lead = deep(surefoot, pages, CONCERN | {"read-1": {"claims": rows}, "check": check})
     assert lead.states[CLAIM] == "unsupported"
     assert f"Corrected to: {DOUBT}" in lead.report
-    assert LIFT not in lead.report.split("## Minority")[0]
+    assert LIFT not in lead.report.split("## Tensions")[0]
     assert (lead.last["score"]["total"], lead.last["score"]["confidence"]) == (70, "low")
 
 
@@ -135,11 +125,11 @@ def test_open_conflicts_go_to_a_validator(surefoot, pages):
 @pytest.mark.parametrize("folder", ["", "docs/plans"])
 def test_recommendations_go_to_the_plan_alone(surefoot, pages, folder):
     surefoot.write(".surefoot/config.toml", f'[workflow]\nplan_output_path = "{folder}"\n')
-    advice = {"recommendations": [sentence("Buy a second pump.", CLAIM, inference=True)]}
-    lead = deep(surefoot, pages, {"write": lambda given: restate_all(given) | advice})
+    advice = f"\n\n## Recommendations\n\n- Buy a second pump [@reasoning; @{CLAIM}]."
+    lead = deep(surefoot, pages, {"draft": lambda given: write_up(given)["markdown"] + advice})
     plan = surefoot.project / folder / f"{lead.folder.name}-plan.md" if folder else lead.folder / "plan.md"
-    assert (lead.last["plan"], "Buy a second pump." in plan.read_text(encoding="utf-8")) == (str(plan), True)
-    assert "Buy a second pump." not in lead.report
+    assert (lead.last["plan"], "Buy a second pump" in plan.read_text(encoding="utf-8")) == (str(plan), True)
+    assert "Buy a second pump" not in lead.report
     lead("verify", lead.folder)
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.support.lead import Lead, claim, restate_all
+from tests.support.lead import Lead, claim
 from tests.support.pumps import LIFT, lift, research
 from tests.support.site import article
 
@@ -16,35 +16,31 @@ def explore(surefoot, retries=3, *flags, question=QUESTION, script=None):
     lines = [f"The client retries a failed request {retries} times.", "Requests time out after 30 seconds."]
     surefoot.write("docs/net.md", "\n\n".join(lines))
     claims = [claim(line, "docs/net.md", key=line) for line in lines]
-    return Lead(surefoot, "research", question, *flags).play({"explorer": {"claims": claims}} | (script or {}))
+    return Lead(surefoot, "research", question, *flags).play({"author": {"claims": claims}} | (script or {}))
 
 
 def test_a_local_run_cites_file_and_line_and_makes_no_request(surefoot, site):
     lead = explore(surefoot)
     assert (lead.last["status"], lead.last["claims"]) == ("complete", {"supported": 2})
-    assert "30 seconds. ([`docs/net.md:3`](../../docs/net.md#L3))" in lead.report
+    assert "30 seconds. ([`docs/net.md:3`][1b])" in lead.report
+    assert "[1b]: ../../docs/net.md#L3" in lead.report
     assert not site.requests
 
 
-def test_an_excerpt_of_several_lines_keeps_them_inside_its_fence(surefoot):
+def test_a_passage_that_no_reviewer_read_is_shown_inside_its_fence(surefoot):
     code = "if late:\n        retry()  # ```\n# <b>done</b>"
     surefoot.write("net.py", f"def send():\n    {code}\n")
-    lead = Lead(surefoot, "research", QUESTION).play({"explorer": {"claims": [claim("It retries.", "net.py", code)]}})
-    assert [token.content for token in MarkdownIt().parse(lead.report) if token.type == "fence"] == [f"    {code}\n"]
-
-
-@pytest.mark.parametrize(("questions", "explorers"), [(1, 1), (3, 3), (7, 5)])
-def test_the_explorers_scale_with_the_question(surefoot, questions, explorers):
-    plan = {"questions": [{"text": f"Part {number}?"} for number in range(questions)]}
-    assert len(Lead(surefoot, "research", QUESTION).play({"plan": plan}, until="explore-1").launched) == explorers
+    lead = Lead(surefoot, "research", QUESTION, "--fact").play(
+        {"draft": {"claims": [claim("It retries.", "net.py", code)]}}
+    )
+    assert [token.content for token in MarkdownIt().parse(lead.report) if token.type == "fence"] == [f"{code}\n"]
 
 
 def test_a_second_run_over_unchanged_sources_reports_nothing_new(surefoot):
     first, second = explore(surefoot), explore(surefoot)
     assert "diff" not in first.last
     assert second.last["diff"] == {"new": 0, "changed": 0, "known": 2, "gone": 0}
-    assert "retries a failed request 3 times" in second.brief("plan")
-    assert "retries a failed request" not in second.brief("explore-1")
+    assert len(second.given("draft")["earlier_findings"]) == 2
     assert second("diff", first.folder, second.folder).stdout.startswith("Nothing moved")
 
 
@@ -75,7 +71,7 @@ def test_a_scope_with_no_file_is_no_pass(surefoot):
 def test_a_miss_in_the_files_leaves_the_webs_answer_standing(surefoot, pages):
     surefoot.write("notes.md", "Nothing to do with it.")
     flags = ("--scope", ".", "--worker", "extractive", "--yes")
-    assert surefoot.json("run", "deep-research", "pump lifts water", *flags, code=1)["open_questions"] == []
+    assert surefoot.json("run", "deep-research", "pump lifts water", *flags)["open_questions"] == []
 
 
 def test_a_narrower_run_finds_a_broader_one_and_an_unrelated_one_does_not(surefoot):
@@ -96,8 +92,11 @@ def test_a_quote_that_has_left_its_page_is_seen_by_code_and_is_no_evidence(suref
 
 def test_a_worker_judges_what_goes_against_the_users_notes(surefoot):
     surefoot.write("notes.md", "We never retry.")
-    contrary = {"differences": [{"claim": "explore-1.1", "relation": "contrary", "was": "We never retry."}]}
-    lead = explore(surefoot, 3, "--context", "notes.md", script={"write": lambda given: restate_all(given) | contrary})
+    surefoot.write("net.md", "The client retries a failed request 3 times.")
+    lead = Lead(surefoot, "research", QUESTION, "--context", "notes.md").play(until="draft")
+    lead.work("draft", "read", "net.md")
+    contrary = {"differences": [{"claim": "s1.1", "relation": "contrary", "was": "We never retry."}]}
+    lead.play({"draft": {"markdown": "The client retries 3 times [@s1.1]."} | contrary})
     assert lead.report.split("## What is new\n\n")[1].startswith("- Contrary to what was believed: The client retries")
 
 
@@ -124,4 +123,4 @@ def test_status_lists_the_projects_runs(surefoot):
     assert "no runs yet" in surefoot("status").stdout
     lead = explore(surefoot)
     assert [(row["status"], row["run"]) for row in surefoot.json("status")] == [("complete", str(lead.folder))]
-    assert "done     explore-1" in surefoot("status", lead.last["report"]).stdout
+    assert "done     draft" in surefoot("status", lead.last["report"]).stdout

@@ -11,7 +11,6 @@ from surefoot.errors import RefusedError
 from surefoot.model import Json, Question
 from surefoot.prose.passages import rank
 from surefoot.prose.quotes import fold
-from surefoot.prose.secrets import redact
 from surefoot.sources.file_search import search_files
 from surefoot.text import count, shorten
 from surefoot.turns import in_turns
@@ -97,10 +96,12 @@ def _in_files(attempt: Attempt, query: Query) -> Ranking:
     """More hits than `search` shows a model, since those at the top may all be tests."""
     attempt.touch()
     search, found = search_files(captures.scope(attempt.run), query.text, limit=FILE_HITS), []
+    if not search.coverage.is_complete:
+        searching.note_missed(attempt, search.coverage.note())
     if not search.total:
         raise RefusedError("The scope holds no file that may be read. Check --scope and .gitignore.")
     for hit in search.hits:
-        text, weight = redact(hit.text).text, SIDELINE_WEIGHT if SIDELINE.search(hit.path) else 1
+        text, weight = hit.text, SIDELINE_WEIGHT if SIDELINE.search(hit.path) else 1
         found.append(Found(hit.path, hit.line_start, text, hit.score * weight * query.share(text, hit.path), query))
     return Ranking(query, _best(found), f"the {search.examined:,} of {count(search.total, 'file')} searched")
 
@@ -116,6 +117,7 @@ def _in_pages(pages: list[Page], query: Query) -> Ranking:
 
 def _pages(attempt: Attempt, order: Order, asked: dict[Question, list[Query]]) -> list[Page]:
     """The sources that the task lists, and what its searches turn up. Raises RefusedError if none can be read."""
+    attempt.touch()
     names = [*order.sources, *order.input.get("start_at", ())]
     if order.access == "web" and attempt.task.permit.search:
         own = [query.about for query in in_turns(asked.values())]

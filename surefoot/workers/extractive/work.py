@@ -48,6 +48,8 @@ def _order(value: object) -> Order:
 
 def _fields(order: Order, attempt: Attempt | None) -> Json:
     wanted, asked = order.schema["properties"], queries.questions(order)
+    if "markdown" in wanted and attempt:
+        return listing.quoted(attempt, order)
     if "claims" in wanted and order.reads and attempt:
         return gathering.gather(attempt, order)
     if "candidates" in wanted and order.access == "web" and attempt:

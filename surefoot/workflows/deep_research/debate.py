@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from surefoot.engine.workflow import Check, Step, Work, ledger_of
+from surefoot.engine.workflow import Check, Size, Step, Work, ledger_of
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.model import Frame, Json, PlannedStep, Task
+from surefoot.model import Frame, Json, Task
 from surefoot.state import State
-from surefoot.steps import tasks as steps
+from surefoot.steps import tasks
 from surefoot.text import count
-from surefoot.workflows.deep_research import score, scoring
 from surefoot.workflows.deep_research.settings import Settings, settings
 
 CALLS = 4
@@ -25,34 +24,38 @@ def uses_skill(frame: Frame) -> bool:
     return bool(frame.facts.get("brainstorm")) and not frame.worker
 
 
-def planned_steps(frame: Frame, chosen: Settings) -> list[PlannedStep]:
-    if chosen.debate == "off":
-        return []
-    how = (
-        "/codex-brainstorm argues"
-        if uses_skill(frame)
-        else f"two workers argue, {count(chosen.debate_rounds, 'round')},"
-    )
-    step = PlannedStep("debate", "", 1 + (1 if uses_skill(frame) else 2 * chosen.debate_rounds), CALLS)
-    what = f"{how} and one judges; about {steps.tokens(step):,} tokens"
-    condition = "" if chosen.debate == "force" else "claims conflict, verification is low or the stakes are high"
-    return [replace(step, what=what, condition=condition)]
-
-
-def debate_steps(chosen: Settings) -> Iterator[Step]:
+def debate_steps(frame: Frame, chosen: Settings) -> Iterator[Step]:
     yield Check("trigger", trigger)
-    for number in range(1, chosen.debate_rounds + 1):
-        yield Work(f"debate-{number}", partial(argue, number))
-    yield Work("judge", judge)
+    if chosen.debate == "off":
+        return
+    when = "" if chosen.debate == "force" else "sources conflict, or a key claim is contestable"
+    size = Size(1 if uses_skill(frame) else 2, CALLS)
+    what = "/codex-brainstorm argues" if uses_skill(frame) else "a skeptic and an advocate argue"
+    what += f"; about {size.workers * (tasks.TOKENS_A_TASK + CALLS * tasks.TOKENS_A_CALL):,} tokens"
+    for number in range(1, (1 if uses_skill(frame) else chosen.debate_rounds) + 1):
+        again = when if number == 1 else "the round before brought evidence"
+        yield Work(f"debate-{number}", partial(argue, number), what=what, size=size, when=again)
+    yield Work("judge", judge, what="read what they brought", when="they brought evidence")
 
 
-def subjects(ledger: Ledger) -> list[Finding]:
+def contestable(state: State, ledger: Ledger) -> list[Finding]:
+    """Key claims that could be wrong in their one source. That a manual has no second publisher is no ground."""
+    named = {*state.rows("proof", "contestable"), *(row["claim"] for row in state.rows("reassess", "concerns"))}
+    found = [f for f in ledger.usable() if f.id in named and not f.corroborated]
+    return [f for f in found if not f.primary or f.id in state.rows("proof", "contestable")]
+
+
+def subjects(state: State, ledger: Ledger) -> list[Finding]:
     """The claims to argue over: all from the web or all from local files, as no task may have both."""
     quoted = [finding for finding in ledger.usable() if finding.claim.kind == "quoted"]
+    doubted = contestable(state, ledger)
     ranked = sorted(
-        steps.fair_share(quoted, len(quoted)), key=lambda f: (not f.counter, not f.load_bearing, f.corroborated)
+        tasks.fair_share(quoted, len(quoted)),
+        key=lambda f: (not f.counter, f not in doubted, not f.load_bearing, f.corroborated),
     )
-    web = [finding for finding in ranked if steps.is_from_web(finding)]
+    # A worker that saw anything private may have named it, whatever its sentence cites.
+    private = {name for name, progress in state.tasks.items() if progress.task.access != "web"}
+    web = [finding for finding in ranked if tasks.is_from_web(finding) and finding.claim.task not in private]
     return (web or [f for f in ranked if all(item.source_type == "code" for item in f.evidence)])[:MOST_CLAIMS]
 
 
@@ -61,19 +64,14 @@ def trigger(state: State) -> Json:
     chosen, ledger = settings(state.frame), ledger_of(state)
     if chosen.debate == "off":
         return {"held": False, "why": "debate is off"}
-    if not subjects(ledger):
+    if not subjects(state, ledger):
         return {"held": False, "why": "there was no claim to argue over"}
     if chosen.debate == "force":
         return {"held": True, "why": "compliance mode requires one" if chosen.mode == "compliance" else "it was forced"}
-    reviewed = any(progress.status == "done" for progress in state.in_step("verify"))
-    reasons = [*_conflicts(ledger, chosen.mode), *(_thin_evidence(state, ledger, chosen.mode) if reviewed else ())]
-    if (stakes := state.tasks["plan"].data.get("stakes", "none")) != "none":
-        reasons.append(f"the stakes are high ({stakes.replace('-', ' ')})")
-    # A review that did not run is an outage, which is no finding about the evidence.
-    calm = (
-        "the key claims are corroborated or settled by a primary source" if reviewed else "no review ran to set one off"
-    )
-    return {"held": bool(reasons), "why": "; ".join(reasons) or f"no major conflict is open, and {calm}"}
+    reasons = _conflicts(ledger, chosen.mode)
+    if doubted := contestable(state, ledger):
+        reasons.append(f"{count(len(doubted), 'key claim')} may be wrong in the one source")
+    return {"held": bool(reasons), "why": "; ".join(reasons) or "no conflict is open, and no key claim is contestable"}
 
 
 def _conflicts(ledger: Ledger, mode: str) -> list[str]:
@@ -82,35 +80,19 @@ def _conflicts(ledger: Ledger, mode: str) -> list[str]:
     return [f"{count(len(counted), 'claim')} in open conflict"] if counted else []
 
 
-def _thin_evidence(state: State, ledger: Ledger, mode: str) -> list[str]:
-    """A claim that an affirmed primary source settles counts toward neither trigger."""
-    key_claims, reasons = scoring.critical(ledger), []
-    unsettled = [finding for finding in key_claims if finding.corroborated or not finding.primary]
-    cross = score.Share(sum(finding.corroborated for finding in unsettled), len(unsettled))
-    if unsettled and cross.value < (0.7 if mode == "decision" else 0.5):
-        reasons.append(
-            f"only {cross.part} of {count(cross.whole, 'key claim')} that no primary source settles had a second source"
-        )
-    total = scoring.settled_total(state, ledger)
-    if total < score.NEEDS_DEBATE and unsettled:
-        reasons.append(
-            f"the score was {total}, counting settled claims as verified, which is below {score.NEEDS_DEBATE}"
-        )
-    return reasons
-
-
 def moved(state: State, step: str) -> set[str]:
     """The claims for or against which a step, or any whose name starts so, brought a matched quote."""
-    reviews = [review for review in state.reviews if state.tasks[review.task].task.step.startswith(step)]
+    names = {name for name, progress in state.tasks.items() if progress.task.step.startswith(step)}
+    reviews = [review for review in state.reviews if review.task in names]
     return {review.claim for review in reviews if any(item.grade == "matched" for item in review.evidence)}
 
 
 def argue(number: int, state: State) -> list[Task]:
     goes_on = number == 1 or (moved(state, f"debate-{number - 1}") and not uses_skill(state.frame))
-    if not state.checks["trigger"]["held"] or not goes_on or not (findings := subjects(ledger_of(state))):
+    if not state.checks["trigger"]["held"] or not goes_on or not (findings := subjects(state, ledger_of(state))):
         return []
-    web = steps.is_from_web(findings[0])
-    claims, given = tuple(f.id for f in findings), {"claims": [steps.claim_row(f, quotes=True) for f in findings]}
+    web = tasks.is_from_web(findings[0])
+    claims, given = tuple(f.id for f in findings), {"claims": [tasks.claim_row(f, quotes=True) for f in findings]}
     task = Task(
         "brainstorm", "brainstormer", "Debate", "web" if web else "local", CALLS * web, claims=claims, input=given
     )
@@ -130,16 +112,16 @@ def argue(number: int, state: State) -> list[Task]:
 
 def judge(state: State) -> list[Task]:
     ledger, claims = ledger_of(state), moved(state, "debate-")
-    findings = [finding for finding in ledger.values() if finding.id in claims and steps.is_reviewable(finding)]
-    return [steps.blind_task("judge", "validator", findings, ledger)] if findings else []
+    findings = [finding for finding in ledger.values() if finding.id in claims and tasks.is_reviewable(finding)]
+    return [tasks.blind_task("judge", "validator", findings, ledger)] if findings else []
 
 
 def account(state: State) -> str:
     decision = state.checks["trigger"]
     if not decision["held"]:
         return f"No debate ran: {decision['why']}."
-    tasks = [progress for progress in state.tasks.values() if progress.task.step.startswith("debate-")]
-    if not any(progress.result for progress in tasks):
+    rounds = [progress for progress in state.tasks.values() if progress.task.step.startswith("debate-")]
+    if not any(progress.result for progress in rounds):
         return f"A debate was due, because {decision['why']}, but no debater finished."
     claims = count(len(moved(state, "debate-")), "claim")
     return f"A debate ran, because {decision['why']}. It brought checked evidence on {claims}."

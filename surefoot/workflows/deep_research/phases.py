@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from math import ceil
 
 from surefoot.engine import actions
-from surefoot.engine.workflow import Check, Step, Work, ledger_of
+from surefoot.engine.workflow import Check, Size, Step, Work, ledger_of
+from surefoot.evidence.independence import Voices
 from surefoot.evidence.states import Finding
-from surefoot.model import Json, Permit, PlannedStep, Question, Task
+from surefoot.library import follow
+from surefoot.model import Frame, Json, Permit, Question, Task
 from surefoot.state import State
-from surefoot.steps import tasks as steps
-from surefoot.workflows.deep_research import loop
+from surefoot.steps import plan, tasks
+from surefoot.steps.answering import experiment, outputs
 from surefoot.workflows.deep_research.settings import Settings, settings
 from surefoot.workflows.deep_research.triage import Candidate, Triage, triage
 
@@ -17,48 +20,47 @@ MOST_QUESTIONS = 6
 PER_SITE = 3
 SEARCHES, HOP_SEARCHES, LINKS_FOLLOWED, CHECK_CALLS = 8, 6, 3, 8
 SHARE_TO_READ = 0.7  # of the cap on sources; the rest is kept for refinement, checks and debate
-MOST_REVIEWS = 50
+CLAIMS_A_VERIFIER = 50
+FOLLOW_UP_WORKERS, FOLLOW_UP_CALLS, MOST_TO_CORROBORATE = 2, 6, 6
 
 
-def planned_steps(chosen: Settings, scoped: bool) -> list[PlannedStep]:
-    workers, links = chosen.researchers, LINKS_FOLLOWED * chosen.follows_links
-    return [
-        PlannedStep("plan", f"the fewest sub-questions, 1-{MOST_QUESTIONS}", 1),
-        PlannedStep("diverge", "other wordings and directories; a contrarian query for each question", 2),
-        PlannedStep("search", "list and rate sources", workers + 1, SEARCHES),
-        PlannedStep("hop", "one step along the entities' relations", 1, HOP_SEARCHES),
-        PlannedStep("triage", "the engine merges copies and applies the caps"),
-        PlannedStep("read", "quote the chosen sources", workers + scoped, links),
-        PlannedStep("reassess", "question the framing and the claims", 1),
-        PlannedStep(
-            "refine", "one more round, and targeted checks", 3 + scoped, CHECK_CALLS, "the reassessment asks for it"
-        ),
-        PlannedStep("synthesize", "find repeats and contradictions", 1),
-        PlannedStep("verify", f"read up to {MOST_REVIEWS} claims against their quotes; judge conflicts", 2),
-    ]
+def phase_steps(frame: Frame, chosen: Settings) -> Iterator[Step]:
+    workers, scoped, links = chosen.researchers, bool(frame.scope), LINKS_FOLLOWED if chosen.follows_links else 0
+    if "follow" in frame.options:
+        yield follow.CARRY
+    if not plan.parts(frame):
+        yield Work("plan", _plan, what=f"the fewest sub-questions, 1-{MOST_QUESTIONS}")
+    yield Work("diverge", diverge, what="other wordings and directories; a contrarian query for each", size=Size(2))
+    yield Work("search", search, what="list and rate sources", size=Size(workers + 1, SEARCHES))
+    yield Work("hop", hop, what="one step along the entities' relations", size=Size(1, HOP_SEARCHES))
+    yield Check("shortlist", _shortlist, actions.fetch_sources)
+    yield Check("triage", final_triage, what="the engine merges copies and applies the caps")
+    yield Work("read", read, what="quote the chosen sources", size=Size(workers + scoped, links))
+    yield Work("reassess", reassess, what="question the framing and the claims")
+    if not frame.worker:
+        yield experiment(lambda state: state.rows("reassess", "experiments"))
+    size, when = Size(FOLLOW_UP_WORKERS + 1 + 2 * scoped, CHECK_CALLS), "the reassessment asks for it"
+    yield Work("refine", refine, what="one more round, and targeted checks", size=size, when=when)
+    yield Work("synthesize", synthesize, what="find repeats and contradictions")
+    what = f"read the claims blind, one worker to {CLAIMS_A_VERIFIER}; judge conflicts"
+    yield Work("verify", verify, what=what, size=Size(3))
 
 
-def phase_steps() -> Iterator[Step]:
-    yield Work("plan", lambda state: loop.plan(state, MOST_QUESTIONS))
-    yield Work("diverge", diverge)
-    yield Work("search", search)
-    yield Work("hop", hop)
-    yield Check(
-        "shortlist",
-        lambda state: [each.url for each in _triage(state, _candidates(state)).chosen],
-        actions.fetch_sources,
-    )
-    yield Check("triage", final_triage)
-    yield Work("read", read)
-    yield Work("reassess", reassess)
-    yield Work("experiment", experiment)
-    yield Work("refine", refine)
-    yield Work("synthesize", synthesize)
-    yield Work("verify", verify)
+def _plan(state: State) -> list[Task]:
+    kinds = {"kinds_of_source": ["official", "community", "code"]} if state.frame.scope else {}
+    return [tasks.plan_task(state, MOST_QUESTIONS, **kinds)]
+
+
+def _planned(state: State) -> dict[Question, Json]:
+    return tasks.planned(state) if "plan" in state.tasks else {each: {} for each in plan.plan_of(state, 1).questions}
+
+
+def _shortlist(state: State) -> list[str]:
+    return [each.url for each in _triage(state, _candidates(state)).chosen]
 
 
 def diverge(state: State) -> list[Task]:
-    rows = steps.planned(state)
+    rows = _planned(state)
     given = {"queries_so_far": [query for row in rows.values() for query in row.get("queries", ())]}
     return [
         Task("diverge", "diverger", "Widen the search", questions=tuple(rows), input=given),
@@ -71,18 +73,18 @@ def _scout(task_id: str, title: str, questions: Sequence[Question], calls: int, 
 
 
 def search(state: State) -> list[Task]:
-    rows = steps.planned(state)
+    rows = _planned(state)
     queries = [{"question": each.id, "query": query} for each, row in rows.items() for query in row.get("queries", ())]
     queries += [*state.rows("diverge", "mechanisms"), *state.rows("diverge", "directories")]
-    tasks = []
-    for number, hand in enumerate(steps.deal(list(rows), settings(state.frame).researchers), 1):
+    found = []
+    for number, hand in enumerate(tasks.deal(list(rows), settings(state.frame).researchers), 1):
         own = [row for row in queries if row["question"] in {question.id for question in hand}]
-        tasks.append(
+        found.append(
             _scout(f"search-{number}", "; ".join(each.text for each in hand), hand, SEARCHES, {"queries": own})
         )
     against = {row["question"]: row["query"] for row in reversed(state.rows("diverge", "contrarian"))}
     contrarian = [{"question": each.id, "query": against.get(each.id, f"problems with {each.text}")} for each in rows]
-    return [*tasks, _scout("search-against", "Contrary views", list(rows), SEARCHES, {"queries": contrarian})]
+    return [*found, _scout("search-against", "Contrary views", list(rows), SEARCHES, {"queries": contrarian})]
 
 
 def hop(state: State) -> list[Task]:
@@ -117,36 +119,33 @@ def final_triage(state: State) -> Json:
 
 
 def read(state: State) -> list[Task]:
-    chosen, tasks = settings(state.frame), []
+    chosen, found = settings(state.frame), []
     sources = sorted(state.checks["triage"]["chosen"], key=lambda row: row["question"])
     hands = min(chosen.researchers, -(-len(sources) // 3))
     for number in range(hands):
         hand = sources[number * len(sources) // hands : (number + 1) * len(sources) // hands]
         given = {"read_these": [{"source": row["url"], "found_for": row["question"]} for row in hand]}
-        task = steps.gathering_task(state, f"read-{number + 1}", state.questions, LINKS_FOLLOWED, given)
+        task = tasks.gathering_task(state, f"read-{number + 1}", state.questions, LINKS_FOLLOWED, given)
         budget, refs = LINKS_FOLLOWED * chosen.follows_links, tuple(row["url"] for row in hand)
-        tasks.append(
+        found.append(
             replace(task, title=f"Read {len(hand)} sources", budget=budget, sources=refs, permit=Permit(search=False))
         )
-    return [*tasks, *loop.code_tasks(state, "explore")]
+    return [*found, *_explore(state)]
+
+
+def _explore(state: State) -> list[Task]:
+    """The one task that reads local files, and so has no web."""
+    rows = _planned(state)
+    wanted = [question for question, row in rows.items() if "code" in row.get("sources", ())] or list(rows)
+    return (
+        [tasks.gathering_task(state, "explore", wanted, 0, {"scope": state.frame.scope})] if state.frame.scope else []
+    )
 
 
 def reassess(state: State) -> list[Task]:
     given = {"may_read_code": bool(state.frame.scope), "queries_run": [row["query"] for row in state.searches]}
     worked = any(progress.result for progress in state.in_step("search"))
-    return [steps.review_task(state, "reassess", "reassessor", "Question the findings", given)] if worked else []
-
-
-def experiment(state: State) -> list[Task]:
-    """Only a lead agent can ask the user to let a command run."""
-    proposed = state.rows("reassess", "experiments")
-    if not proposed or state.frame.worker:
-        return []
-    return [
-        Task(
-            "experiment", "experimenter", "Run experiments", input={"proposed": proposed}, required=False, by_lead=True
-        )
-    ]
+    return [tasks.review_task(state, "reassess", "reassessor", "Question the findings", given)] if worked else []
 
 
 def flagged(state: State) -> dict[str, Json]:
@@ -158,24 +157,48 @@ def flagged(state: State) -> dict[str, Json]:
 def refine(state: State) -> list[Task]:
     ledger, concerns = ledger_of(state), flagged(state)
     findings = [finding for finding in ledger.usable() if finding.id in concerns]
-    outputs = tuple(ref for ref, source in state.sources.items() if source.kind == "command")
-    tested = {row["claim"] for row in state.rows("reassess", "experiments")} if outputs else set()
-    web = [finding for finding in findings if steps.is_from_web(finding) and finding.id not in tested]
-    local = [
-        finding for finding in findings if finding not in web and (outputs or (state.frame.scope and finding.support))
-    ]
-    tasks = loop.follow_up(state, "refine", state.rows("reassess", "follow_ups"))
+    ran = outputs(state)
+    tested = {row["claim"] for row in state.rows("reassess", "experiments")} if ran else set()
+    web = [finding for finding in findings if tasks.is_from_web(finding) and finding.id not in tested]
+    local = [finding for finding in findings if finding not in web and (ran or (state.frame.scope and finding.support))]
+    found = _follow_up(state, state.rows("reassess", "follow_ups"))
     if web:
-        tasks.append(replace(_check(state, "check", web, concerns), access="web", budget=CHECK_CALLS))
+        found.append(replace(_check(state, "check", web, concerns), access="web", budget=CHECK_CALLS))
     if local:
         task = _check(state, "check-local", local, concerns)
-        given = task.input | {"experiments": {ref: state.sources[ref].title for ref in outputs}}
-        tasks.append(replace(task, access="local" if state.frame.scope else "none", sources=outputs, input=given))
-    return tasks
+        given = task.input | {"experiments": ran}
+        found.append(replace(task, access="local" if state.frame.scope else "none", sources=tuple(ran), input=given))
+    return found
+
+
+def _follow_up(state: State, gaps: Sequence[Json]) -> list[Task]:
+    """The gaps that the reassessment named, and a second publisher for each key claim that has one."""
+    ledger, voices = ledger_of(state), Voices(state.sources)
+    lonely = [f for f in ledger.usable() if f.load_bearing and voices.count(item.source for item in f.support) == 1]
+    claims = tasks.fair_share(filter(tasks.is_from_web, lonely), MOST_TO_CORROBORATE)
+    local, web = [gap for gap in gaps if gap.get("in_code")], [gap for gap in gaps if not gap.get("in_code")]
+    room = max(min(FOLLOW_UP_WORKERS, settings(state.frame).researchers) - bool(local), 1)
+    # Corroboration is one job, so it shares a worker with a gap only when there is no worker to spare.
+    jobs: list[Json | None] = [*web, *([None] if claims else [])]
+    found = [
+        _seek(state, f"refine-{number}", list(filter(None, hand)), claims if None in hand else [], FOLLOW_UP_CALLS)
+        for number, hand in enumerate(tasks.deal(jobs, room), 1)
+    ]
+    return [*found, *([_seek(state, "refine-code", local, [], 0)] if local else [])]
+
+
+def _seek(state: State, task_id: str, gaps: Sequence[Json], claims: Sequence[Finding], calls: int) -> Task:
+    questions = [question for question in state.questions if question.id in {gap["question"] for gap in gaps}]
+    given = {
+        "look_only_for": [{"question": gap["question"], "ask": gap["ask"]} for gap in gaps],
+        "seek_another_publisher_for": [tasks.claim_row(finding) for finding in claims],
+    }
+    task = tasks.gathering_task(state, task_id, questions, calls, given)
+    return replace(task, claims=tuple(finding.id for finding in claims))
 
 
 def _check(state: State, task_id: str, findings: Sequence[Finding], concerns: Json) -> Task:
-    rows = [steps.claim_row(finding) | {"concern": concerns[finding.id]["why"]} for finding in findings]
+    rows = [tasks.claim_row(finding) | {"concern": concerns[finding.id]["why"]} for finding in findings]
     questions = tuple(q for q in state.questions if any(q.id in finding.questions for finding in findings))
     claims = tuple(finding.id for finding in findings)
     return Task(task_id, "checker", "Check suspect claims", questions=questions, claims=claims, input={"claims": rows})
@@ -183,13 +206,14 @@ def _check(state: State, task_id: str, findings: Sequence[Finding], concerns: Js
 
 def synthesize(state: State) -> list[Task]:
     several = len(ledger_of(state).usable()) > 1
-    return [steps.review_task(state, "synthesize", "synthesizer", "Find repeats and conflicts", {})] if several else []
+    return [tasks.review_task(state, "synthesize", "synthesizer", "Find repeats and conflicts", {})] if several else []
 
 
 def verify(state: State) -> list[Task]:
     ledger = ledger_of(state)
-    findings = [finding for finding in ledger.values() if steps.is_reviewable(finding)]
-    plain = steps.fair_share((finding for finding in findings if not finding.counter), MOST_REVIEWS)
-    disputed = steps.fair_share((finding for finding in findings if finding.counter), loop.MOST_REVIEWS)
-    jobs = (("verify", "verifier", plain), ("validate", "validator", disputed))
-    return [steps.blind_task(task_id, role, chosen, ledger) for task_id, role, chosen in jobs if chosen]
+    findings = [finding for finding in ledger.values() if tasks.is_reviewable(finding)]
+    plain, disputed = [f for f in findings if not f.counter], [f for f in findings if f.counter]
+    shares = tasks.deal(plain, ceil(len(plain) / CLAIMS_A_VERIFIER))
+    jobs = [(f"verify-{n}" if shares[1:] else "verify", "verifier", share) for n, share in enumerate(shares, 1)]
+    jobs += [("validate", "validator", disputed)] if disputed else []
+    return [tasks.blind_task(task_id, role, chosen, ledger) for task_id, role, chosen in jobs]

@@ -2,7 +2,8 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from surefoot.engine.workflow import ledger_of
@@ -10,12 +11,12 @@ from surefoot.evidence.states import READINGS, Finding, Ledger
 from surefoot.model import Json
 from surefoot.report import labels
 from surefoot.report.claims import established
-from surefoot.report.outline import Point, Report, Section
+from surefoot.report.outline import Mark, Point, Report, Section
 from surefoot.report.progress import failure_text
 from surefoot.report.report import markdown
 from surefoot.state import State
-from surefoot.steps import tasks as steps
-from surefoot.steps.reporting import Writeup, writeup
+from surefoot.steps import tasks
+from surefoot.steps.answer import Answer, answer_of
 from surefoot.text import count
 from surefoot.workflows.deep_research import debate, phases, scoring
 from surefoot.workflows.deep_research.roles import FRAMING
@@ -28,13 +29,19 @@ def report_name(state: State) -> str:
     return "research.md" if settings(state.frame).deep else "report.md"
 
 
-def tagged(finding: Finding) -> str:
-    tag = "CORRECTED" if finding.replaced_by else TAGS.get(finding.status, "UNVERIFIED")
-    return tag if finding.status == "verified" else f"{tag}, {labels.label(finding)}"
+def _tags(findings: Sequence[Finding]) -> list[Mark]:
+    """Of a sentence's weakest claim."""
+    if not findings:
+        return []
+    weakest = labels.weakest(findings)
+    tag = "CORRECTED" if weakest.replaced_by else TAGS.get(weakest.status, "UNVERIFIED")
+    return [Mark({"VERIFIED": "verified", "LIKELY": "checked"}.get(tag, "unverified"), tag)]
 
 
-def _parts(state: State, ledger: Ledger) -> Writeup:
-    return writeup(state, ledger, tagged if settings(state.frame).deep else labels.label)
+def _parts(state: State, ledger: Ledger) -> Answer:
+    if not settings(state.frame).deep:
+        return answer_of(state, ledger)
+    return replace(answer_of(state, ledger, _tags), label=lambda finding: _tags([finding])[0].text)
 
 
 def handoff(state: State, folder: Path) -> str:
@@ -44,32 +51,36 @@ def handoff(state: State, folder: Path) -> str:
 def outline(state: State, ledger: Ledger) -> Report:
     parts = _parts(state, ledger)
     answer, *rest = parts.body()
-    head = (answer, parts.differences(), *rest)
     if not settings(state.frame).deep:
-        tail = (parts.disputes(), parts.open_questions(), parts.method(*_method(state, ledger)))
-        return Report(state.frame.question, parts.banners(), (*head, *tail))
-    method = parts.method(*_phases(state), *_method(state, ledger))
-    sections = (
-        *head,
+        method = parts.method(*_method(state, ledger))
+        return parts.report(answer, parts.differences(), *rest, parts.disputes(), *parts.closing(), method)
+    report = parts.report(
+        answer,
+        parts.differences(),
+        *(section for section in rest if not _is_advice(section)),
         _minority(parts),
         parts.disputes("Tensions"),
         _reassessment(parts),
-        parts.open_questions(),
-        method,
+        *parts.closing(),
+        parts.method(*_phases(state), _reviewed(state, ledger), *_method(state, ledger)),
+        _appendix(state, ledger),
     )
     notes = {
         row["url"]: {"Tier": row["tier"], "Relevance": row["relevance"]} for row in state.checks["triage"]["chosen"]
     }
-    columns = {"": {"Tier": "", "Relevance": ""}}
-    return Report(state.frame.question, parts.banners(), (*sections, _appendix(state, ledger)), columns | notes)
+    return replace(report, source_notes={"": {"Tier": "", "Relevance": ""}} | notes)
+
+
+def _is_advice(section: Section) -> bool:
+    return section.title.casefold() == "recommendations"
 
 
 def files(state: State, ledger: Ledger, report: Callable[[], Report]) -> dict[str, str]:
     found = {}
-    if settings(state.frame).deep:
+    if state.publication and settings(state.frame).deep:
         name, root = plan_place(state)
         found[name] = markdown(_plan(_parts(state, ledger)), state, root=root)
-    return found | {report_name(state): markdown(report(), state)}
+    return found | {report_name(state): markdown(report(), state)} if state.publication else {}
 
 
 def plan_place(state: State) -> tuple[str, str]:
@@ -88,35 +99,35 @@ def conclude(state: State, ledger: Ledger) -> Json:
     }
     if settings(state.frame).deep:
         outcome |= {"plan": plan_place(state)[0], "paths": ["report", "plan"]}
-    return outcome | writeup(state, ledger).conclusion()
+    return outcome | _parts(state, ledger).conclusion()
 
 
 def _method(state: State, ledger: Ledger) -> Iterator[str]:
-    yield _reviewed(state, ledger)
+    if state.frame.options.get("fact"):
+        return
     if agreed := scoring.consensus(state, ledger):
         yield f"Consensus: separate workers reached {count(agreed, 'claim')} from independent sources."
     found = (state.publication or {}).get("score") or scoring.run_score(state, ledger)
     lowered = f", lowered for {count(found['corrections'], 'correction')}" if found["corrections"] else ""
-    yield f"Completeness score ({found['mode']}): {found['total']} = {found['arithmetic']}."
-    yield f"Overall confidence: {found['confidence']}{lowered}. It goes by the score, with primary sources as verified."
-    yield debate.account(state)
-    enforced = state.frame.worker in ("claude", "extractive")
-    yield "No task had both the web and local files: " + (
-        "its tools enforced that."
-        if enforced
-        else "the engine's commands enforced that, and the briefs asked it of other tools."
+    yield (
+        f"Completeness score ({found['mode']}): {found['total']} = {found['arithmetic']}. It rewards many publishers. "
+        f"Overall confidence, with a maker's own word counted as settling: {found['confidence']}{lowered}."
     )
+    yield debate.account(state)
+    if state.frame.scope:
+        yield "No task had both the web and local files."
 
 
 def _reviewed(state: State, ledger: Ledger) -> str:
-    due = [f for f in ledger.values() if steps.is_reviewable(f) or any(r.verdict in READINGS for r in f.reviews)]
+    gathered = [f for f in ledger.values() if f.claim.key != f.id]
+    due = [f for f in gathered if tasks.is_reviewable(f) or any(r.verdict in READINGS for r in f.reviews)]
     done = [finding for finding in due if any(review.verdict in READINGS for review in finding.reviews)]
     if not due:
         return ""
     reader = "The same agent" if state.frame.inline else "A blind verifier"
     line = f"{reader} read {len(done)} of {count(len(due), 'claim')} against their quotes."
     failed = [failure_text(progress) for progress in state.in_step("verify") if progress.status == "failed"]
-    why = " ".join(failed) or "they were beyond the cap on reviews, which every question shared, or got no verdict."
+    why = " ".join(failed) or "they got no verdict."
     return f"{line} {len(due) - len(done)} not reviewed: {why}" if len(done) < len(due) else line
 
 
@@ -134,18 +145,14 @@ def _phases(state: State) -> Iterator[str]:
     yield f"The reassessment led to {'one' if refined else 'no'} refinement cycle."
 
 
-def _minority(parts: Writeup) -> Section:
+def _minority(parts: Answer) -> Section:
     against = {row["url"] for row in parts.state.checks["triage"]["chosen"] if row["contrarian"]}
     findings = [f for f in parts.ledger.usable() if f.support and all(e.source in against for e in f.support)]
-    intro = (
-        "From sources that only the contrarian queries found."
-        if findings
-        else "No source that only the contrarian queries found yielded a claim."
-    )
-    return Section("Minority views", tuple(map(parts.claim, steps.fair_share(findings, 10))), intro=intro)
+    intro = "From sources that only the contrarian queries found." if findings else ""
+    return Section("Minority views", tuple(map(parts.claim, tasks.fair_share(findings, 10))), intro=intro)
 
 
-def _reassessment(parts: Writeup) -> Section:
+def _reassessment(parts: Answer) -> Section:
     state, points = parts.state, []
     said = state.tasks["reassess"].data if "reassess" in state.tasks else {}
     points += [
@@ -162,7 +169,8 @@ def _reassessment(parts: Writeup) -> Section:
 
 def _standing(finding: Finding, verdict: str) -> str:
     """Alone, UNVERIFIABLE would read as doubt of a line from the official manual."""
-    return f"no independent source settled it; as it stands: {labels.label(finding)}" * (verdict == "UNVERIFIABLE")
+    standing = f"no independent source settled it; as it stands: {labels.label(finding)}"
+    return standing if verdict == "UNVERIFIABLE" else ""
 
 
 def _verdict(finding: Finding) -> str:
@@ -186,15 +194,15 @@ def _appendix(state: State, ledger: Ledger) -> Section:
     return Section("Appendix", intro="For programs, and for a later run's --prior.", yaml=text)
 
 
-def _plan(parts: Writeup) -> Report:
+def _plan(parts: Answer) -> Report:
     state = parts.state
-    advice = parts.sentences(parts.draft.get("recommendations", ()))
+    advice = next(filter(_is_advice, parts.body()[1:]), Section("Recommendations", intro="None was made."))
     proposed = [Point(f"{row['command']} ({row['why']})") for row in state.rows("reassess", "experiments")]
     sections = (
-        Section("Recommendations", advice, intro="" if advice else "None was made."),
+        advice,
         Section("Experiments that a worker proposed", tuple(proposed)),
     )
     banner = (
         f"Advice drawn from the run {state.id} on {state.frame.date}. It ages faster than the facts in research.md."
     )
-    return Report(f"Plan: {state.frame.question}", (banner,), sections)
+    return Report(f"Plan: {parts.report().title}", (banner,), sections, proof=parts.report().proof)

@@ -5,8 +5,8 @@ from surefoot.engine.schemas import choice, many, question_id, record, text
 from surefoot.engine.workflow import Checked, Role
 from surefoot.model import Json, Task
 from surefoot.state import State
-from surefoot.steps import drafts
 from surefoot.steps import roles as shared
+from surefoot.steps.answering import answering_roles
 from surefoot.steps.roles import QUOTE
 from surefoot.workflows.deep_research.triage import RELEVANCE, TIERS
 
@@ -76,13 +76,11 @@ def _role(name: str) -> str:
 
 DEBATE_EXAMPLE = {"reviews": [{"claim": "research-1.1", "verdict": "corroborated", "evidence": [QUOTE]}]}
 ROLES = {
-    "planner": shared.PLANNER,
+    **answering_roles(_role("on-the-web")),
     "researcher": shared.RESEARCHER,
     "explorer": shared.EXPLORER,
-    "critic": shared.CRITIC,
     "verifier": shared.VERIFIER,
     "validator": shared.VALIDATOR,
-    "writer": drafts.WRITER,
     "diverger": Role(
         _role("diverger"),
         lambda task: {
@@ -124,11 +122,6 @@ ROLES = {
         },
         _check_reassessment,
         reviews=True,
-    ),
-    "experimenter": Role(
-        _role("experimenter"),
-        lambda task: {"ran": many(text(), "the sources that you captured")},
-        {"ran": ["command:1"]},
     ),
     "checker": Role(
         _role("checker"),

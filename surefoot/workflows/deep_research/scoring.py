@@ -2,13 +2,13 @@
 
 from surefoot.evidence.independence import Voices
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.model import Json
+from surefoot.model import Evidence, Json
+from surefoot.prose.drafts import inline
 from surefoot.state import State
+from surefoot.steps.draft import current
 from surefoot.workflows.deep_research import score
 from surefoot.workflows.deep_research.score import Share
 from surefoot.workflows.deep_research.settings import settings
-
-GAP_STEPS = {"critique": "follow-up", "reassess": "refine"}  # where gaps are named -> where they are filled
 
 
 def critical(ledger: Ledger) -> list[Finding]:
@@ -16,30 +16,40 @@ def critical(ledger: Ledger) -> list[Finding]:
 
 
 def signals(state: State, ledger: Ledger) -> dict[str, Share]:
-    allowed = {"official", "community", *["code"] * bool(state.frame.scope)}
-    covered = {item.source_type for finding in ledger.usable() for item in finding.support if item.grade == "matched"}
-    questions = {question.id for question in state.questions}
-    answered = questions & {
-        question for finding in ledger.values() if finding.answers for question in finding.questions
-    }
-    answered -= {row["question"] for row in state.rows("write", "open") if not row["part"]}
-    key_claims = critical(ledger)
+    allowed = {"official", "community", *(["code"] if state.frame.scope else [])}
+    covered = {_kind(f, item) for f in ledger.usable() for item in f.support if item.grade == "matched"}
+    questions, key_claims = {question.id for question in state.questions}, critical(ledger)
+    answered = questions & {name for f in ledger.values() if f.answers for name in _questions(state, f)}
+    left_open = sum(unit.mark == inline.OPEN for unit in current(state))
     return {
         "source_diversity": Share(len(covered & allowed), len(allowed)),
         "cross_verification": Share(sum(finding.corroborated for finding in key_claims), len(key_claims)),
-        "gap_coverage": Share(len(answered - _with_open_gaps(state, ledger)), len(questions)),
+        "gap_coverage": Share(max(len(answered - _with_open_gaps(state, ledger)) - left_open, 0), len(questions)),
         "question_closure": Share(len(answered), len(questions)),
     }
 
 
+def _kind(finding: Finding, item: Evidence) -> str:
+    """An author rates no source, so that is the reviewer's word."""
+    if item.source_type != "unknown" or not (item.id and finding.affirmed):
+        return item.source_type
+    return "official" if finding.primary else "community"
+
+
+def _questions(state: State, finding: Finding) -> set[str]:
+    """A draft answers all of its task's questions together."""
+    progress = state.tasks.get(finding.claim.task)
+    if not progress or "units" not in progress.data:
+        return finding.questions
+    return {q.id for name in (progress.task.id, *progress.task.revises) for q in state.tasks[name].task.questions}
+
+
 def _with_open_gaps(state: State, ledger: Ledger) -> set[str]:
-    """Questions with a gap that a reviewer named and the next round brought no claim for, or the writer left open."""
-    found = {row["question"] for row in state.rows("write", "open")}
-    for naming, filling in GAP_STEPS.items():
-        claims = [claim for finding in ledger.values() if finding.answers for claim in (finding.claim, *finding.merged)]
-        filled = {claim.question for claim in claims if state.tasks[claim.task].task.step == filling}
-        found |= {gap["question"] for gap in state.rows(naming, "follow_ups")} - filled
-    return found
+    """Questions with a gap that the reassessment named, and the next round brought no claim for."""
+    refining = {progress.task.id for progress in state.in_step("refine")}
+    claims = [claim for finding in ledger.values() if finding.answers for claim in (finding.claim, *finding.merged)]
+    filled = {claim.question for claim in claims if claim.task in refining}
+    return {gap["question"] for gap in state.rows("reassess", "follow_ups")} - filled
 
 
 def cap(state: State, ledger: Ledger) -> float:

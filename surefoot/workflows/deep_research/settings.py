@@ -6,14 +6,16 @@ from surefoot.engine import flags
 from surefoot.engine.workflow import Flag
 from surefoot.errors import InputError
 from surefoot.model import Frame
+from surefoot.steps import plan
 
 BUDGETS = {"low": ("quick", "off"), "medium": ("standard", "auto"), "high": ("deep", "force")}
 RESEARCHERS = {"quick": 1, "standard": 4, "deep": 6}
-SOURCES = {"quick": 8, "standard": 44, "deep": 50}
+SOURCES = {"quick": 8, "standard": 44, "deep": 50}  # for the deep preset, and with small caps
 SUBAGENTS = {"none": 1, "low": 2, "normal": 3, "high": 6}
 MOST_AGENTS = 3
 
 FLAGS = (
+    *plan.FLAGS,
     flags.PRESET,
     Flag(
         "budget",
@@ -25,6 +27,7 @@ FLAGS = (
     flags.AGENTS,
     flags.TYPE,
     flags.MAX_SOURCES,
+    flags.SMALL_CAPS,
     Flag(
         "primary_site",
         "Deep preset: a primary source's site, free of the cap of 3. Repeatable.",
@@ -43,13 +46,17 @@ class Settings:
     mode: str
     debate: str
     researchers: int
-    max_sources: int
+    is_capped: bool  # The user said how many may work at once.
     follows_up: bool
     follows_links: bool
 
     @property
     def deep(self) -> bool:
         return self.preset == "deep"
+
+    @property
+    def usual_sources(self) -> int:
+        return SOURCES[self.preset]
 
     @property
     def debate_rounds(self) -> int:
@@ -64,14 +71,16 @@ def settings(frame: Frame) -> Settings:
             f"--budget {options['budget']} is the {named} preset, not {options['preset']}. Give one of them."
         )
     given = config | options
-    preset, mode = named or given["preset"], given["mode"]
+    if options.get("fact") and (named or options.get("preset", "quick")) != "quick":
+        raise InputError("--fact is the smallest run, and takes no larger preset. Give one of them.")
+    preset, mode = "quick" if options.get("fact") else named or given["preset"], given["mode"]
     usual = "off" if preset == "quick" and config["debate"] == "auto" else config["debate"]
     return Settings(
         preset,
         mode,
-        "force" if mode == "compliance" else options.get("debate") or rule or usual,
+        "force" if mode == "compliance" else "off" if options.get("fact") else options.get("debate") or rule or usual,
         _researchers(frame, preset),
-        options.get("max_sources", SOURCES[preset]),
+        is_capped=frame.inline or "agents" in options or config["subagents"] != "",
         follows_up=preset != "quick" and config["max_depth"] != 1,
         follows_links=given["follow_links"],
     )

@@ -1,0 +1,83 @@
+"""A draft's units in a report. Each is set out anew from its pieces, so that no markup of a worker's gets through."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from surefoot.model import Evidence
+from surefoot.prose.drafts import inline
+from surefoot.prose.drafts.units import compose
+from surefoot.report import markdown as md
+from surefoot.report.outline import Mark, Point, location
+
+
+@dataclass(frozen=True)
+class Style:
+    """How one format writes each piece."""
+
+    text: Callable[[str], str]
+    code: Callable[[str], str]
+    emphasis: Callable[[str], str]  # from an HTML tag, such as `/strong`
+    link: Callable[[str, str], str]  # from the label as written already, and the address
+    cite: Callable[[Sequence[Evidence]], str]
+    mark: Callable[[Mark], str]
+    whole: Callable[[Point, str], str] = lambda point, cell: cell
+
+
+def cells(point: Point, style: Style) -> list[str]:
+    """A unit's cells, or its one line. What the engine adds goes in the last."""
+    assert point.unit
+    found = [_line(cell, point, style, at + 1 == len(point.unit.cells)) for at, cell in enumerate(point.unit.cells)]
+    return [style.whole(point, cell) for cell in found]
+
+
+def _line(cell: str, point: Point, style: Style, is_last: bool) -> str:
+    pieces, parts, link = list(inline.pieces(cell)), list[str](), (0, "")
+    # The last citation joins what the engine adds, before the full stop.
+    stop = pieces.pop().value if len(pieces) > 1 and pieces[-1].value in (".", ":", "。") and _cites(pieces[-2]) else ""
+    last = pieces.pop().value.split() if pieces and _cites(pieces[-1]) else []
+    for kind, value in pieces:
+        if kind == "link":
+            link = len(parts), value
+        elif kind == "end-link":
+            parts[link[0] :] = [style.link("".join(parts[link[0] :]), link[1])]
+        elif kind == "citation":
+            parts.append(_citation(point, value.split(), style))
+        else:
+            parts.append({"code": style.code, "emphasis": style.emphasis}.get(kind, style.text)(value))
+    parts.append(_citation(point, [*last, ""] if is_last else last, style))
+    return "".join([*parts, stop, *(map(style.mark, point.marks) if is_last else ())]).strip()
+
+
+def _cites(piece: inline.Piece) -> bool:
+    return piece.kind == "citation"
+
+
+def _citation(point: Point, names: Iterable[str], style: Style) -> str:
+    evidence = [item for name in names for item in point.cites.get(name, ())]
+    return style.cite(evidence) if evidence else ""
+
+
+def by_place(evidence: Iterable[Evidence]) -> list[list[Evidence]]:
+    """One citation for each web page, and one for each place in a file."""
+    found: dict[str, list[Evidence]] = {}
+    for item in evidence:
+        found.setdefault(location(item) if item.lines else item.source, []).append(item)
+    return list(found.values())
+
+
+def set_out(points: Sequence[Point], show: Callable[[Point], Sequence[str]]) -> str:
+    """The units as Markdown blocks."""
+    by_id = {point.unit.id: point for point in points if point.unit}
+    return compose([point.unit for point in points if point.unit], lambda unit: show(by_id[unit.id]))
+
+
+def markdown_style(cite: Callable[[Sequence[Evidence]], str]) -> Style:
+    return Style(
+        md.escape_words,
+        md.code,
+        lambda tag: "**" if tag.endswith("strong") else "*",
+        lambda label, url: f"[{label}]({md.target(url)})",
+        cite,
+        lambda mark: mark.text if len(mark.text) == 1 else f" *({md.escape(mark.text)})*",
+        lambda point, cell: cell if point.unit and point.unit.kind != "sentence" else md.as_prose(cell),
+    )

@@ -1,0 +1,161 @@
+"""A run's draft as its journal has it: the units, what each cites, and what the proof made of each."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from surefoot.evidence.states import Finding, Ledger, links
+from surefoot.model import Evidence, Json, from_json
+from surefoot.prose.drafts import inline
+from surefoot.prose.drafts.units import Setting, Unit, compose, settings, statement
+from surefoot.state import State
+
+VERDICTS = ("affirmed", "overstated", "contradicted", "not-shown", "no-fact")
+Outcome = Literal["affirmed", "no-fact", "unconfirmed", "open", "unread", "withheld"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A proofreader's verdict on one unit."""
+
+    verdict: str
+    note: str = ""
+    words: tuple[str, ...] = ()  # the deciding ones, as the passages have them
+    added: tuple[Evidence, ...] = ()  # passages that decided it, and that it did not cite
+    blind: bool = True
+
+
+def added_by(reading: Json) -> tuple[Evidence, ...]:
+    return tuple(from_json(Evidence, item) for item in reading.get("added", ()))
+
+
+def unit_from(row: Json) -> Unit:
+    return replace(Unit(**row), nest=tuple(row.get("nest", ())))
+
+
+def units_of(state: State, tasks: Iterable[str]) -> list[Unit]:
+    rows = (row for task in tasks for row in state.tasks[task].data.get("units", ()))
+    return list(map(unit_from, rows))
+
+
+def authors(state: State) -> list[str]:
+    """The tasks whose drafts stand: each replaces those that it was given."""
+    standing: list[str] = []
+    for name, progress in state.tasks.items():
+        if "units" in progress.data:
+            standing = [*(each for each in standing if each not in progress.task.revises), name]
+    return standing
+
+
+def current(state: State) -> list[Unit]:
+    return units_of(state, authors(state))
+
+
+def with_ids(units: Sequence[Unit]) -> str:
+    """The draft for a worker that will point at its units."""
+
+    def show(unit: Unit) -> list[str]:
+        first, *rest = unit.cells
+        return [f"{{{unit.id}}} {first}".rstrip(), *rest]
+
+    return compose(units, show)
+
+
+class Draft:
+    """Some units with all that the run knows of them."""
+
+    def __init__(self, state: State, ledger: Ledger, units: Sequence[Unit] | None = None) -> None:
+        self.state, self.ledger = state, ledger
+        self.units = current(state) if units is None else list(units)
+        self.by_id = {unit.id: unit for unit in self.units}
+        self.settings: dict[str, Setting] = dict(zip(self.by_id, settings(self.units), strict=True))
+
+    @cached_property
+    def readings(self) -> dict[str, Reading]:
+        return {
+            unit: Reading(
+                row["verdict"],
+                row.get("note", ""),
+                tuple(row.get("words", ())),
+                added_by(row),
+                not progress.task.by_lead,
+            )
+            for progress in self.state.tasks.values()
+            for unit, row in progress.data.get("readings", {}).items()
+        }
+
+    @cached_property
+    def _passages(self) -> dict[str, tuple[Evidence, ...]]:
+        found: dict[str, tuple[Evidence, ...]] = {}
+        for progress in self.state.tasks.values():
+            if progress.result and "units" in progress.data:
+                found |= {claim.id: claim.evidence for claim in progress.result.claims}
+                rest = progress.data.get("cited", {})
+                found |= {unit: tuple(from_json(Evidence, item) for item in rest[unit]) for unit in rest}
+        return found
+
+    @cached_property
+    def _dead(self) -> set[str]:
+        return {url for url, link in links(self.state).items() if link["status"] == "dead"}
+
+    def statement(self, unit: Unit) -> str:
+        return statement(unit, self.settings[unit.id])
+
+    def premises(self, unit: Unit) -> list[Finding]:
+        """The claims that it cites."""
+        return [found for found in map(self.ledger.find, unit.cites) if found]
+
+    def findings(self, unit: Unit) -> list[Finding]:
+        """Those, and the claim that it is itself if it cites a passage."""
+        return [*filter(None, [self.ledger.find(unit.id)]), *self.premises(unit)]
+
+    def cites(self, unit: Unit) -> dict[str, tuple[Evidence, ...]]:
+        """The passages behind each id in its citations."""
+        own = {item.id: (item,) for item in self._passages.get(unit.id, ()) if item.grade != "mismatch"}
+        claims = {name: found for name in unit.cites if (found := self.ledger.find(name))}
+        return own | {name: tuple(self.ledger.grounds(finding)) for name, finding in claims.items()}
+
+    def evidence(self, unit: Unit) -> list[Evidence]:
+        return list(dict.fromkeys(item for items in self.cites(unit).values() for item in items))
+
+    def objection(self, unit: Unit) -> str:
+        """Why it cannot be published as it stands; empty if it can."""
+        reading, fallen = self.readings.get(unit.id), [f for f in self.findings(unit) if not (f.usable or f.retracted)]
+        admits = unit.mark in (inline.UNCONFIRMED, inline.OPEN) and reading and reading.verdict == "not-shown"
+        if unit.fault:
+            return unit.fault
+        if reading and reading.verdict not in ("affirmed", "no-fact") and not admits:
+            return f"{reading.verdict}. {reading.note}".strip()
+        if fallen:
+            return f"{fallen[0].id} has fallen: {fallen[0].reason}"
+        return "a source that it cites is gone" if any(e.source in self._dead for e in self.evidence(unit)) else ""
+
+    def outcome(self, unit: Unit) -> Outcome:
+        reading = self.readings.get(unit.id)
+        if self.objection(unit):
+            return "withheld"
+        if not reading:
+            return "unread" if not unit.verbatim else "affirmed" if unit.cites else "no-fact"
+        if unit.mark in (inline.UNCONFIRMED, inline.OPEN):
+            return "open" if unit.mark == inline.OPEN else "unconfirmed"
+        return "affirmed" if reading.verdict == "affirmed" else "no-fact"
+
+    def unread(self) -> list[Unit]:
+        return [unit for unit in self.units if self.outcome(unit) == "unread"]
+
+    def counts(self) -> Json:
+        """`units` is the sum of all but `repaired`, which counts those of the affirmed that a revision put right."""
+        outcomes = {unit.id: self.outcome(unit) for unit in self.units}
+        repairs = {name for progress in self.state.tasks.values() for name in progress.data.get("repairs", ())}
+        found = Counter(outcomes.values())
+        return {
+            "units": len(self.units),
+            "affirmed": found["affirmed"],
+            "repaired": sum(outcomes.get(name) == "affirmed" for name in repairs),
+            "withheld": found["withheld"],
+            "unread": found["unread"],
+            "unconfirmed": found["unconfirmed"],
+            "no_fact": found["no-fact"] + found["open"],
+        }

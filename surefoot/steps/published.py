@@ -1,0 +1,138 @@
+"""A proved draft as the sections of a report. What failed is withheld, and only exceptions are marked."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from surefoot.evidence.states import Finding
+from surefoot.model import Evidence
+from surefoot.prose.drafts import inline
+from surefoot.prose.drafts.units import Unit, sections, without
+from surefoot.report import labels
+from surefoot.report.outline import Mark, Point, Section
+from surefoot.steps.draft import Draft
+from surefoot.text import count
+
+ANSWER = "Answer"
+MarksOf = Callable[[Sequence[Finding]], Iterable[Mark]]
+AUTHORS_MARKS = {
+    inline.REASONING: Mark("reasoning", "†"),
+    inline.UNCONFIRMED: Mark("unconfirmed", "unconfirmed"),
+    inline.OPEN: Mark("unconfirmed", "not found"),
+}
+UNREAD, WITHHELD = Mark("unread", "not read by a reviewer"), Mark("doubted", "withheld: it did not pass the proof")
+
+
+def published(draft: Draft, more_marks: MarksOf = lambda findings: ()) -> tuple[str, list[Section]]:
+    """The draft's title, if it has one that stands, and its sections. The first is the answer."""
+    title, found = "", list[Section]()
+    for first, *rest in sections(_standing(draft)):
+        is_headed = first.kind == "heading"
+        body = rest if is_headed else [first, *rest]
+        if is_headed and first.level == 1 and not (title or found):
+            title = first.plain
+        if any(unit.kind not in ("heading", "columns") for unit in body):
+            name = ANSWER if not found and not (is_headed and first.level > 1) else first.plain
+            is_all_open = bool(found) and all(unit.mark == inline.OPEN for unit in body)
+            points = [_point(draft, unit, more_marks, is_all_open) for unit in body]
+            found.append(Section(name or "Further points", tuple(points), written=True))
+    return title, found
+
+
+def _standing(draft: Draft) -> list[Unit]:
+    """A gap is left in sight where closing it would mislead: in steps, in code and in a row that goes on."""
+    failed = {unit.id for unit in draft.units if draft.objection(unit)}
+    units, dropped, is_headless = [], set(), False
+    for at, unit in enumerate(draft.units):
+        is_headless = unit.id in failed if unit.kind == "columns" else is_headless and unit.kind == "row"
+        is_part = unit.kind == "row" and (unit.joins or any(each.joins for each in draft.units[at + 1 : at + 2]))
+        is_step = any(marker.endswith(".") for marker in unit.nest)
+        if is_headless or (unit.id in failed and not (is_part or is_step or unit.kind in ("code", "heading"))):
+            dropped.add(unit.id)
+        elif unit.id in failed:
+            unit = _blank(unit)
+        units.append(unit)
+    return without(units, lambda unit: unit.id in dropped)
+
+
+def _blank(unit: Unit) -> Unit:
+    if unit.kind == "row":
+        label = [] if unit.joins or unit.fault else [inline.CITATION.sub("", unit.text.split(" | ")[0])]
+        return replace(unit, text=" | ".join(label + [""] * (len(unit.cells) - len(label))))
+    return replace(unit, kind="heading" if unit.kind == "heading" else "sentence", text="", citation="")
+
+
+def _point(draft: Draft, unit: Unit, more_marks: MarksOf, is_all_open: bool) -> Point:
+    if draft.objection(draft.by_id[unit.id]):
+        return Point("", unit=unit, marks=(WITHHELD,))
+    reading, findings = draft.readings.get(unit.id), draft.findings(unit)
+    words = reading.words if reading else ()
+    cites = {name: tuple(_narrowed(item, words) for item in items) for name, items in draft.cites(unit).items()}
+    cites[""] = tuple(_narrowed(item, words) for item in reading.added) if reading else ()
+    marks = [] if is_all_open or unit.kind == "code" or not unit.mark else [AUTHORS_MARKS[unit.mark]]
+    marks += [*_exceptions(draft, unit, findings), *more_marks(findings)]
+    evidence = tuple(dict.fromkeys(item for items in cites.values() for item in items))
+    return Point(draft.statement(unit), tuple(findings), evidence, unit=unit, cites=cites, marks=tuple(marks))
+
+
+def _exceptions(draft: Draft, unit: Unit, findings: Sequence[Finding]) -> Iterator[Mark]:
+    if draft.outcome(unit) == "unread" and _was_due(draft) and unit.kind not in ("heading", "columns"):
+        yield UNREAD
+    if any(finding.retracted for finding in findings):
+        yield Mark("overturned", "retracted")
+    elif unit.mark == inline.REASONING and _rests_on_retracted(draft, unit):
+        yield Mark("disputed", "rests on a retracted claim")
+    if any(finding.status == "contested" for finding in findings):
+        yield Mark("disputed", "disputed")
+    if any(item.grade == "relayed" for item in draft.evidence(unit)):
+        yield Mark("relayed", "relayed, not checked")
+
+
+def stale_marks(draft: Draft) -> MarksOf:
+    def marks(findings: Sequence[Finding]) -> list[Mark]:
+        ages = {labels.age(draft.state, finding) for finding in findings}
+        return [Mark(age, age) for age in ("stale", "undated") if age in ages]
+
+    return marks
+
+
+def _rests_on_retracted(draft: Draft, unit: Unit) -> bool:
+    withdrawn = (finding for finding in map(draft.ledger.find, draft.state.retractions) if finding)
+    return not {item.quote for f in withdrawn for item in f.support}.isdisjoint(e.quote for e in draft.evidence(unit))
+
+
+def _was_due(draft: Draft) -> bool:
+    return any(progress.task.role == "proofreader" for progress in draft.state.tasks.values())
+
+
+def _narrowed(item: Evidence, words: Sequence[str]) -> Evidence:
+    """The deciding words, with the rest of the passage around them."""
+    spans = [(at, at + len(piece)) for piece in words if (at := item.quote.find(piece)) >= 0]
+    if not spans or item.grade != "matched":
+        return item
+    start, end = min(span[0] for span in spans), max(span[1] for span in spans)
+    before, after = item.before + item.quote[:start], item.quote[end:] + item.after
+    return replace(item, quote=item.quote[start:end], before=before, after=after)
+
+
+def proof_line(draft: Draft) -> str:
+    """The proof's counts, and what the one mark that is no word means."""
+    found = draft.counts()
+    plain = [unit for unit in draft.units if unit.kind in ("heading", "columns") and draft.outcome(unit) == "unread"]
+    said, unread = found["units"] - found["no_fact"] - len(plain), found["unread"] - len(plain)
+    if not said:
+        return ""
+    is_own = any(unit.mark == inline.REASONING and draft.outcome(unit) != "withheld" for unit in draft.units)
+    has_code = any(unit.kind == "code" and unit.mark for unit in draft.units)
+    own = f" {'Code, and what is marked †, is' if has_code else '† marks'} the author's own reasoning or advice."
+    if not draft.readings and not unread:
+        line = f"{count(found['affirmed'], 'statement')}, each word for word from its source"
+    elif not draft.readings:
+        line = f"no reviewer read {'this' if unread == said else f'{unread} of these {said} statements'}"
+    else:
+        is_blind = all(reading.blind for reading in draft.readings.values())
+        by = "a blind reviewer" if is_blind else "their own author, with no second reader"
+        repaired = f" ({found['repaired']} after repair)" if found["repaired"] else ""
+        line = f"{found['affirmed']} of {count(said, 'statement')} confirmed against the sources by {by}{repaired}"
+        line += f"; {unread} not read" if unread else ""
+    line += "".join(f"; {found[name]} {name}" for name in ("unconfirmed", "withheld") if found[name])
+    return f"Proof: {line}.{own if is_own else ''}"
