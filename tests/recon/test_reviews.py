@@ -68,7 +68,9 @@ def test_every_briefs_example_fits_its_schema(recon):
     run = recon("--profile", "thorough").play({"adversarial": CHALLENGER})
     assert {task["role"] for task in run.seen.values()} == set(ROLES)
     for lane in run.seen:
-        schema, example = (json.loads(block.split("\n")[0]) for block in run.brief(lane).split("```json\n")[-2:])
+        schema, example = (
+            json.loads(block.split("\n")[0]) for block in run.brief(lane).split("Schema:")[1].split("```json\n")[1:3]
+        )
         validate(example, schema)
 
 

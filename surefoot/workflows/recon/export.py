@@ -9,7 +9,7 @@ from surefoot.report.progress import run_status
 from surefoot.state import Progress, State
 from surefoot.steps.tasks import planned
 from surefoot.text import one_line
-from surefoot.workflows.recon import gaps, ledger, plan, sources
+from surefoot.workflows.recon import gaps, ledger, plan, sources, wording
 from surefoot.workflows.recon.packet import contract, locators, passes, reviews
 from surefoot.workflows.recon.packet.contract import (
     DRAFT,
@@ -150,7 +150,7 @@ class Export:
         return [f"challenge-{name}-{finding.id}" for name in dict.fromkeys(by)]
 
     def _sentences(self, part: str) -> Iterator[tuple[str, list[str]]]:
-        for row in ledger.compilation(self._state).get(part, ()):
+        for row in wording.sentences(self._state, self._drafted, part):
             cited = dict.fromkeys(finding.id for finding in map(self._drafted.find, row["claims"]) if finding)
             yield f"{row['text']} (inference)" if row["inference"] else row["text"], list(cited)
 

@@ -9,7 +9,7 @@ from surefoot.report.progress import FAILURES
 from surefoot.state import Progress, State
 from surefoot.steps import tasks as steps
 from surefoot.text import count, one_line
-from surefoot.workflows.recon import ledger
+from surefoot.workflows.recon import ledger, wording
 from surefoot.workflows.recon.packet.contract import RESOLUTION, REVIEWS, Packet, required_reviews
 from surefoot.workflows.recon.packet.passes import achieved_profile
 from surefoot.workflows.recon.plan import can_continue
@@ -27,6 +27,10 @@ def gaps(state: State, found: Ledger, packet: Packet) -> list[Json]:
     if PIN_STEP in state.closed:
         own += [*_sources(state, packet), *_questions(state, found), *_omissions(state, packet)]
         own += _disputes(state, found)
+        if (draft := wording.draft_of(state, found)) and (unread := draft.unread()):
+            own.append(
+                _gap("WORDING_NOT_READ", f"No proofreader read {count(len(unread), 'sentence')} of the synthesis.")
+            )
     coverage = [
         {"id": row["gapId"]}
         | _gap(row["code"], row["message"], row["material"], claimIds=row["claimIds"], coverageFindingIds=[row["id"]])

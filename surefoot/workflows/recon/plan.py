@@ -26,7 +26,8 @@ from surefoot.workflows.recon.settings import (
 )
 
 INHERIT = "inherit"
-PROOFREADER = "proofreader"  # It is no wave, so it runs on the default target.
+PROOFREADER = "proofreader"
+PROOF_NOTE = "Beside the reviews, and on the default target, one proofreader reads the synthesis against its excerpts."
 SCOPES = {"map": "the question", "compile": "the gathered claims"}
 READS_A_LANE = 8  # for the estimate only
 CONDITION: Json = {
@@ -172,19 +173,21 @@ def envelope(frame: Frame, execution: Json, steps: tuple[PlannedStep, ...]) -> E
     settings, (provider, surface) = settings_of(frame), surface_of(frame)
     (least, most), tokens = estimate(steps)
     readers = [wave["mode"] for wave in execution["waves"] if wave["mode"] != "compile" and not wave["conditional"]]
-    asked = {mode: _controls(settings, mode) for mode in (*_modes(settings), PROOFREADER)}
+    proof = () if settings.profile == "quick" else (PROOFREADER,)
+    asked = {role: _controls(settings, role) for role in (*_modes(settings), *proof)}
     lacking = {name for row in asked.values() for name, value in row.items() if value} - set(surface.controls)
     targets = {
         role: {name: None if name in lacking or value in ("", INHERIT) else value for name, value in row.items()}
         for role, row in asked.items()
     }
     lacks = f"{provider} ({surface.route}) has no control of the"
+    notes = tuple(f"{lacks} {name}, so the one asked for is not applied." for name in sorted(lacking))
     return Envelope(
         steps,
         execution["maxConcurrency"],
         minutes=(least, most + 5),
         tokens=tokens + len(lanes_of(execution, *readers)) * READS_A_LANE * TOKENS_A_CALL // 2,
-        notes=tuple(f"{lacks} {name}, so the one asked for is not applied." for name in sorted(lacking)),
+        notes=(*notes, PROOF_NOTE) if proof else notes,
         details={"execution": execution, "targets": targets, "agent": settings.agent_type or AGENT},
     )
 
@@ -276,7 +279,7 @@ def can_continue(state: State, progress: Progress) -> bool:
         return False
     later_steps = state.steps[state.steps.index(progress.task.step) + 1 :]
     accepted = [each for step in later_steps for each in state.in_step(step) if not _was_refused(each)]
-    return all(progress.task.role in REVIEWS and each.status == "done" for each in accepted)
+    return all(progress.task.role in (*REVIEWS, PROOFREADER) and each.status == "done" for each in accepted)
 
 
 def _was_refused(progress: Progress) -> bool:

@@ -13,7 +13,7 @@ from surefoot.state import State
 from surefoot.steps.method import NO_MODEL
 from surefoot.steps.reporting import Writeup
 from surefoot.text import shorten
-from surefoot.workflows.recon import ledger
+from surefoot.workflows.recon import ledger, wording
 from surefoot.workflows.recon.export import Export
 from surefoot.workflows.recon.packet import reviews, verify, view
 from surefoot.workflows.recon.packet.contract import PASS_GAPS, PUBLISHABLE, VIEW
@@ -32,10 +32,8 @@ def files(state: State, found: Ledger, outline: object) -> dict[str, str]:
         return made.texts
     if not state.publication["report"]:
         return made.texts | {FAILURE: pretty_json({key: state.publication[key] for key in ("failures", "faults")})}
-    wording = (
-        "No reviewer read the wording of these sentences against their evidence. Rely on the claims that they cite."
-    )
-    return made.texts | {WORDING: f"{wording}\n", VIEW: view.render(made.packet, absolute(state), wording)}
+    read = wording.summary(state, found)
+    return made.texts | {WORDING: f"{read}\n", VIEW: view.render(made.packet, absolute(state), read)}
 
 
 def conclude(state: State, found: Ledger) -> Json:
@@ -57,7 +55,7 @@ def conclude(state: State, found: Ledger) -> Json:
         "unfinished_lanes": [each.task.id for each in heard_from if each.failures[-1].kind in UNFINISHED],
         "material_gaps": [{"code": gap["code"], "message": gap["message"]} for gap in gaps if gap["material"]],
         "faults": [f"{fault.code} {fault.path}: {fault.message}" for fault in faults[:FAULTS_KEPT]],
-    }
+    } | ({"proof": draft.counts()} if (draft := wording.draft_of(state, found)) else {})
 
 
 def handoff(state: State, folder: Path) -> str:
@@ -96,7 +94,8 @@ def _lanes(unfinished: list[str]) -> str:
 
 def outline(state: State, found: Ledger) -> Report:
     packet = Export(state, found).packet
-    parts = Writeup(state, found, ledger.compilation(state), lambda finding: finding.status)
+    compiled = ledger.compilation(state) | {part: wording.sentences(state, found, part) for part in wording.PARTS}
+    parts = Writeup(state, found, compiled, lambda finding: finding.status)
     synthesis, gaps = packet.ledger["synthesis"], packet.manifest["gaps"]
     key = [found[name] for name in synthesis["keyClaimIds"] if found[name].usable]
     downgrades = [Point(view.downgrade(each)) for each in reviews.downgrades(packet)]
@@ -114,5 +113,7 @@ def outline(state: State, found: Ledger) -> Report:
         ),
         parts.method(),
     )
-    banners = status_lines(state) + ([NO_MODEL] if state.frame.worker == "extractive" else [])
+    banners = [*status_lines(state), wording.summary(state, found)] + (
+        [NO_MODEL] if state.frame.worker == "extractive" else []
+    )
     return Report(state.frame.question, tuple(banners), sections)

@@ -9,6 +9,8 @@ from surefoot.model import Json, Task
 from surefoot.state import State
 from surefoot.steps import drafts, roles
 from surefoot.steps.gate import Gate
+from surefoot.steps.proof import PROOFREADER
+from surefoot.workflows.recon import wording
 from surefoot.workflows.recon.packet.contract import RESOLUTION, REVIEWS
 
 TEMPLATES = "recon/roles"
@@ -50,9 +52,11 @@ def _compile_fields(task: Task) -> Json:
 
 
 def _check_compilation(state: State, task: Task, data: Json) -> Checked:
-    gate, merged = Gate(state, ledger_of(state)), roles.check_synthesis(state, task, data)
+    found = ledger_of(state)
+    gate, merged = Gate(state, found), roles.check_synthesis(state, task, data)
     kept = {key: gate.sentences(data[key], key) for key in ("answer", "caveats")}
     kept["open"] = gate.open_points(data["open"])
+    kept["units"] = wording.units(kept, found)
     usable = bool(kept["answer"] or kept["open"])
     empty = () if usable or gate.faults else ("answer: it is empty. Answer from the claims, or list what is `open`.",)
     return Checked(merged.data | kept, (*gate.faults, *merged.faults, *empty), usable)
@@ -123,6 +127,7 @@ ROLES = {
         missing=[{"text": "No claim covers the retries in src/upload.py.", "material": True}],
     ),
     "redundant-verification": VERIFIER,
+    "proofreader": PROOFREADER,
     RESOLUTION: _reviewer(
         "resolver",
         {"claim": "gather-1.2", "verdict": "rejected", "note": "Uploads read a setting.", "evidence": OVERRIDE},

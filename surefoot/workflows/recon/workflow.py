@@ -13,7 +13,8 @@ from surefoot.model import Access, Envelope, Frame, Json, Permit, Question, Task
 from surefoot.prose import urls
 from surefoot.state import State
 from surefoot.steps import tasks
-from surefoot.workflows.recon import ledger, plan, report, settings, sources
+from surefoot.steps.proof import proof_tasks
+from surefoot.workflows.recon import ledger, plan, report, settings, sources, wording
 from surefoot.workflows.recon.packet.contract import ASSIGNMENTS, GATHERING, RESOLUTION, REVIEWS
 from surefoot.workflows.recon.plan import lanes_of, web_lane
 from surefoot.workflows.recon.roles import ROLES
@@ -22,6 +23,7 @@ from surefoot.workflows.recon.settings import settings_of
 WEB_CALLS = 12
 QUESTIONS_A_LANE = 2
 CLAIMS_A_QUESTION, FEWEST_CLAIMS = 5, 8  # what a gatherer is asked to keep to
+REVIEWING = "review the claims blind, and prove the synthesis"
 SIDE_BY_SIDE = tuple(mode for mode in REVIEWS if mode != RESOLUTION)
 ANGLES = (
     "where it is defined, and what happens there",
@@ -36,7 +38,7 @@ def steps(execution: Json) -> Iterator[Step]:
     yield Work("map", mapping, what=ASSIGNMENTS["map"])
     yield Work("gather", gathering, what=ASSIGNMENTS["gather"], size=Size(gatherers))
     yield Work("compile", compiling, closing=True, what=ASSIGNMENTS["compile"])
-    yield Work("review", reviewing, what="review the claims blind" if reviewers else "", size=Size(reviewers))
+    yield Work("review", reviewing, what=REVIEWING if reviewers else "", size=Size(reviewers + 1))
     if lanes_of(execution, RESOLUTION):
         yield Check(ledger.CONDITION_STEP, condition)
         yield Work("resolve", resolving, what=ASSIGNMENTS[RESOLUTION], when="a claim is challenged")
@@ -151,7 +153,8 @@ def reviewing(state: State) -> list[Task]:
     standing = [finding for finding in ledger.in_order(found) if finding.usable]
     quoted = list(filter(tasks.is_reviewable, standing))
     asked = {mode: quoted if REVIEWS[mode].brief == "verify" else standing for mode in modes if _lanes(state, mode)}
-    return [review_task(state, mode, findings, found) for mode, findings in asked.items() if findings]
+    proof = proof_tasks(draft, shards=1) if (draft := wording.draft_of(state, found)) else []
+    return [*(review_task(state, mode, findings, found) for mode, findings in asked.items() if findings), *proof]
 
 
 def review_task(state: State, mode: str, findings: Sequence[Finding], found: Ledger) -> Task:
