@@ -171,13 +171,11 @@ def redacted(document: Document, *, anonymous: bool = False) -> Document:
         words = redact(words).text if words else ""
         return re.sub(PERSON, "[REDACTED:person]", words) if anonymous else words
 
-    text, headers = (
-        clean(document.text),
-        {header: clean(header) for header in {block.header for block in document.blocks}},
-    )
+    text = clean(document.text)
+    headers = {header: clean(header) for header in {block.header for block in document.blocks}}
     document = replace(
         document,
-        title=redact(document.title).text,
+        title=clean(document.title),
         verbatim=clean(document.verbatim),
         links=tuple((clean(label), redact_url(url)) for label, url in document.links),
         blocks=tuple(

@@ -55,11 +55,12 @@ def test_a_source_says_where_its_text_came_from_without_the_session(run, apis):
 
 def test_sources_from_services_are_cited_by_their_pages_and_pass_the_gate_unasked(run, apis):
     apis.package("pypi", "pump", {"1.0": ("2025-01-01", [])})
-    thread = apis.thread("acme/pump", 7, "Safe?", said("a", "NONE", "2024-03-01", "Is it?"), [])
+    thread = apis.thread("acme/pump", 7, "Safe?", said("asker", "NONE", "2024-03-01", "Is it?"), [])
     refs = [captures.identify("pkg:pypi/pump@1.0").ref, thread]
     package, issue = actions.capture_all(run, refs).values()
     assert (package.ref, package.details["version"]) == ("https://deps.dev/pypi/pump/1.0", "1.0")
     assert issue.publisher == "github.com/acme"
+    assert "asker" not in captures.redacted(captures.document(run, issue), anonymous=True).text
     assert [link["status"] for link in actions.check_liveness(run, refs)["links"]] == ["live", "live"]
 
 

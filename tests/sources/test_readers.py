@@ -135,8 +135,8 @@ def test_a_thread_has_every_page_of_comments_and_says_who_is_a_maintainer(networ
     assert (reading.publisher, document.published) == ("github.com/acme", "2024-03-01")
     assert "State: closed (not planned)" in document.text
     assert headings(document)[1:3] == [
-        "Opened by asker (past contributor, not a maintainer), 2024-03-01",
-        "Comment by passer (not a maintainer), 2024-03-02",
+        "Opened by @asker (past contributor, not a maintainer), 2024-03-01",
+        "Comment by @passer (not a maintainer), 2024-03-02",
     ]
     assert document.text.endswith("keeper (maintainer), 2024-04-05\n[quoted] It is thread-safe.\nIt is not.")
     assert [block.anchor for block in document.blocks if block.kind == "heading"][-1] == "issuecomment-101"
@@ -157,8 +157,8 @@ def test_a_stranger_can_neither_pose_as_a_maintainer_nor_hide_one(apis, network,
     comments = [said("passer", "NONE", "2024-03-02", body), said("keeper", "OWNER", "2024-03-03", "No.")]
     url = apis.thread("acme/pump", 8, "T", said("asker", "NONE", "2024-03-01", None), comments)
     assert [line.split(" (")[0] for line in headings(read(url, network).document)[2:]] == [
-        "Comment by passer",
-        "Comment by keeper",
+        "Comment by @passer",
+        "Comment by @keeper",
     ]
 
 
@@ -185,8 +185,8 @@ def test_a_pull_request_has_its_reviews_in_order_and_says_whether_it_was_merged(
     document = read("https://github.com/acme/pump/pull/9", network).document
     assert "State: merged into main on 2024-01-05 as abc" in document.text
     assert headings(document)[2:4] == [
-        "Review comment by b (maintainer), 2024-01-02, a.py",
-        "Review by b (maintainer), 2024-01-03, approved",
+        "Review comment by @b (maintainer), 2024-01-02, a.py",
+        "Review by @b (maintainer), 2024-01-03, approved",
     ]
 
 
@@ -304,10 +304,10 @@ def test_a_question_has_its_answers_with_dates_scores_and_comments(network, url)
     document = read(url, network).document
     assert headings(document) == [
         "A & B",
-        "Question by Ann, 2023-11-14, score 3",
-        "Answer by Bo, 2023-11-14, score 40",
-        "Comment on it by Di, 2023-11-14, score 9",
-        "Accepted answer by Cy, 2023-11-14, score 2",
+        "Question by @Ann, 2023-11-14, score 3",
+        "Answer by @Bo, 2023-11-14, score 40",
+        "Comment on it by @Di, 2023-11-14, score 9",
+        "Accepted answer by @Cy, 2023-11-14, score 2",
     ]
     assert document.text.endswith("a\n  b")
 
@@ -332,8 +332,8 @@ def test_stack_exchange_is_left_alone_for_as_long_as_its_reply_says(apis, networ
 
 def test_a_story_has_its_replies_even_below_a_deleted_comment(network):
     assert headings(read(STORY, network).document)[1:] == [
-        "Posted by al, 2020-01-03, 57 points",
-        "Reply by cy to a deleted comment, 2020-01-03",
+        "Posted by @al, 2020-01-03, 57 points",
+        "Reply by @cy to a deleted user, 2020-01-03",
     ]
 
 

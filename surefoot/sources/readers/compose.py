@@ -26,6 +26,11 @@ def heading(words: str, anchor: str = "") -> str:
     return f'<h2 id="{escape(anchor)}">{escape(words)}</h2>' if anchor else f"<h2>{escape(words)}</h2>"
 
 
+def handle(name: str) -> str:
+    """In the form that a pack which anonymises its sources takes out."""
+    return "@" + re.sub(r"[^\w-]", "", name) if name else "a deleted user"
+
+
 def lines(*sentences: str) -> str:
     return "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences if sentence)
 

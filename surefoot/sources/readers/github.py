@@ -131,7 +131,7 @@ def _post(kind: str, row: Json) -> str:
     standing = STANDING.get(text(row, "author_association"), "not a maintainer")
     standing = "bot" if text(row, "user", "type") == "Bot" else standing
     detail = text(row, "state").lower().replace("_", " ") if kind == "Review" else text(row, "path")
-    who = f"{kind} by {text(row, 'user', 'login') or 'a deleted user'} ({standing})"
+    who = f"{kind} by {compose.handle(text(row, 'user', 'login'))} ({standing})"
     words = ", ".join(filter(None, (who, day(_moment(row)), detail)))
     return compose.heading(words, text(row, "html_url").partition("#")[2]) + compose.from_markdown(text(row, "body"))
 

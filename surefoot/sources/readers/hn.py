@@ -34,7 +34,7 @@ def read(ref: str, means: Means) -> Reading:
             raise api.unexpected()
     except UnreadableError as error:
         return page.instead(ref, means, error, "some of the comments")
-    title = text(item, "title") or f"A comment by {text(item, 'author')} on Hacker News"
+    title = text(item, "title") or f"A comment by {compose.handle(text(item, 'author'))} on Hacker News"
     parts = compose.link("Link", text(item, "url")), *_posts(item, "Posted", "")
     return Reading(compose.document(ref, title, day(text(item, "created_at")), *parts), details={"via": "hn"})
 
@@ -43,13 +43,13 @@ def _posts(item: Json, kind: str, to: str) -> Iterator[str]:
     author = text(item, "author")
     if author:  # a deleted comment has none, but may have replies
         points = f", {points} points" if (points := text(item, "points")) else ""
-        yield compose.heading(f"{kind} by {author}{to}, {day(text(item, 'created_at'))}{points}", text(item, "id"))
+        yield compose.heading(
+            f"{kind} by {compose.handle(author)}{to}, {day(text(item, 'created_at'))}{points}", text(item, "id")
+        )
         yield compose.from_html(text(item, "text"))
     for child in records(item, "children"):
         is_top = kind == "Posted"
-        yield from _posts(
-            child, "Comment" if is_top else "Reply", "" if is_top else f" to {author or 'a deleted comment'}"
-        )
+        yield from _posts(child, "Comment" if is_top else "Reply", "" if is_top else f" to {compose.handle(author)}")
 
 
 def search(query: str, network: Network, deadline: Deadline) -> Found:

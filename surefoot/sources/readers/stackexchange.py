@@ -106,7 +106,7 @@ def _pages(api: Service, path: str, site: str, **query: str) -> tuple[list[Json]
 
 
 def _post(kind: str, row: Json, anchor: str = "") -> str:
-    who = html.unescape(text(row, "owner", "display_name")) or "a deleted user"
+    who = compose.handle(html.unescape(text(row, "owner", "display_name")))
     edited = f", edited {date}" if (date := _day(row, "last_edit_date")) else ""
     words = f"{kind} by {who}, {_day(row, 'creation_date')}{edited}, score {text(row, 'score') or 0}"
     return compose.heading(words, anchor) + compose.from_html(text(row, "body"))
