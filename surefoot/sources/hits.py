@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from surefoot.prose.secrets import redact, redact_url
@@ -26,9 +26,6 @@ class Hit:
 class Found:
     hits: list[Hit]
     note: str = ""  # what the searcher should know, such as that the spelling was changed
-
-    def __iter__(self) -> Iterator[Hit]:
-        return iter(self.hits)
 
 
 def found(hits: Iterable[Hit], note: str = "") -> Found:
