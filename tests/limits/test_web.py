@@ -90,7 +90,7 @@ def query_sent(capped, site, *words):
 
 
 def test_search_query_words(capped, site):
-    assert query_sent(capped, site, *["a"] * 10_000).split() == ["a"] * limits.SEARCH_QUERY_WORDS
+    assert query_sent(capped, site, "a " * 10_000).split() == ["a"] * limits.SEARCH_QUERY_WORDS
 
 
 def test_search_query_chars(capped, site):
