@@ -137,7 +137,8 @@ class Answering:
         frame, found = self.frame, plan.plan_of(state, self.effort.lanes)
         is_private = not calls
         pages = [ref for ref, s in state.sources.items() if s.digest and (is_private or tasks.is_public(ref))]
-        known: Json = {"question": frame.question, "form": found.form}
+        is_split = [question.text for question in found.questions] != [frame.question]
+        known: Json = {"question": frame.question if is_split else "", "form": found.form}
         known |= {key: frame.config.get(key) for key in ("audience", "doc_standards")} | (self.more or {})
         known |= {"scope": frame.scope, "experiments": outputs(state)} if is_private else {}
         known |= tasks.earlier_findings(state, public=not is_private)
