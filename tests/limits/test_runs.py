@@ -12,7 +12,7 @@ from surefoot import limits
 from surefoot.limits import MB, size
 from tests.limits.excess import CONFIG, MEMORY, assert_refusal, sparse
 from tests.support.lead import Lead, claim
-from tests.support.pumps import LIFT, QUESTION
+from tests.support.pumps import LIFT, QUESTION, deep
 from tests.support.site import article
 
 
@@ -75,33 +75,43 @@ def test_result_bytes(capped, task):
     assert_refusal(capped("submit", task, "-"), size(limits.RESULT_BYTES))
 
 
+@pytest.fixture
+def reader(surefoot, pages):
+    """The flag of a task that hands in claims."""
+    return f"--task={deep(surefoot, pages, until='read-1').seen['read-1']['handle']}"
+
+
 def submit(capped, task, claims):
     result = Path(task.removeprefix("--task=")) / "big.json"
     result.write_text(json.dumps({"claims": claims}))
     return capped("submit", task, result, code=1)
 
 
-def test_claims_per_result(capped, task):
+def test_claims_per_result(capped, reader):
     rows = [claim(LIFT, "pump.md")] * limits.CLAIMS_PER_RESULT + [{}] * 2000 * limits.CLAIMS_PER_RESULT
-    assert_refusal(submit(capped, task, rows), limits.CLAIMS_PER_RESULT)
+    assert_refusal(submit(capped, reader, rows), limits.CLAIMS_PER_RESULT)
 
 
-def test_quote_chars(capped, task):
-    assert_refusal(submit(capped, task, [claim(LIFT, "pump.md", "a " * 400 * limits.QUOTE_CHARS)]), limits.QUOTE_CHARS)
+def test_quote_chars(capped, reader):
+    assert_refusal(
+        submit(capped, reader, [claim(LIFT, "pump.md", "a " * 400 * limits.QUOTE_CHARS)]), limits.QUOTE_CHARS
+    )
 
 
-def test_field_chars(capped, task):
-    assert_refusal(submit(capped, task, [claim("a " * 400 * limits.FIELD_CHARS, "pump.md", LIFT)]), limits.FIELD_CHARS)
+def test_field_chars(capped, reader):
+    assert_refusal(
+        submit(capped, reader, [claim("a " * 400 * limits.FIELD_CHARS, "pump.md", LIFT)]), limits.FIELD_CHARS
+    )
 
 
-def test_evidence_per_claim(capped, task):
+def test_evidence_per_claim(capped, reader):
     row = claim(LIFT, "pump.md") | {"evidence": [{"source": "a", "quote": "b"}] * 5000 * limits.EVIDENCE_PER_CLAIM}
-    assert_refusal(submit(capped, task, [row]), limits.EVIDENCE_PER_CLAIM)
+    assert_refusal(submit(capped, reader, [row]), limits.EVIDENCE_PER_CLAIM)
 
 
 def test_brief_context_chars(surefoot, capped):
     surefoot.write("notes.md", "word " * 4 * limits.BRIEF_CONTEXT_CHARS)
-    [first] = Lead(surefoot, "deep-research", QUESTION, "--context", "notes.md").approve()["launch"]
+    [first] = Lead(surefoot, "research", QUESTION, "--context", "notes.md").approve()["launch"]
     brief = json.loads(capped("brief", "--task", first["handle"], "--json", code=0))["brief"]
     assert "[cut here]" in brief
     assert len(brief) < 2 * limits.BRIEF_CONTEXT_CHARS
