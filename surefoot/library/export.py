@@ -17,8 +17,8 @@ from surefoot.engine.workflow import ledger_of, load
 from surefoot.errors import InputError
 from surefoot.files import path_from
 from surefoot.library.permalinks import Permalinks
-from surefoot.library.standing import in_force
-from surefoot.model import Source
+from surefoot.library.standing import own_claims
+from surefoot.model import Json, Source
 from surefoot.prose import urls
 from surefoot.report import markdown as md
 from surefoot.slug import slug
@@ -27,7 +27,9 @@ from surefoot.text import one_line, printable
 COMMENT_CHARS = 3_000  # that a reader sees, so without the links' addresses
 COMMENT_SOURCE_CHARS = 60_000  # GitHub takes 65,536
 FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
-LINK = r"\[(?P<label>(?:`[^`\n]*`|\\.|\[\d+\]|[^\]\[\n`\\])*)\]\((?P<target>[^()\s]*)\)"
+LABEL = r"(?:`[^`\n]*`|\\.|\[\w+\]|[^\]\[\n`\\])*"
+LINK = rf"\[(?P<label>{LABEL})\]\((?P<target>[^()\s]*)\)"
+REFERENCE = re.compile(rf"\\.|(`+).+?\1|{LINK}|\[(?P<text>{LABEL})\]\[(?P<full>\w+)\]|\[(?P<short>\w+)\]")
 # What is looked at in a comment. Escapes and code come first, and stay; a mention would notify a stranger.
 INLINE = re.compile(
     rf"\\.|(`+)(?P<code>.+?)\1|{LINK}(?P<close>\)?)(?P<number> \[\d+\])?|(?P<mention>(?<![\w`])[@#]\w[\w/-]*)"
@@ -38,22 +40,34 @@ TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciici
 TEX |= {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"} | {mark: f"\\{mark}" for mark in "#$%&_"}
 
 
-def _report(run: Run) -> tuple[str, list[str], SyntaxTreeNode]:
-    """The report's name, lines and blocks, as the journal renders it: a hand's edits are not checked."""
-    name = (run.state.publication or {})["report"]
+def _report(run: Run) -> tuple[str, list[str], SyntaxTreeNode, dict[str, str]]:
+    """The report's name, lines, blocks and link references, as the journal renders it: edits are not checked."""
+    name, found = (run.state.publication or {})["report"], Json()
     text = FRONT_MATTER.sub("", publish.render(run, load(run.state.frame.workflow))[name])
-    return name, text.split("\n"), SyntaxTreeNode(MarkdownIt().enable("table").parse(text))
+    tree = SyntaxTreeNode(MarkdownIt().enable("table").parse(text, found))
+    return name, text.split("\n"), tree, {label: row["href"] for label, row in found.get("references", {}).items()}
+
+
+def _inlined(text: str, references: dict[str, str]) -> str:
+    """With each link's address in its place, since the list at the report's end stays behind."""
+
+    def inline(match: re.Match[str]) -> str:
+        address = references.get((match["full"] or match["short"] or "").upper())
+        return f"[{match['text'] or match['short']}]({md.target(address)})" if address else match[0]
+
+    return REFERENCE.sub(inline, text)
 
 
 def comment(run: Run, links: Permalinks) -> str:
     """The report as far as the end of its first section that cites anything, which is its answer."""
-    name, lines, tree = _report(run)
+    name, lines, tree, references = _report(run)
     kept, shown, has_cited, is_cut = "", 0, False, False
     for gap, node in _pieces(tree):
         assert node.map
         written = "\n".join(lines[node.map[0] : node.map[1]]).strip("\n")
         if node.type == "heading" and (has_cited or written.endswith("# Sources")):
             break
+        written = written if node.type == "fence" else _inlined(written, references)
         shown += len(re.sub(LINK, r"\g<label>", written))
         text = written if node.type == "fence" else INLINE.sub(lambda match: _portable(match, run, links), written)
         if is_cut := (has_cited and shown > COMMENT_CHARS) or len(kept + text) > COMMENT_SOURCE_CHARS:
@@ -110,7 +124,7 @@ def _permalink(label: str, ref: str, lines: tuple[int, ...], links: Permalinks) 
 def claims_csv(run: Run) -> str:
     state, ledger = run.state, ledger_of(run.state)
     rows = [("id", "statement", "status", "sources", "passages", "date")]
-    for finding in in_force(state, ledger):
+    for finding in own_claims(state, ledger):
         grounds = ledger.grounds(finding)
         sources = dict.fromkeys(f"{e.source}:{e.lines[0]}" if e.lines else e.source for e in grounds)
         passages = "\n\n".join(item.quote for item in grounds)
@@ -122,7 +136,7 @@ def claims_csv(run: Run) -> str:
 
 def table_csv(run: Run, number: int) -> str:
     """One of the report's tables, with the pages that each row cites in a last column."""
-    name, _, tree = _report(run)
+    name, _, tree, _ = _report(run)
     tables = [node for node in tree.walk() if node.type == "table"]
     if number > len(tables):
         raise InputError(f"{name} has no table {number}: it has {len(tables)}. Leave --table out for the claims.")
@@ -148,7 +162,8 @@ def _csv(rows: Iterable[Sequence[str]]) -> str:
 
 def bibtex(run: Run, links: Permalinks) -> str:
     ledger, entries = ledger_of(run.state), dict[str, str]()
-    refs = dict.fromkeys(item.source for finding in in_force(run.state, ledger) for item in finding.evidence)
+    cited = ((*ledger.grounds(finding), *finding.evidence) for finding in own_claims(run.state, ledger))
+    refs = dict.fromkeys(item.source for items in cited for item in items)
     for source in (run.state.sources[ref] for ref in refs):
         stem = slug(source.publisher if source.kind == "url" else f"{source.kind} {posixpath.basename(source.ref)}")
         key = next(key for number in count(1) if (key := f"{stem}-{number}") not in entries)

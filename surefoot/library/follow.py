@@ -13,8 +13,8 @@ from surefoot.evidence.banned import is_banned
 from surefoot.evidence.states import Finding
 from surefoot.library.recall import retracted_statements
 from surefoot.library.recheck import Today, code_as_read
-from surefoot.library.rows import LOCAL, WEB, is_local, local_sources
-from surefoot.library.standing import in_force, statement_key
+from surefoot.library.rows import is_local, local_sources
+from surefoot.library.standing import LOCAL, WEB, in_force, statement_key
 from surefoot.model import Claim, Evidence, Frame, Json, Review, Source, to_json
 from surefoot.state import seconds
 

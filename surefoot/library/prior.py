@@ -15,7 +15,7 @@ from surefoot.errors import InputError
 from surefoot.files import read_text
 from surefoot.library import history
 from surefoot.library.follow import following
-from surefoot.library.recall import MOST_TERMS, Hit, recall, retracted_statements
+from surefoot.library.recall import MOST_TERMS, Hit, recall, retracted_statements, stands
 from surefoot.library.rows import claim_rows
 from surefoot.library.standing import statement_key
 from surefoot.model import Frame, Json
@@ -70,16 +70,17 @@ def with_prior(frame: Frame, config: Config, *, web: bool = True) -> Frame:
     found = recall(config, asked, *([config.root / frame.options["output"]] if "output" in frame.options else []))
     needed = _words_needed(frame.question)
 
-    def wanted(hit: Hit) -> bool:
-        return hit.in_all >= needed and audience.may_see(hit.claim) and not is_private(hit.folder)
+    def may_tell(hit: Hit) -> bool:
+        return audience.may_see(hit.claim) and not is_private(hit.folder)
 
-    retracted = [
-        {key: hit.claim[key] for key in ("statement", "why", "instead")} for hit in filter(wanted, found.retracted)
-    ]
+    # One that is only near the subject costs a line, and its return would cost the user's trust.
+    near = sorted((hit for hit in found.retracted if may_tell(hit)), key=lambda hit: -hit.in_all)
+    retracted = [{key: hit.claim[key] for key in ("statement", "why", "instead")} for hit in near]
+    close = (hit for hit in found.hits if hit.in_all >= needed)
     if named := frame.options.get("prior"):
         prior = [_named(config.root / name, audience, retracted_statements(config)) for name in named]
     else:
-        prior = [] if {"no_prior", "follow"} & frame.options.keys() else _by_run(filter(wanted, found.hits))
+        prior = [] if {"no_prior", "follow"} & frame.options.keys() else _by_run(filter(may_tell, close))
     facts = {"prior": prior, "retracted": retracted[:MOST_RETRACTED]}
     return replace(frame, facts=frame.facts | {key: rows for key, rows in facts.items() if rows})
 
@@ -116,7 +117,7 @@ def _named(path: Path, audience: Audience, withdrawn: set[str]) -> Json:
     else:
         run = Run.open(path).sound()
         about, claims = (run.state.id, run.state.frame.question, run.state.frame.date), claim_rows(run)
-    standing = (claim for claim in claims if "why" not in claim and statement_key(claim["statement"]) not in withdrawn)
+    standing = (claim for claim in claims if stands(claim, withdrawn))
     return _prior(*about, list(filter(audience.may_see, standing)))
 
 

@@ -49,13 +49,17 @@ def recall(config: Config, words: str, *others: Path, only: Iterable[Path] = ())
         return found
     own = index.ask(None, named, lambda db: _search(db, wanted))
     withdrawn = retracted_statements(config)
-    hits = [hit for hit in own.hits if statement_key(hit.claim["statement"]) not in withdrawn]
+    hits = [hit for hit in own.hits if stands(hit.claim, withdrawn)]
     return Recalled(hits, own.retracted, own.matches - len(own.hits) + len(hits), own.unread)
 
 
 def retracted_statements(config: Config) -> set[str]:
     """By `statement_key`. What was retracted from one run is as wrong in every other."""
     return index.ask(index.place(config), run_folders(config), lambda db: {row[1] for row in db.execute(RETRACTED)})
+
+
+def stands(claim: Json, withdrawn: set[str]) -> bool:
+    return "why" not in claim and withdrawn.isdisjoint([statement_key(claim["statement"]), *claim.get("rests_on", ())])
 
 
 def repeats(config: Config, statement: str) -> list[tuple[Path, str]]:
@@ -83,7 +87,8 @@ def _search(db: sqlite3.Connection, wanted: list[str]) -> Recalled:
         for source, quote, at in db.execute("SELECT source, quote, at FROM lost ORDER BY at")
     }
     rows = db.execute(SEARCH, (match, CANDIDATES)).fetchall()
-    hits = [each for row in rows if row[1] not in withdrawn and not _has_left((each := hit(*row)).claim, lost)]
+    standing = (each for row in rows if stands((each := hit(*row)).claim, withdrawn))
+    hits = [each for each in standing if not each.claim["carried"] and not _has_left(each.claim, lost)]
     hits.sort(key=lambda each: (-each.in_statement, -each.in_all))
     matches = len(rows)
     if matches == CANDIDATES:

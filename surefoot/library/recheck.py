@@ -15,7 +15,7 @@ from surefoot.engine.workflow import ledger_of
 from surefoot.files import digest, project_root
 from surefoot.library import history
 from surefoot.library.passages import Standing, find_quote, follow_lines
-from surefoot.library.standing import in_force, is_format_1
+from surefoot.library.standing import is_format_1, own_claims
 from surefoot.model import Evidence, Json, Source
 from surefoot.prose.quotes import Haystack
 from surefoot.prose.secrets import redact
@@ -85,7 +85,7 @@ def refetch_quotes(run: Run, rows: list[Json]) -> list[Json]:
 def recheck_run(run: Run, pages: dict[str, Today], *, web: bool = True) -> list[Json]:
     """A row for each claim that rests on a source. Nothing is written. `pages` holds those fetched so far."""
     ledger = ledger_of(run.state)
-    cited = [(finding, ledger.grounds(finding)) for finding in in_force(run.state, ledger)]
+    cited = [(finding, ledger.grounds(finding)) for finding in own_claims(run.state, ledger)]
     if not web:
         cited = [
             (finding, [e for e in items if run.state.sources[e.source].kind == "file"]) for finding, items in cited

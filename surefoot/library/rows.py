@@ -4,12 +4,10 @@ from surefoot.engine import captures
 from surefoot.engine.journal import Run
 from surefoot.engine.workflow import ledger_of
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.library.standing import in_force, is_format_1
+from surefoot.library.standing import WEB, in_force, is_carried, is_format_1, premises_of, statement_key
 from surefoot.model import Json
 from surefoot.sources import readers
 from surefoot.state import State
-
-WEB, LOCAL = "earlier-web", "earlier-local"  # in place of a task, on the claims that a follow-up carries
 
 
 def claim_rows(run: Run) -> list[Json]:
@@ -32,7 +30,9 @@ def claim_rows(run: Run) -> list[Json]:
             "question": state.frame.question,
             "started_at": state.started_at,
             "local": is_local(state, ledger, finding, local),
-            "evidence": [{"source": item.source, "quote": item.quote, **age} for item in finding.support],
+            "carried": is_carried(finding),
+            "rests_on": [statement_key(each.claim.statement) for each in premises_of(ledger, finding)],
+            "evidence": [{"source": item.source, "quote": item.quote, **age} for item in ledger.grounds(finding)],
         }
 
     withdrawn = [
