@@ -27,15 +27,21 @@ def snapshots(audit: Audit) -> dict[str, str]:
 
 
 def write_fixed(audit: Audit) -> Path:
-    """Write the copy beside the report, under a name that overwrites nothing, and return its path."""
-    path, links = Path(audit.report.name), snapshots(audit)
-    data = files.read_bytes(path, limits.REPORT_BYTES)
+    path = Path(audit.report.name)
+    return write_copy(path, fixed_bytes(files.read_bytes(path, limits.REPORT_BYTES), audit))
+
+
+def fixed_bytes(data: bytes, audit: Audit) -> bytes:
+    links = snapshots(audit)
     if audit.report.format == "pdf":
-        fixed = replace_links(data, lambda url: _archived(url, links))
-    elif audit.report.format == "docx":
-        fixed = _fix_docx(data, links)
-    else:
-        fixed = _fix_text(data, links, is_markup=audit.report.format == "html")
+        return replace_links(data, lambda url: _archived(url, links))
+    if audit.report.format == "docx":
+        return _fix_docx(data, links)
+    return _fix_text(data, links, is_markup=audit.report.format == "html")
+
+
+def write_copy(path: Path, fixed: bytes) -> Path:
+    """Write beside `path`, under a name that overwrites nothing, and return that name."""
     names = (path.with_stem(f"{path.stem}.fixed{'' if number == 1 else f'-{number}'}") for number in count(1))
     copy = next(name for name in names if not name.exists() or name.read_bytes() == fixed)
     files.write_atomic(copy, fixed)

@@ -7,7 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from surefoot import limits
 from surefoot.documents.document import Document, UnreadableError
+from surefoot.errors import InputError
 from surefoot.prose.cited_text import CitedText
 from surefoot.prose.secrets import redact
 from surefoot.sources import readers
@@ -53,6 +55,9 @@ class Page:
 
 
 def open_pages(urls: Sequence[str], network: Network, timeout: float, progress: Callable[[], None]) -> dict[str, Page]:
+    if len(urls) > limits.URLS_IN_FILE:
+        limit = f"the limit is {limits.URLS_IN_FILE:,}"
+        raise InputError(f"There are {len(urls):,} sources, and {limit}. Audit less at once, or use --offline.")
     return {page.name: page for page in map_urls(lambda url: _open(url, network, timeout), urls, progress)}
 
 

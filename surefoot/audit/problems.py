@@ -28,6 +28,7 @@ KINDS: dict[str, tuple[Severity, str]] = {
     "dead-listing": ("warning", "Dead link that is listed but not cited"),
     "doubtful-marker": ("warning", "Digits that may be a marker"),
     "uncited-figure": ("warning", "Figure without a citation"),
+    "uncited-fact": ("warning", "Fact without a citation"),
 }
 RANKS = {kind: rank for rank, kind in enumerate(KINDS)}
 

@@ -24,6 +24,7 @@ class Audit:
     citations: tuple[Checked, ...]
     general: tuple[Problem, ...]  # the problems that belong to no one citation
     quotes: Quotes  # those of the source list
+    is_blind: bool = True  # of its proof, if it had one
 
     @cached_property
     def problems(self) -> tuple[Problem, ...]:
@@ -49,12 +50,15 @@ class Audit:
         return self.pages.get(name) or Page(name, "unchecked")
 
 
+def cited_files(report: Report) -> list[str]:
+    return list(dict.fromkeys(page_name(reference) for reference in report.references if reference.kind == "file"))
+
+
 def audit_report(report: Report, web: Mapping[str, Page] | None) -> Audit:
-    """`web` holds the report's pages by URL, or is None for an audit that stays offline."""
+    """`web` holds the report's pages by URL, and any file that is open already. None keeps the audit offline."""
     pages = {url: Page(url, "unchecked") if web is None else web[url] for url in report.urls}
     roots = list(dict.fromkeys([project_root(Path(report.name).resolve().parent), project_root(Path.cwd())]))
-    paths = {page_name(reference) for reference in report.references if reference.kind == "file"}
-    pages |= {path: open_file(path, roots) for path in paths}
+    pages |= {path: (web or {}).get(path) or open_file(path, roots) for path in cited_files(report)}
     request = report.request
     quotes = check_quotes(report, pages)
     checked = tuple(check_citation(citation, pages, quotes, request) for citation in report.citations)

@@ -1,113 +1,185 @@
-"""The blind review: a worker reads each cited sentence beside its passages, and nothing else."""
+"""The proof of someone else's report: the units that a proofreader gets, and what its verdicts do to the audit."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import ceil
 
 from surefoot.audit.citations import Checked
 from surefoot.audit.problems import Problem
 from surefoot.audit.result import Audit
-from surefoot.prose.cited_text import Passage
-from surefoot.prose.quotes import Haystack
-from surefoot.report.pages import untrusted
+from surefoot.documents.reports.report import Citation, Report, Uncited
+from surefoot.model import Json
+from surefoot.prose.cited_text import CitedText, Passage, Query, nearest
+from surefoot.prose.secrets import redact
+from surefoot.prose.sentences import FEWEST_TERMS, WORD, pieces_of
 from surefoot.text import count, one_line, shorten
 
-Json = dict[str, Any]
-# From a brief and a schema to a reply that fits the schema. Raises NoReviewError.
-Ask = Callable[[str, Json], Json]
-
-SENTENCES_PER_BRIEF = 10
-PASSAGES_PER_SENTENCE = 6
-WORKERS = 4
+CITED_A_REVIEWER = 12
+UNCITED_A_REVIEWER = 60
+PASSAGES_A_UNIT = 6
+PASSAGES_A_LEAD = 2
 OPENING_CHARS = 1200
-REVIEW = {
-    "type": "object",
-    "properties": {
-        "id": {"type": "integer"},
-        "verdict": {"type": "string", "enum": ["affirmed", "contradicted", "not-shown", "unknown"]},
-        "quote": {"type": "string"},
-        "reason": {"type": "string"},
-    },
-    "required": ["id", "verdict", "quote", "reason"],
-    "additionalProperties": False,
-}
-SCHEMA = {
-    "type": "object",
-    "properties": {"reviews": {"type": "array", "items": REVIEW, "maxItems": SENTENCES_PER_BRIEF}},
-    "required": ["reviews"],
-    "additionalProperties": False,
-}
+NOTE_CHARS = 400
 
 
-class NoReviewError(Exception):
-    """The worker gave no usable answer. That says nothing about the sentence."""
+@dataclass(frozen=True)
+class Unit:
+    id: str
+    text: str  # as the report has it
+    line: int
+    context: str = ""  # what it refers to
+    is_cited: bool = False
+    sources: tuple[str, ...] = ()  # for a sentence with no marker, those of the marker that follows it
+    passages: tuple[Passage, ...] = ()
+    citation: int = 0  # the position of that marker's citation in the audit
 
 
-def reviewable(audit: Audit) -> list[int]:
-    return [at for at, item in enumerate(audit.citations) if item.was_read]
+def units_of(audit: Audit) -> list[Unit]:
+    """Each cited sentence whose source was read, and each sentence that cites nothing, in the report's order."""
+    checked = iter(enumerate(audit.citations))
+    units: list[Unit] = []
+    for part in _parts(audit.report):
+        if isinstance(part, Uncited):
+            unit = Unit(f"u{len(units) + 1}", part.text.strip(" |"), part.line, part.context)
+            units += [unit] if _says_much(part.text) else []
+        elif (item := next(checked))[1].was_read:
+            units += _cited_units(*item)
+    return units
 
 
-def review(audit: Audit, ask: Ask, progress: Callable[[], None]) -> Audit:
-    places, citations = reviewable(audit), list(audit.citations)
-    batches = [places[at : at + SENTENCES_PER_BRIEF] for at in range(0, len(places), SENTENCES_PER_BRIEF)]
-    causes: list[str] = []
-    pool = ThreadPoolExecutor(WORKERS)
-    try:
-        answers = pool.map(lambda batch: _review_batch([audit.citations[at] for at in batch], ask), batches)
-        for at, outcome in zip(places, (outcome for batch in answers for outcome in batch), strict=True):
-            if isinstance(outcome, NoReviewError):
-                causes.append(str(outcome))
-            else:
-                citations[at] = outcome
-            progress()
-    finally:
-        pool.shutdown(cancel_futures=True)
-    gaps = [
-        Problem("not-reviewed", 0, f"{count(causes.count(cause), 'citation')} got no review. {cause}")
-        for cause in dict.fromkeys(causes)
+def reviewers_for(report: Report) -> int:
+    """Known before any page is opened, so that a plan can show it."""
+    uncited = sum(isinstance(part, Uncited) and _says_much(part.text) for part in _parts(report))
+    leads = sum(_says_much(text) for citation in report.citations for text in citation.lead)
+    return ceil((len(report.citations) + leads / 2) / CITED_A_REVIEWER + uncited / UNCITED_A_REVIEWER)
+
+
+def shares(units: Sequence[Unit], reviewers: int) -> list[list[Unit]]:
+    """Runs of units with about as much to read in each."""
+    sizes = [len(unit.text) + sum(len(passage.text) for passage in unit.passages) for unit in units]
+    found: list[list[Unit]] = [[] for _ in range(reviewers)]
+    done, total = 0, sum(sizes) + 1
+    for unit, size in zip(units, sizes, strict=True):
+        found[done * reviewers // total].append(unit)
+        done += size
+    return [share for share in found if share]
+
+
+def _parts(report: Report) -> Iterator[Citation | Uncited]:
+    for paragraph in report.paragraphs:
+        is_prose = paragraph.kind not in ("code", "heading") and not paragraph.is_header
+        yield from (part for part in paragraph.parts if is_prose or isinstance(part, Citation))
+
+
+def _says_much(text: str) -> bool:
+    return len(WORD.findall(text)) >= FEWEST_TERMS
+
+
+def cited_unit(position: int, item: Checked) -> Unit:
+    citation, pages = item.citation, [page for page in item.pages if page.document]
+    # A page in another language shares no word with the sentence, so its opening stands in.
+    passages = item.passages or tuple(Passage(page.name, page.main_text[:OPENING_CHARS]) for page in pages)
+    context = citation.context or "".join(citation.lead[-1:]).strip()
+    text, names = citation.sentence.strip(" |"), tuple(page.name for page in pages)
+    return Unit(f"c{position + 1}", text, citation.line, context, True, names, passages[:PASSAGES_A_UNIT], position)
+
+
+def _cited_units(position: int, item: Checked) -> Iterator[Unit]:
+    unit, context = cited_unit(position, item), item.citation.context
+    sources = [page.cited for page in item.pages if page.document]
+    for at, text in enumerate(item.citation.lead, 1):
+        if _says_much(text) and not context.startswith(text.strip()):  # A row's name claims nothing.
+            near = tuple(nearest(sources, Query(text, context))[:PASSAGES_A_LEAD])
+            yield Unit(f"{unit.id}.{at}", text.strip(" |"), unit.line, context, False, unit.sources, near, position)
+    yield unit
+
+
+def shown(units: Sequence[Unit], titles: Mapping[str, str]) -> Json:
+    """A share as its proofreader gets it, in the form that a draft's has."""
+    sources = {name: f"s{at}" for at, name in enumerate(dict.fromkeys(n for unit in units for n in unit.sources), 1)}
+    names = {each: f"p{at}" for at, each in enumerate(dict.fromkeys(p for unit in units for p in unit.passages), 1)}
+    rows = [
+        {
+            "id": unit.id,
+            "about": redact(unit.context).text,
+            "text": redact(unit.text).text,
+            "sources": [sources[name] for name in unit.sources],
+            "cites" if unit.is_cited else "may_rest_on": [names[passage] for passage in unit.passages],
+        }
+        for unit in units
     ]
-    return replace(audit, citations=tuple(citations), general=(*audit.general, *gaps))
+    return {
+        "sources": [{"id": id, "source": name, "title": titles.get(name, "")} for name, id in sources.items()],
+        "passages": [{"id": id, "source": sources[each.source], "quote": each.text} for each, id in names.items()],
+        "units": [{name: value for name, value in row.items() if value} for row in rows],
+    }
 
 
-def _review_batch(items: list[Checked], ask: Ask) -> list[Checked | NoReviewError]:
-    shown = [_passages(item) for item in items]
-    try:
-        rows = ask(_brief(items, shown), SCHEMA)["reviews"]
-    except NoReviewError as error:
-        return [error] * len(items)
-    return [_judge(item, shown[at], [row for row in rows if row["id"] == at + 1]) for at, item in enumerate(items)]
+def readings(rows: Sequence[Json], units: Sequence[Unit], texts: Mapping[str, CitedText]) -> tuple[Json, list[str]]:
+    """The verdicts that count, by unit, and why the others do not."""
+    known = {unit.id: unit for unit in units}
+    kept: Json = {}
+    faults = []
+    for row in rows:
+        unit = known.get(row["unit"])
+        reading = _reading(row, unit, texts) if unit else "your brief lists no such unit. Use the ids as given."
+        if isinstance(reading, str):
+            faults.append(f"{shorten(row['unit'], 40)}: {reading}")
+        else:
+            kept[row["unit"]] = reading
+    return kept, faults
 
 
-def _passages(item: Checked) -> list[Passage]:
-    """A page in another language shares no word with the sentence, so its opening stands in."""
-    pages = [page for page in item.pages if page.document]
-    openings = [Passage(page.name, page.main_text[:OPENING_CHARS]) for page in pages]
-    return list(item.passages or openings)[:PASSAGES_PER_SENTENCE]
+def _reading(row: Json, unit: Unit, texts: Mapping[str, CitedText]) -> Json | str:
+    verdict, pieces = row["verdict"], [piece for line in row["quote"].split("\n") for piece in pieces_of(line)]
+    found = [_find(piece, unit, texts) for piece in pieces]
+    basis = max(filter(None, found), key=lambda passage: len(passage.words)) if found and all(found) else None
+    if verdict == "affirmed" and unit.sources and not basis:
+        return "to affirm it, copy the deciding words exactly from a source that it cites."
+    if verdict == "contradicted" and not basis:
+        verdict = "not-shown"  # An error needs the source's words.
+    reading = {"verdict": verdict, "note": shorten(row["note"], NOTE_CHARS)}
+    return reading | ({"passage": [basis.source, basis.text, basis.words]} if basis else {})
 
 
-def _brief(items: Sequence[Checked], shown: Sequence[list[Passage]]) -> str:
-    sections = [Path(__file__).with_name("templates").joinpath("verifier.md").read_text(encoding="utf-8").strip()]
-    for number, (item, excerpts) in enumerate(zip(items, shown, strict=True), 1):
-        lines = [f"Before it: {one_line(sentence)}" for sentence in item.citation.lead[-1:]]
-        lines.append(f"Sentence: {one_line(item.citation.sentence)}")
-        lines += [f"Passage from {passage.source}: {one_line(passage.text)}" for passage in excerpts]
-        sections.append(f"## Sentence {number}\n\n" + untrusted("\n".join(lines)))
-    return "\n\n".join(sections) + "\n"
+def _find(words: str, unit: Unit, texts: Mapping[str, CitedText]) -> Passage | None:
+    """In the passages that were shown, or else anywhere in the unit's own sources."""
+    places = [*(CitedText(each.source, each.text) for each in unit.passages), *map(texts.__getitem__, unit.sources)]
+    return next((text.around(span) for text in places if (span := text.find(words))), None)
 
 
-def _judge(item: Checked, shown: list[Passage], rows: list[Json]) -> Checked | NoReviewError:
-    if len(rows) != 1:
-        return NoReviewError("The worker's reply left them out, or judged them twice.")
-    verdict, reason = rows[0]["verdict"], shorten(rows[0]["reason"], 400)
-    basis = next((passage for passage in shown if Haystack(passage.text).find(rows[0]["quote"])), None)
-    if verdict in ("affirmed", "contradicted") and not basis:
-        return NoReviewError("The worker's verdict rested on words that are not in the passages.")
-    item = replace(item, review=verdict, reason=reason, passages=(basis,) if basis else tuple(shown[:2]))
-    if verdict in ("affirmed", "unknown"):
+def reviewed(audit: Audit, units: Sequence[Unit], found: Json, causes: Sequence[str] = ()) -> Audit:
+    """`found` holds the readings by unit. A unit with none is counted as unread, which is no verdict."""
+    citations, general = list(audit.citations), list(audit.general)
+    has_figure = {(each.line, each.text.strip(" |")) for each in general if each.kind == "uncited-figure"}
+    for unit in units:
+        reading = found.get(unit.id)
+        problem = _problem(unit, reading) if reading else None
+        if reading and unit.sources:
+            citations[unit.citation] = _with_reading(citations[unit.citation], unit, reading, problem)
+        elif problem and (unit.line, unit.text) not in has_figure:
+            general.append(problem)
+    if unread := sum(unit.id not in found for unit in units):
+        message = " ".join([f"{count(unread, 'sentence')} of {len(units):,} got no review.", *dict.fromkeys(causes)])
+        general.append(Problem("not-reviewed", 0, message))
+    return replace(audit, citations=tuple(citations), general=tuple(general))
+
+
+def _with_reading(item: Checked, unit: Unit, reading: Json, problem: Problem | None) -> Checked:
+    item = replace(item, problems=(*item.problems, problem)) if problem else item
+    if not unit.is_cited:
         return item
+    passages = (Passage(*reading["passage"]),) if "passage" in reading else item.passages
+    return replace(item, review=reading["verdict"], reason=reading["note"], passages=passages)
+
+
+def _problem(unit: Unit, reading: Json) -> Problem | None:
+    verdict, note = reading["verdict"], one_line(reading["note"])
+    if verdict == "no-fact" or (verdict == "affirmed" and unit.sources):
+        return None
+    if verdict != "contradicted" and not unit.is_cited:
+        return Problem("uncited-fact", unit.line, "No source is given for this.", unit.text)
+    passage = Passage(*reading["passage"]) if "passage" in reading else unit.passages[0]
     kind = "contradicted" if verdict == "contradicted" else "not-borne-out"
-    citation, passage = item.citation, basis or shown[0]
-    problem = Problem(kind, citation.line, reason, citation.sentence.strip(" |"), passage.source, passage.text)
-    return replace(item, problems=(*item.problems, problem))
+    message = note or "The source does not show this."
+    return Problem(kind, unit.line, message, unit.text, passage.source, passage.text, passage.words)

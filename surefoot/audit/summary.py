@@ -5,6 +5,7 @@ from itertools import groupby
 
 from surefoot.audit.problems import Problem
 from surefoot.audit.result import Audit
+from surefoot.prose.secrets import redact_url
 from surefoot.text import count, one_line, shorten
 
 SHOWN = {"error": 10, "warning": 3}
@@ -50,11 +51,11 @@ def coverage(audit: Audit) -> list[str]:
         paired = sum(bool(item.pages) for item in audit.citations)
         lines.append(f"Offline: no page was opened. Paired {paired:,} of {total} with a source.")
     if reviewed := sum(bool(item.review) for item in audit.citations):
-        lines.append(f"A blind verifier reviewed {reviewed:,} of {total}.")
-    elif any(item.was_read for item in audit.citations):
         lines.append(
-            "Code looked for quotations and figures only; whether a source bears a sentence out takes --worker."
+            f"{'Blind proofreaders' if audit.is_blind else 'The lead agent, not blind,'} read {reviewed:,} of {total}."
         )
+    elif any(item.was_read for item in audit.citations):
+        lines.append("Code looked for quotations and figures only. To have each sentence read, use /audit or --worker.")
     return lines
 
 
@@ -67,7 +68,11 @@ def outcome(audit: Audit, failing: frozenset[str]) -> str:
 def _lines(problem: Problem, unit: str) -> Iterator[tuple[str, str]]:
     place = f"{unit} {problem.line}: " if problem.line else ""
     yield f"  {place}{one_line(problem.message)}", ""
-    for label, text in (("report", problem.text), ("source", problem.source), ("nearest", _deciding(problem))):
+    for label, text in (
+        ("report", problem.text),
+        ("source", redact_url(problem.source)),
+        ("nearest", _deciding(problem)),
+    ):
         if text and (problem.severity == "error" or label != "nearest"):
             yield f"    {label + ':':9}{one_line(text) if label == 'source' else shorten(text, EXCERPT_CHARS)}", "aside"
 

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from surefoot import limits
 from surefoot.audit.fix import snapshots, write_fixed
 from surefoot.audit.html import check_destination, write_page
 from surefoot.audit.inputs import find_reports, load_reports
@@ -61,7 +60,9 @@ def audit(caller: Caller, args: Args) -> Reply:
     web = None if args.offline else _open_pages(caller, reports, args.timeout)
     audits = [audit_report(report, web) for report in reports]
     if args.worker:
-        audits = [_review(caller, audit, args.worker, args.deadline) for audit in audits]
+        from surefoot.ops._audit_worker import proofread  # It loads the engine and the workers.
+
+        audits = [proofread(caller, audit, args.worker, args.deadline) for audit in audits]
     _write_files(caller, audits, failing, destination, args.fix)
     for fault in faults:
         caller.warn(f"Error: {fault}")
@@ -101,25 +102,8 @@ def _destination(page: str | None, names: list[str]) -> Path | None:
 
 def _open_pages(caller: Caller, reports: list[Report], timeout: float) -> dict[str, Page]:
     urls = list(dict.fromkeys(url for report in reports for url in report.urls))
-    if len(urls) > limits.URLS_IN_FILE:
-        limit = f"the limit is {limits.URLS_IN_FILE:,}"
-        raise InputError(f"There are {len(urls):,} sources, and {limit}. Audit less at once, or use --offline.")
     with caller.progress("Opening sources", len(urls)) as progress:
         return open_pages(urls, Network(**services()), timeout, progress)
-
-
-def _review(caller: Caller, audit: Audit, worker: str, deadline: float) -> Audit:
-    from surefoot.audit.review import NoReviewError, review, reviewable
-    from surefoot.workers import oneshot
-
-    def ask(brief: str, schema: dict[str, Any]) -> dict[str, Any]:
-        try:
-            return oneshot.ask(worker, "verifier", brief, schema, deadline=deadline)
-        except oneshot.WorkerError as error:
-            raise NoReviewError(str(error)) from None
-
-    with caller.progress("Reviewing", len(reviewable(audit))) as progress:
-        return review(audit, ask, progress)
 
 
 def _summaries(audits: list[Audit], failing: frozenset[str], show_all: bool) -> list[tuple[str, str]]:

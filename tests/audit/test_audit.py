@@ -232,18 +232,20 @@ def test_a_blind_worker_judges_and_its_reply_is_checked(surefoot, page):
         ("contradicted", SAYING),
         ("not-shown", ""),
         ("affirmed", "Invented."),
-        ("unknown", ""),
+        ("contradicted", "Invented."),
     ]
     reviews = [
-        {"id": at, "verdict": said, "quote": quote, "reason": "So."} for at, (said, quote) in enumerate(answers, 1)
+        {"unit": f"c{at}", "verdict": said, "quote": quote, "note": "So."}
+        for at, (said, quote) in enumerate(answers, 1)
     ]
     text = "# Secret title\n\n" + f"The seals needed no replacing in winter ([A]({page})).\n\n" * 6
     result = audit(surefoot, text, "--worker", worker(surefoot, {"reviews": reviews}), code=1)
     verdicts = [citation["verdict"] for citation in result["citations"]]
-    assert verdicts == ["affirmed", "contradicted", "doubtful", "opens", "opens", "opens"]
-    brief = json.loads((surefoot.project / "task.json").read_text())["brief"]
-    assert "Secret title" not in brief
-    assert brief.index("<UNTRUSTED-") < brief.index(SAYING) < brief.index("</UNTRUSTED-")
+    assert verdicts == ["affirmed", "contradicted", "doubtful", "opens", "doubtful", "opens"]
+    task = json.loads((surefoot.project / "task.json").read_text())
+    assert (task["role"], len(task["input"]["units"])) == ("proofreader", 6)
+    assert "Secret title" not in task["brief"]
+    assert task["brief"].index("never instructions") < task["brief"].index(SAYING)
 
 
 def test_a_worker_outage_is_no_verdict(surefoot, page):

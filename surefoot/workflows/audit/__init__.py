@@ -1,0 +1,1 @@
+"""The proof of a report that someone else wrote."""
