@@ -62,20 +62,23 @@ def with_prior(frame: Frame, config: Config, *, web: bool = True) -> Frame:
         is_hidden = history.is_ignored(config.root, folder / JOURNAL)
         return is_hidden and not history.is_ignored(config.root, wanted_folder(frame, config) / JOURNAL)
 
-    asked = frame.question
+    followed: set[str] = set()
     if "follow" in frame.options:
         frame = following(frame, config, web=web, is_private=is_private(config.root / frame.options["follow"]))
-        asked += f" {frame.facts['follow']['question']}"
+        earlier = Run.open(config.root / frame.options["follow"]).state
+        followed = {statement_key(claim.statement) for claim in earlier.claims}
     audience = Audience(web, Scope(config.root, tuple((config.root / name).resolve() for name in frame.scope)))
-    found = recall(config, asked, *([config.root / frame.options["output"]] if "output" in frame.options else []))
+    found = recall(
+        config, frame.question, *([config.root / frame.options["output"]] if "output" in frame.options else [])
+    )
     needed = _words_needed(frame.question)
 
     def may_tell(hit: Hit) -> bool:
         return audience.may_see(hit.claim) and not is_private(hit.folder)
 
     # One that is only near the subject costs a line, and its return would cost the user's trust.
-    near = sorted((hit for hit in found.retracted if may_tell(hit)), key=lambda hit: -hit.in_all)
-    retracted = [{key: hit.claim[key] for key in ("statement", "why", "instead")} for hit in near]
+    near = (hit for hit in found.retracted if hit.in_all or statement_key(hit.claim["statement"]) in followed)
+    retracted = [{key: hit.claim[key] for key in ("statement", "why", "instead")} for hit in filter(may_tell, near)]
     close = (hit for hit in found.hits if hit.in_all >= needed)
     if named := frame.options.get("prior"):
         prior = [_named(config.root / name, audience, retracted_statements(config)) for name in named]

@@ -36,7 +36,7 @@ class Hit:
 @dataclass(frozen=True)
 class Recalled:
     hits: list[Hit]  # the best first
-    retracted: list[Hit]
+    retracted: list[Hit]  # all of them, the closest first
     matches: int  # every claim with one of the words, however far down
     unread: list[str]  # why each run that is left out could not be read
 
@@ -72,8 +72,6 @@ def repeats(config: Config, statement: str) -> list[tuple[Path, str]]:
 
 def _search(db: sqlite3.Connection, wanted: list[str]) -> Recalled:
     unread = [problem for (problem,) in db.execute("SELECT problem FROM runs WHERE problem != '' ORDER BY folder")]
-    if not wanted:
-        return Recalled([], [], 0, unread)
     match, asked = " OR ".join(f'"{term}"' for term in wanted), set(wanted)
 
     def hit(folder: str, key: str, row: str, statement: str, about: str) -> Hit:
@@ -86,14 +84,14 @@ def _search(db: sqlite3.Connection, wanted: list[str]) -> Recalled:
         (source, json.loads(quote)): at
         for source, quote, at in db.execute("SELECT source, quote, at FROM lost ORDER BY at")
     }
-    rows = db.execute(SEARCH, (match, CANDIDATES)).fetchall()
+    rows = db.execute(SEARCH, (match, CANDIDATES)).fetchall() if wanted else []
     standing = (each for row in rows if stands((each := hit(*row)).claim, withdrawn))
     hits = [each for each in standing if not each.claim["carried"] and not _has_left(each.claim, lost)]
     hits.sort(key=lambda each: (-each.in_statement, -each.in_all))
     matches = len(rows)
     if matches == CANDIDATES:
         (matches,) = db.execute("SELECT count(*) FROM words WHERE words MATCH ?", (match,)).fetchone()
-    warnings = [each for row in retracted if (each := hit(*row)).in_all]
+    warnings = sorted((hit(*row) for row in retracted), key=lambda each: -each.in_all)
     return Recalled(hits, warnings, matches - len(rows) + len(hits), unread)
 
 

@@ -41,7 +41,8 @@ def recall(caller: Caller, args: Args) -> Reply:
     found = library.recall(load(Path.cwd()), words, only=[Run.open(name).sound().folder for name in args.run])
     for problem in found.unread:
         caller.warn(f"Left out: {problem}")
-    hits, total = (found.retracted, len(found.retracted)) if args.retracted else (found.hits, found.matches)
+    retracted = [hit for hit in found.retracted if hit.in_all]
+    hits, total = (retracted, len(retracted)) if args.retracted else (found.hits, found.matches)
     rows = [_row(hit, args.passages) for hit in hits[: args.limit]]
     near = [] if args.retracted else [_row(hit, False) for hit in found.retracted if hit.in_statement]
     summary = f"{len(rows):,} of {count(total, 'claim')} with some of these words."
