@@ -25,6 +25,7 @@ class Reading:
     words: tuple[str, ...] = ()  # the deciding ones, as the passages have them
     added: tuple[Evidence, ...] = ()  # passages that decided it, and that it did not cite
     blind: bool = True
+    is_stated: bool = False
 
 
 def added_by(reading: Json) -> tuple[Evidence, ...]:
@@ -81,6 +82,7 @@ class Draft:
                 tuple(row.get("words", ())),
                 added_by(row),
                 not progress.task.by_lead,
+                row.get("stated", False),
             )
             for progress in self.state.tasks.values()
             for unit, row in progress.data.get("readings", {}).items()
@@ -119,6 +121,11 @@ class Draft:
 
     def evidence(self, unit: Unit) -> list[Evidence]:
         return list(dict.fromkeys(item for items in self.cites(unit).values() for item in items))
+
+    def mark(self, unit: Unit) -> str:
+        """Its author's, unless that is `reasoning` and its reviewer found that a passage says it outright."""
+        reading = self.readings.get(unit.id)
+        return "" if reading and reading.is_stated else unit.mark
 
     def objection(self, unit: Unit) -> str:
         """Why it cannot be published as it stands; empty if it can."""

@@ -143,6 +143,13 @@ class _Finder:
                 return item, item.quote[span.start : span.end]
         return None
 
+    def holds_figures(self, unit: Unit) -> bool:
+        """For a sentence or row that was spared that check as reasoning."""
+        evidence = self.draft.evidence(unit)
+        held = [text for item in evidence for text in (item.quote, *self._exhibits.surroundings(item))]
+        found = check_figures(unit.plain, [*held, self.draft.state.frame.question])
+        return unit.kind != "code" and bool(evidence) and found.verdict == "ok"
+
     def is_around(self, unit: Unit, words: str) -> bool:
         rows = map(self._exhibits.passage, self.draft.evidence(unit))
         around = [text for item in self.draft.evidence(unit) for text in self._exhibits.surroundings(item)]
@@ -173,6 +180,7 @@ def _reading(finder: _Finder, unit: Unit, row: Json) -> Json | str:
         return "to affirm it, quote the deciding words of a passage. If none has them, it is not-shown or no-fact."
     note = one_line(row["note"]) if verdict != "affirmed" else ""
     kept = {"note": note, "words": words, "added": to_json(list(dict.fromkeys(added))), "class": row.get("claim_class")}
+    kept["stated"] = bool(words) and unit.mark == inline.REASONING and finder.holds_figures(unit)
     return {"verdict": verdict} | {name: value for name, value in kept.items() if value}
 
 

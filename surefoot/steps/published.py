@@ -68,7 +68,7 @@ def _point(draft: Draft, unit: Unit, more_marks: MarksOf, is_all_open: bool) -> 
     words = reading.words if reading else ()
     cites = {name: tuple(_narrowed(item, words) for item in items) for name, items in draft.cites(unit).items()}
     cites[""] = tuple(_narrowed(item, words) for item in reading.added) if reading else ()
-    marks = [] if is_all_open or unit.kind == "code" or not unit.mark else [AUTHORS_MARKS[unit.mark]]
+    marks = [] if is_all_open or unit.kind == "code" or not draft.mark(unit) else [AUTHORS_MARKS[unit.mark]]
     marks += [*_exceptions(draft, unit, findings), *more_marks(findings)]
     evidence = tuple(dict.fromkeys(item for items in cites.values() for item in items))
     return Point(draft.statement(unit), tuple(findings), evidence, unit=unit, cites=cites, marks=tuple(marks))
@@ -121,7 +121,7 @@ def proof_line(draft: Draft) -> str:
     said, unread = found["units"] - found["no_fact"] - len(plain), found["unread"] - len(plain)
     if not said:
         return ""
-    is_own = any(unit.mark == inline.REASONING and draft.outcome(unit) != "withheld" for unit in draft.units)
+    is_own = any(draft.mark(unit) == inline.REASONING and draft.outcome(unit) != "withheld" for unit in draft.units)
     has_code = any(unit.kind == "code" and unit.mark for unit in draft.units)
     own = f" {'Code, and what is marked †, is' if has_code else '† marks'} the author's own reasoning or advice."
     if not draft.readings and not unread:

@@ -205,3 +205,8 @@ def test_one_fact_takes_four_calls_no_worker_and_no_approval(surefoot, pages):
 def test_a_fact_that_reaches_further_than_usual_needs_approval(surefoot, flags):
     surefoot.write("notes.md", "Private.")
     assert Lead(surefoot, "deep-research", QUESTION, "--fact", *flags).last["status"] == "awaiting-approval"
+
+
+def test_reasoning_loses_its_mark_only_if_a_passage_states_it_figures_and_all(lead):
+    written(lead, "It manages 120 m [@reasoning; @{lift}]. Two manage 240 m [@reasoning; @{lift}].")
+    assert "It manages 120 m [[1a]]. Two manage 240 m [[1a]].†" in lead.report

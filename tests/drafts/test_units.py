@@ -45,14 +45,14 @@ def test_a_draft_is_set_out_again_as_it_was_written():
         ["It needs version 3.25.0, e.g. for windows [@s1.2].", "Nothing else does."],
         ["It stops at the limit. [@s1.2; @s1.3]", "`os.environ` is read once."],
         ["Call `a. B` first (it may fail. Often).", "Then go on."],
-        ["**No. Never do that.** It breaks all."],
+        ["**No. Never do that.** It breaks all.", "So stop now."],
         ["**No.** It breaks the index [@s1.2].", "It says “Stop. Now” there."],
         ["泵最高扬程为120米。", "功率为3千瓦。"],
         ["The limit is fixed in the code.", "max_rows is not read at all."],
     ],
 )
 def test_sentences_end_where_a_reader_would_say(parts):
-    assert inline.sentences(" ".join(parts)) in (parts, ["**No. Never do that.**", "It breaks all."])
+    assert inline.sentences(" ".join(parts)) == parts
 
 
 def test_a_row_is_read_with_its_columns_and_a_long_one_cell_by_cell():

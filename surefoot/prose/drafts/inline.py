@@ -16,7 +16,7 @@ CLOSERS = rf"[)\"”’*_」]*+(?: ?{CITATION.pattern})*+"
 SENTENCE_END = re.compile(
     rf"(?<!\b[A-Za-z])(?<!\bvs)(?<!\bcf)(?<!\betc)(?<!\bapprox)[.!?]{CLOSERS} (?![a-z]+\b[^_.(])|[。！？]{CLOSERS} ?"
 )
-FRAGMENT_CHARS = 16  # "No." says nothing without the sentence that follows it
+FRAGMENT_CHARS = 16
 
 
 class Piece(NamedTuple):
@@ -75,11 +75,18 @@ def sentences(line: str) -> list[str]:
     found, start = [], 0
     for end in SENTENCE_END.finditer(masked):
         part = masked[start : end.end()]
-        is_fragment = len(part.strip("*_ ")) < FRAGMENT_CHARS and not CITATION.search(part) and part.isascii()
-        if _is_closed(part) and not is_fragment:
+        if _is_closed(part) and not _leads_in(part.strip()):
             found.append(line[start : end.end()].strip())
             start = end.end()
     return [*found, line[start:].strip()] if line[start:].strip() else found
+
+
+def _leads_in(part: str) -> bool:
+    """A "No." or a bold label says nothing without the sentence that follows it."""
+    is_slight = (len(part.strip("*_")) < FRAGMENT_CHARS and part.isascii()) or bool(
+        re.fullmatch(r"\*\*[^*]+\*\*\.?", part)
+    )
+    return is_slight and not CITATION.search(part)
 
 
 def _is_closed(part: str) -> bool:
