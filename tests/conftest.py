@@ -5,6 +5,11 @@ from tests.support.pumps import publish
 from tests.support.site import Site
 
 
+@pytest.fixture(autouse=True)
+def no_browser(monkeypatch):
+    monkeypatch.setenv("SUREFOOT_BROWSER", "off")
+
+
 @pytest.fixture
 def surefoot(tmp_path):
     """The installed program, in an empty project with a scratch home and a bare environment."""

@@ -2,15 +2,13 @@
 
 import json
 import re
-from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from surefoot.documents.charsets import decode_text
 from surefoot.documents.data import FEED_START, read_csv, read_feed, read_notebook
 from surefoot.documents.document import Document, Media, UnreadableError
-from surefoot.documents.html.page import fragment, read_page
-from surefoot.documents.layout import lay_out
+from surefoot.documents.html.page import read_page
 from surefoot.documents.markdown import read_markdown
 from surefoot.documents.office.read import read_office
 from surefoot.documents.pdf.read import read_pdf
@@ -64,11 +62,6 @@ def plain_document(text: str, media: Media) -> Document:
     if media not in STRUCTURED:
         return Document(text, (0, len(text)), media=media)
     return STRUCTURED[media](text) or Document(text, (0, len(text)))
-
-
-def markup_document(markup: str) -> Document:
-    """HTML that is all content, such as a service's reply: nothing in it is taken for a wall or a menu."""
-    return lay_out([replace(part, aside=False) for part in fragment(markup)], "html")
 
 
 def media_by_suffix(name: str) -> Media:

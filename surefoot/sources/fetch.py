@@ -1,12 +1,14 @@
 """Fetching a page as a document."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib.util import find_spec
 
-from surefoot.documents.document import Document
+from surefoot.documents.document import Document, UnreadableError
 from surefoot.documents.extract import extract
-from surefoot.sources.client import Request, send
+from surefoot.sources.client import Reply, Request, send
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.network import Network
 from surefoot.sources.replies import check_reply
@@ -29,4 +31,19 @@ def fetch(url: str, network: Network, *, timeout: float = 20.0, login: Mapping[s
     )
     reply = send(request, deadline)
     check_reply(reply)
-    return Fetched(SNAPSHOT.sub(r"\1/", reply.url), extract(reply.body, reply.content_type, reply.url))
+    try:
+        address, document = reply.url, extract(reply.body, reply.content_type, reply.url)
+    except UnreadableError as error:
+        if error.kind != "script-shell" or login or os.environ.get("SUREFOOT_BROWSER") == "off":
+            raise
+        address, document = _rendered(reply, network, timeout, error)
+    return Fetched(SNAPSHOT.sub(r"\1/", address), document)
+
+
+def _rendered(reply: Reply, network: Network, timeout: float, error: UnreadableError) -> tuple[str, Document]:
+    if not find_spec("playwright"):
+        fix = "To read such pages, run `uv tool install --force '.[browser]'` in your clone of Surefoot."
+        raise UnreadableError(error.kind, f"{error} {fix}")
+    from surefoot.sources.browser import render
+
+    return render(reply, network, timeout)

@@ -6,7 +6,7 @@ import zlib
 def _assemble(streams, filters=b""):
     kids = b" ".join(b"%d 0 R" % (4 + 2 * number) for number in range(len(streams)))
     objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Kids[%s]/Count %d>>" % (kids, len(streams))]
-    objects.append(b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>")
+    objects.append(b"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>")
     for stream in streams:
         page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>"
         objects.append(page % (len(objects) + 2))
@@ -21,6 +21,12 @@ def _drawn(text):
 
 def pdf(*pages):
     return _assemble([_drawn(text) for text in pages])
+
+
+def drawn(*pages):
+    """Each page is a list of (x, y, size, words), drawn in that order. A letter is 0.6 of the size wide."""
+    streams = ("".join(f"BT /F {size} Tf {x} {y} Td ({words}) Tj ET\n" for x, y, size, words in page) for page in pages)
+    return _assemble([stream.encode("cp1252") for stream in streams])
 
 
 def bomb():

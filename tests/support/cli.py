@@ -19,6 +19,7 @@ class Surefoot:
         for program in (PROGRAM, shutil.which("git")):
             (self.bin / Path(program).name).symlink_to(program)
         self.env = {"PATH": str(self.bin), "HOME": str(self.home), "USERPROFILE": str(self.home), "LANG": "C.UTF-8"}
+        self.env["SUREFOOT_BROWSER"] = "off"
         self.env |= {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
 
     def __call__(self, *args, code=0, stdin="", cwd=None, timeout=120, **env):

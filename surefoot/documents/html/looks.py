@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from surefoot.documents.flow import Style
+
 Attributes = Mapping[str, str | None]
 Looks = frozenset[str]
 
@@ -66,6 +68,9 @@ VERDICT = re.compile(
     re.IGNORECASE,
 )
 LABEL_CHARS = 60
+NOTE_MARK = re.compile(r"[\[(]? ?(\d{1,3}|[a-z*†‡§]|(note|nb|n) ?\d{1,3}) ?[\])]?", re.IGNORECASE)
+NOTE_TARGET = re.compile(r"#.{0,20}(fn|ftn|note|ref|bib)", re.IGNORECASE)
+IDLE_BUTTONS = ("copy", "copy code", "copied", "copied!", "copy to clipboard", "hide", "show")
 
 
 @lru_cache(8192)
@@ -100,12 +105,56 @@ def looks_of(tag: str, attributes: Attributes, styled: Mapping[str, Looks]) -> L
         looks |= by_class(name) & {"menu", "trim"}
     if declarations := attributes.get("style"):
         looks |= by_style(declarations)
+    if shown := attributes.get("data-shown"):  # by our own browser
+        looks |= {"hidden", "struck"}.intersection(shown.split())
     if (role := attributes.get("role")) in BY_ROLE:
         looks |= {BY_ROLE[role]}
     # React streams the page's own content in hidden pieces, which its script then moves into place.
     if "hidden" in attributes and not (name or "").startswith("S:"):
         looks |= {"hidden"}
     return looks
+
+
+def restyled(style: Style, looks: Looks, node: LexborNode, is_block: bool) -> Style:
+    shift = style.shift
+    if shift != "note":
+        is_note = "note" in looks or ("raised" in looks and re.fullmatch(r"(\[[^\[\]]{1,30}\])+", node.text().strip()))
+        shift = "note" if is_note else "raised" if "raised" in looks else "lowered" if "lowered" in looks else shift
+    return Style(
+        style.line,
+        style.url,
+        style.shift if is_block else shift,
+        style.code or "code" in looks,
+        style.bold or "bold" in looks,
+        style.struck or "struck" in looks,
+        style.hidden or "hidden" in looks,
+        style.folded,
+        style.control or "control" in looks,
+    )
+
+
+def is_note(link: LexborNode, style: Style) -> bool:
+    is_raised = style.shift == "raised" or (link.first_child is not None and link.first_child.tag == "sup")
+    leads_to_note = "#" in style.url and (is_raised or NOTE_TARGET.search(style.url))
+    return bool(leads_to_note and NOTE_MARK.fullmatch(link.text().strip()))
+
+
+def is_left_out(node: LexborNode, looks: Looks, in_code: bool) -> bool:
+    """Line numbers, the signs that link to a heading, and buttons that copy."""
+    if "numbering" in looks:
+        return (in_code or node.tag in ("td", "div")) and not re.search(r"[^\d\s.:|]", node.text())
+    if "unseen" in looks:
+        return node.tag in ("span", "button") or len(node.text(strip=True)) < 3
+    return node.tag == "button" and node.text(strip=True).lower() in IDLE_BUTTONS
+
+
+def is_icon(child: LexborNode | None, attributes: Attributes, looks: Looks) -> bool:
+    is_named = "aria-label" in attributes or "title" in attributes
+    if is_named and attributes.get("role") == "img":
+        return True
+    if not (is_named or "yes" in looks or "no" in looks) or "href" in attributes:
+        return False
+    return child is None or (child.next is None and child.tag in ("svg", "i", "-text") and not child.text(strip=True))
 
 
 def icon_label(node: LexborNode, attributes: Attributes, looks: Looks) -> str:

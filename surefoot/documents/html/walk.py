@@ -3,16 +3,16 @@
 import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from surefoot.documents.document import ANOTHER_SOURCE, BlockKind, UnreadableError
-from surefoot.documents.flow import BREAK, PLAIN, Part, Style, joined, words
+from surefoot.documents.flow import BREAK, PLAIN, Part, Style
 from surefoot.documents.html import looks as look
 from surefoot.documents.html.formulas import formula
+from surefoot.documents.html.grid import Grid, Opened
 from surefoot.documents.html.looks import Attributes, Looks
 from surefoot.documents.tables import Repeats, Table
 
@@ -31,20 +31,8 @@ BLOCKS = frozenset(
 )
 SPECIAL = frozenset(("br", "img", "svg", "math", "script", "input"))
 APART = frozenset(("button", "label"))
-NOTE_MARK = re.compile(r"[\[(]? ?(\d{1,3}|[a-z*†‡§]|(note|nb|n) ?\d{1,3}) ?[\])]?", re.IGNORECASE)
-NOTE_TARGET = re.compile(r"#.{0,20}(fn|ftn|note|ref|bib)", re.IGNORECASE)
-IDLE_BUTTONS = ("copy", "copy code", "copied", "copied!", "copy to clipboard", "hide", "show")
-ROW_CHARS = 2000  # a longer row with no header over it lays out a page, and keeps its paragraphs
 TRIM_CHARS = 1500
-
-
-@dataclass
-class _Grid:
-    table: Table
-    is_layout: bool
-    in_head: bool = False
-    # Of the open row: where each cell's parts start, the columns and rows that it spans, and whether it is a <th>.
-    cells: list[tuple[int, int, int, bool]] = field(default_factory=list)
+ALL_ROWS = 65534  # what rowspan=0 means
 
 
 class Walk:
@@ -61,7 +49,7 @@ class Walk:
         self._depth = self._articles = self._chars = self._linked = 0
         self._in_code = self._in_title = False
         self._numbers: list[int | None] = [None]
-        self._grids: list[_Grid] = []
+        self._grids: list[Grid] = []
         self._repeats = Repeats()
         self._todo: list[tuple[LexborNode, Style] | Callable[[], None]] = [(tree.body, style)] if tree.body else []
         self._run()
@@ -116,9 +104,9 @@ class Walk:
         if attributes:
             style = self._placed(node, tag, attributes, style)
         if looks:
-            if self._is_left_out(node, tag, looks):
+            if look.is_left_out(node, looks, self._in_code):
                 return
-            style = style if tag == "body" else _styled(style, looks, node)
+            style = style if tag == "body" else look.restyled(style, looks, node, tag in BLOCKS)
         if tag in SPECIAL or "formula" in looks:
             self._special(node, tag, attributes, looks, style)
             return
@@ -130,7 +118,7 @@ class Walk:
             self._todo.append(partial(self._add, " ", style))
         elif self._in_code and "line" in looks:
             self._todo.append(partial(self._end_line, node))
-        if attributes and _is_icon(child, attributes, looks):
+        if attributes and look.is_icon(child, attributes, looks):
             self._icon(look.icon_label(node, attributes, looks), style)
         elif tag == "details" and "open" not in attributes:
             self._closed(node, style)
@@ -147,17 +135,9 @@ class Walk:
             style = style._replace(line=_integer(attributes["data-line"], style.line))
         if tag == "a" and (href := (attributes.get("href") or "").strip()):
             style = Style(style.line, href, *style[2:])
-            is_note = "#" in href and (style.shift == "raised" or NOTE_TARGET.search(href) or _is_raised(node))
-            if is_note and not self._in_code and NOTE_MARK.fullmatch(node.text().strip()):
+            if "#" in href and not self._in_code and look.is_note(node, style):
                 style = style._replace(shift="note")
         return style
-
-    def _is_left_out(self, node: LexborNode, tag: str, looks: Looks) -> bool:
-        if "numbering" in looks:
-            return (self._in_code or tag in ("td", "div")) and not re.search(r"[^\d\s.:|]", node.text())
-        if "unseen" in looks:
-            return tag not in ("a", *BLOCKS) or len(node.text(strip=True)) < 3
-        return tag == "button" and node.text(strip=True).lower() in IDLE_BUTTONS
 
     def _closed(self, details: LexborNode, style: Style) -> None:
         """Only its summary shows."""
@@ -255,12 +235,12 @@ class Walk:
 
     def _enter_table(self, tag: str, attributes: Attributes) -> None:
         if tag == "table":
-            self._grids.append(_Grid(Table(self._repeats), attributes.get("role") in ("presentation", "none")))
+            self._grids.append(Grid(Table(self._repeats), attributes.get("role") in ("presentation", "none")))
         elif self._grids and tag == "thead":
             self._grids[-1].in_head = True
         elif self._grids and tag != "tr":
             columns, rows = _integer(attributes.get("colspan"), 1), _integer(attributes.get("rowspan"), 1)
-            self._grids[-1].cells.append((len(self.parts), columns or 1, rows or 65534, tag == "th"))
+            self._grids[-1].cells.append(Opened(len(self.parts), columns or 1, rows or ALL_ROWS, tag == "th"))
 
     def _leave(self, tag: str, start: int) -> None:
         self._open = None
@@ -282,19 +262,13 @@ class Walk:
         elif self._grids and tag == "tr":
             self._end_row(self._grids[-1], start)
 
-    def _end_row(self, grid: _Grid, start: int) -> None:
-        marks, grid.cells, table = grid.cells, [], grid.table
-        holds_main = self.main.stop is not None and self.main.stop > start
-        if grid.is_layout or holds_main or _lays_out(self.parts[start:], marks, table):
-            return
-        ends = [first for first, *_ in marks[1:]] + [len(self.parts)]
-        cells = [(joined(self.parts[mark[0] : end]), *mark[1:3]) for mark, end in zip(marks, ends, strict=False)]
-        filled = [(cell, mark[3]) for (cell, *_), mark in zip(cells, marks, strict=True) if cell]
-        is_first = not table.header and not table.has_body
-        is_bold = is_first and all(style.bold or text.isspace() for cell, _ in filled for text, style in cell)
-        row = table.row(cells, heads=grid.in_head or is_bold or all(is_th for _, is_th in filled))
-        row.level = self._depth
-        self.parts[start:] = [row]
+    def _end_row(self, grid: Grid, start: int) -> None:
+        if (row := grid.end_row(self.parts, start)) and not self._holds_main(start):
+            row.level = self._depth
+            self.parts[start:] = [row]
+
+    def _holds_main(self, start: int) -> bool:
+        return self.main.stop is not None and self.main.stop > start
 
     def _end_main(self, start: int) -> None:
         self.main = slice(start, len(self.parts))
@@ -302,57 +276,10 @@ class Walk:
     def _set_aside(self, sign: Literal["aside", "menu", "trim"], start: int, chars: int, linked: int) -> None:
         """A name alone is a weak sign: a page's whole body may be in <div class="has-nav">."""
         chars, linked = self._chars - chars, self._linked - linked
-        holds_main = self.main.stop is not None and self.main.stop > start
         is_short = sign != "menu" and chars < TRIM_CHARS
-        if not holds_main and (is_short or linked > chars * 0.6):
+        if not self._holds_main(start) and (is_short or linked > chars * 0.6):
             for part in self.parts[start:]:
                 part.aside = True
-
-
-def _styled(style: Style, looks: Looks, node: LexborNode) -> Style:
-    shift = style.shift
-    if shift != "note":
-        is_note = "note" in looks or ("raised" in looks and re.fullmatch(r"(\[[^\[\]]{1,30}\])+", node.text().strip()))
-        shift = "note" if is_note else "raised" if "raised" in looks else "lowered" if "lowered" in looks else shift
-    return Style(
-        style.line,
-        style.url,
-        shift if node.tag not in BLOCKS else style.shift,
-        style.code or "code" in looks,
-        style.bold or "bold" in looks,
-        style.struck or "struck" in looks,
-        style.hidden or "hidden" in looks,
-        style.folded,
-        style.control or "control" in looks,
-    )
-
-
-def _lays_out(parts: list[Part], cells: list[tuple[int, int, int, bool]], table: Table) -> bool:
-    """Whether a row only places things on the page."""
-    if table.hanging and parts and len(parts) < 20:
-        return False
-    if len(cells) == 1 and not cells[0][3] and (len(parts) > 1 or not table.has_body):
-        return True
-    if table.header:
-        return False
-    for part in parts:
-        is_listing = part.kind == "code" and any("\n" in text.strip() for text, _ in part.runs)
-        if is_listing or part.kind == "row" or (part.kind == "heading" and len(parts) > len(cells)):
-            return True
-    return sum(len(words(part.runs)) for part in parts) > ROW_CHARS
-
-
-def _is_icon(child: LexborNode | None, attributes: Attributes, looks: Looks) -> bool:
-    is_named = "aria-label" in attributes or "title" in attributes
-    if is_named and attributes.get("role") == "img":
-        return True
-    if not (is_named or "yes" in looks or "no" in looks) or "href" in attributes:
-        return False
-    return child is None or (child.next is None and child.tag in ("svg", "i", "-text") and not child.text(strip=True))
-
-
-def _is_raised(link: LexborNode) -> bool:
-    return link.first_child is not None and link.first_child.tag == "sup"
 
 
 def _typeset(node: LexborNode) -> bool:
