@@ -79,8 +79,12 @@ def test_a_page_has_its_structure():
         ("term", 0, "fast", "--fast"),
         ("paragraph", 1, "", "Skips\nchecks"),
         ("term", 0, "old", "PRAGMA x"),
-        ("code", 0, "", "if a:\n\n  b"),
+        ("code", 1, "", "if a:\n\n  b"),
     ]
+
+
+def test_the_title_of_a_note_starts_no_section():
+    assert [block.kind for block in page("<div class=note><h3>Note</h3><p>Slow.</div>").blocks] == ["paragraph"] * 2
 
 
 def test_cells_stay_under_their_headers():

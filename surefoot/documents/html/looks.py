@@ -39,6 +39,7 @@ BY_CLASS = {
     "struck": r"line-through|strike(through|out)?|text-decoration-line-through|a-text-strike|(old|was)-price",
     "hidden": r"hidden|d-none|is-hidden",
     "responsive": r"[\w-]+:(block|flex|grid|inline|table|contents)[\w-]*|d-(sm|md|lg|xl|xxl)-(?!none)[\w-]+",
+    "admonition": r"note|tip|caution|warning|important|danger|admonition|alert|callout|notecard",
     "label": r"sr-only|visually-?hidden|screen-reader-text",
     "yes": r"(fa|bi|icon|mdi|glyphicon|lucide|octicon|ti)-(circle-|square-)?(check(mark)?|tick|ok)"
     r"(-circle|-lg)?(-fill)?",
@@ -137,6 +138,16 @@ def is_note(link: LexborNode, style: Style) -> bool:
     is_raised = style.shift == "raised" or (link.first_child is not None and link.first_child.tag == "sup")
     leads_to_note = "#" in style.url and (is_raised or NOTE_TARGET.search(style.url))
     return bool(leads_to_note and NOTE_MARK.fullmatch(link.text().strip()))
+
+
+def titles_a_box(heading: LexborNode) -> bool:
+    """The "Note" over a note starts no section."""
+    box = heading.parent
+    return (
+        heading.tag not in ("h1", "h2")
+        and box is not None
+        and "admonition" in by_class(box.attributes.get("class") or "")
+    )
 
 
 def is_left_out(node: LexborNode, looks: Looks, in_code: bool) -> bool:

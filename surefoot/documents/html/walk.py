@@ -52,7 +52,9 @@ class Walk:
         self._grids: list[Grid] = []
         self._repeats = Repeats()
         self._todo: list[tuple[LexborNode, Style] | Callable[[], None]] = [(tree.body, style)] if tree.body else []
+        self._entries: set[int] = set()
         self._run()
+        self._indent_entries()
 
     def _run(self) -> None:
         todo, steps, deadline = self._todo, 0, time.thread_time() + SECONDS
@@ -73,6 +75,17 @@ class Walk:
             elif tag not in UNSEEN:
                 self._element(node, tag, style)
 
+    def _indent_entries(self) -> None:
+        """What follows such a head is its definition, up to the next."""
+        level = None
+        for part in self.parts if self._entries else ():
+            if part.kind == "heading" or (level is not None and part.level < level):
+                level = None
+            if id(part) in self._entries and part.kind == "term" and (level is None or part.level <= level):
+                level = part.level
+            elif level is not None:
+                part.level += 1
+
     def _add(self, text: str, style: Style) -> None:
         is_blank = not text.strip()
         if self._open is None:
@@ -92,6 +105,7 @@ class Walk:
             part = self._next
         elif self._is_named and style.bold and not self._in_code:  # how old pages head an entry
             part.kind = "term"
+            self._entries.add(id(part))
         if part.kind in ("heading", "term"):
             part.anchor = part.anchor or self._anchor
         self._next = None
@@ -213,7 +227,7 @@ class Walk:
         self._todo.append(partial(self._leave, tag, len(self.parts)))
         if tag in ("table", "thead", "tr", "td", "th"):
             self._enter_table(tag, attributes)
-        else:
+        elif tag not in HEADINGS or not look.titles_a_box(node):
             self._enter(tag, attributes)
 
     def _enter(self, tag: str, attributes: Attributes) -> None:
