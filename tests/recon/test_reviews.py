@@ -66,7 +66,7 @@ def test_each_reviewer_sees_only_what_its_mode_allows(recon, surefoot):
 
 def test_every_briefs_example_fits_its_schema(recon):
     run = recon("--profile", "thorough").play({"adversarial": CHALLENGER})
-    assert {task["role"] for task in run.seen.values()} == set(ROLES)
+    assert {task["role"] for task in run.seen.values()} == set(ROLES) - {"experimenter"}
     for lane in run.seen:
         schema, example = (
             json.loads(block.split("\n")[0]) for block in run.brief(lane).split("Schema:")[1].split("```json\n")[1:3]
@@ -191,11 +191,11 @@ def test_an_open_part_is_named_instead_of_its_whole_question(recon):
     assert run.last["open_questions"] == ["What about uploads?"]
 
 
-def test_an_open_part_passes_the_gate_as_a_writers_does(recon):
+def test_an_open_part_adds_no_figure_and_no_link(recon):
     parts = "Is it on https://example.com/retries too?", "Does it wait 45 seconds?"
     rows = [{"question": "Q1", "part": part, "why": "No claim says."} for part in parts]
     run = recon().play({"compile": {"answer": [sentence("The client retries.", USE)], "open": rows}}).verified()
-    assert "Is it on too?" in run.section("Unresolved Questions")
+    assert "Is it on `https://example.com/retries` too?" in run.section("Unresolved Questions")
     assert "45" not in run.section("Unresolved Questions")
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from surefoot import limits
 from surefoot.files import digest
-from tests.recon.subject import CLAIMS, LIMIT, NET, OVERRIDE, codes, commit, forge, without_journal
+from tests.recon.subject import CLAIMS, GOOD, LIMIT, NET, OVERRIDE, codes, commit, forge, without_journal
 from tests.support.lead import Lead, call, claim
 from tests.support.site import article
 
@@ -202,6 +202,15 @@ def test_a_captured_command_is_a_source(recon, surefoot, tmp_path, flags, kind):
     assert "VALUE-OF-A-VARIABLE" not in journal
     assert "hunter2" not in journal
     assert "finished" in run("capture", run.folder, *python("pass"), code=1).stderr
+
+
+def test_the_map_may_propose_an_experiment_whose_output_is_then_cited(recon):
+    mapped = GOOD["map"] | {"experiments": [{"command": "python retry.py", "why": "It counts the tries."}]}
+    run = recon().play({"map": mapped}, until="experiment")
+    assert ("experiment" in run.plan, run.seen["experiment"]["agent"]) == (True, "lead")
+    run("capture", run.folder, *python(f"print('{FACT}')"))
+    run.play(gathering(claim(FACT, "command:1"))).verified()
+    assert (run.last["status"], run.states) == ("complete", {LIMIT: "verified"})
 
 
 def test_any_workflow_can_capture_and_the_output_is_cleaned(surefoot):

@@ -41,6 +41,17 @@ def test_a_refused_proof_goes_on_under_a_new_approval(recon):
     assert run.play().verified().last["status"] == "complete"
 
 
+def test_a_sentence_rests_on_claims_and_cannot_mark_itself(recon):
+    run = recon().play(until="compile")
+    rows = [
+        sentence("It is safe."),
+        sentence("It waits 45 s.", LIMIT, "reasoning"),
+        sentence("It waits 45 s [@reasoning].", LIMIT),
+    ]
+    receipt = run.submit("compile", {"answer": rows})
+    assert (receipt["accepted"], len(receipt["faults"])) == (False, 3)
+
+
 def test_a_quick_packet_says_that_its_wording_was_not_read(recon):
     run = recon("--profile", "quick").play(FALSE).verified()
     assert "No reviewer read the wording" in run.section("Synthesis")

@@ -27,6 +27,7 @@ from surefoot.workflows.recon.settings import (
 
 INHERIT = "inherit"
 PROOFREADER = "proofreader"
+EXPERIMENT_NOTE = "After the map, the lead may ask to run a small experiment, whose output the gatherers can cite."
 PROOF_NOTE = "Beside the reviews, and on the default target, one proofreader reads the synthesis against its excerpts."
 SCOPES = {"map": "the question", "compile": "the gathered claims"}
 READS_A_LANE = 8  # for the estimate only
@@ -182,6 +183,7 @@ def envelope(frame: Frame, execution: Json, steps: tuple[PlannedStep, ...]) -> E
     }
     lacks = f"{provider} ({surface.route}) has no control of the"
     notes = tuple(f"{lacks} {name}, so the one asked for is not applied." for name in sorted(lacking))
+    notes += (EXPERIMENT_NOTE,) if frame.scope and not (settings.url or frame.worker) else ()
     return Envelope(
         steps,
         execution["maxConcurrency"],

@@ -1,7 +1,6 @@
 """What a run hands over: its files, its recorded outcome, a few lines for the terminal, and the briefing's outline."""
 
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 from surefoot.engine.workflow import ledger_of
@@ -16,7 +15,7 @@ from surefoot.text import shorten
 from surefoot.workflows.recon import ledger, wording
 from surefoot.workflows.recon.export import Export
 from surefoot.workflows.recon.packet import reviews, verify, view
-from surefoot.workflows.recon.packet.contract import PASS_GAPS, PUBLISHABLE, VIEW
+from surefoot.workflows.recon.packet.contract import PASS_GAPS, PUBLISHABLE, VIEW, cited
 from surefoot.workflows.recon.settings import absolute
 
 FAILURE = "raw/failure.json"
@@ -93,27 +92,27 @@ def _lanes(unfinished: list[str]) -> str:
 
 
 def outline(state: State, found: Ledger) -> Report:
-    packet = Export(state, found).packet
-    compiled = ledger.compilation(state) | {part: wording.sentences(state, found, part) for part in wording.PARTS}
-    parts = Writeup(state, found, compiled, lambda finding: finding.status)
-    synthesis, gaps = packet.ledger["synthesis"], packet.manifest["gaps"]
+    packet, parts = Export(state, found).packet, Writeup(state, found, {}, lambda finding: finding.status)
+
+    def sentence(line: str) -> Point:
+        text, names = cited(line)
+        return parts.point(text, [found[name] for name in names]) if names else Point(text)
+
+    synthesis = packet.ledger["synthesis"]
+    gaps = [gap["message"] for gap in packet.manifest["gaps"] if gap["code"] not in PASS_GAPS]
+    gaps += [] if "coverage" in packet.reviews() else [view.NO_COVERAGE]
     key = [found[name] for name in synthesis["keyClaimIds"] if found[name].usable]
-    downgrades = [Point(view.downgrade(each)) for each in reviews.downgrades(packet)]
     sections = (
-        replace(parts.answer(), title="Synthesis"),
-        Section("Caveats", parts.sentences(parts.draft.get("caveats", ()))),
+        Section(
+            "Synthesis", tuple(map(sentence, synthesis["answer"].split("\n"))), prose=state.frame.worker != "extractive"
+        ),
+        Section("Caveats", tuple(map(sentence, synthesis["caveats"]))),
         Section("Key Claims", tuple(map(parts.claim, key))),
         parts.disputes("Contradictions"),
-        Section("Review Downgrades", tuple(downgrades)),
+        Section("Review Downgrades", tuple(Point(view.downgrade(each)) for each in reviews.downgrades(packet))),
         Section("Unresolved Questions", tuple(Point(row["question"]) for row in packet.ledger["unresolvedQuestions"])),
-        Section(
-            "Coverage Gaps",
-            tuple(Point(gap["message"]) for gap in gaps if gap["code"] not in PASS_GAPS)
-            + (() if "coverage" in packet.reviews() else (Point(view.NO_COVERAGE),)),
-        ),
+        Section("Coverage Gaps", tuple(map(Point, gaps))),
         parts.method(),
     )
-    banners = [*status_lines(state), wording.summary(state, found)] + (
-        [NO_MODEL] if state.frame.worker == "extractive" else []
-    )
-    return Report(state.frame.question, tuple(banners), sections)
+    no_model = [NO_MODEL] if state.frame.worker == "extractive" else []
+    return Report(state.frame.question, (*status_lines(state), wording.summary(state, found), *no_model), sections)

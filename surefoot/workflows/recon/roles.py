@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from surefoot.engine import schemas
+from surefoot.engine.attempts import Attempt
 from surefoot.engine.schemas import choice, flag, many, record, text
-from surefoot.engine.workflow import Checked, Role, ledger_of
+from surefoot.engine.workflow import Checked, Role
 from surefoot.model import Json, Task
 from surefoot.state import State
-from surefoot.steps import drafts, roles
-from surefoot.steps.gate import Gate
+from surefoot.steps import roles
+from surefoot.steps.answering import EXPERIMENTER
 from surefoot.steps.proof import PROOFREADER
 from surefoot.workflows.recon import wording
 from surefoot.workflows.recon.packet.contract import RESOLUTION, REVIEWS
@@ -22,7 +23,11 @@ def _map_fields(task: Task) -> Json:
         start_at=many(text(), "files or folders that you saw bear on it", most=10),
         queries=many(text(), "identifiers and phrases worth searching for", most=5),
     )
-    return {"questions": many(question, most=task.input["most_questions"])}
+    fields = {"questions": many(question, most=task.input["most_questions"])}
+    if task.settings.get("may_experiment"):
+        experiment = record(command=text("harmless, and quick"), why=text("what its output would settle"))
+        fields["experiments"] = many(experiment, "only for what no reading could settle", most=3)
+    return fields
 
 
 MAPPER = Role(
@@ -45,21 +50,27 @@ GATHERER = replace(roles.EXPLORER, addendum=f"{TEMPLATES}/gatherer.md", fields=_
 
 
 def _compile_fields(task: Task) -> Json:
-    written = drafts.draft_fields(task)
-    caveats = many(drafts.sentence_schema(), "what limits the answer", most=4)
-    answer = written["answer"] | {"maxItems": 5}
-    return {"answer": answer, "caveats": caveats, "open": written["open"], **roles.synthesis_fields(task)}
+    sentence = record(
+        text=text("one or two sentences of plain text, with no link or citation mark"),
+        claims=many(text(), "ids of the claims that it rests on", most=20),
+        inference=flag("it is your own total, ratio or conclusion from those claims"),
+    )
+    part = text("the one point still open, as a short question; empty if nothing answers any of it", optional=True)
+    point = record(question=schemas.question_id(task), part=part, why=text("what was tried, and what would settle it"))
+    return {
+        "answer": many(sentence, "the answer itself, first sentence first", most=5),
+        "caveats": many(sentence, "what limits the answer", most=4),
+        "open": many(point, most=20),
+        **roles.synthesis_fields(task),
+    }
 
 
-def _check_compilation(state: State, task: Task, data: Json) -> Checked:
-    found = ledger_of(state)
-    gate, merged = Gate(state, found), roles.check_synthesis(state, task, data)
-    kept = {key: gate.sentences(data[key], key) for key in ("answer", "caveats")}
-    kept["open"] = gate.open_points(data["open"])
-    kept["units"] = wording.units(kept, found)
+def _take_compilation(attempt: Attempt, data: Json) -> Checked:
+    merged = roles.check_synthesis(attempt.run.state, attempt.task, data)
+    kept, faults = wording.checked(attempt, data)
     usable = bool(kept["answer"] or kept["open"])
-    empty = () if usable or gate.faults else ("answer: it is empty. Answer from the claims, or list what is `open`.",)
-    return Checked(merged.data | kept, (*gate.faults, *merged.faults, *empty), usable)
+    empty = () if usable or faults else ("answer: it is empty. Answer from the claims, or list what is `open`.",)
+    return Checked(merged.data | kept, (*faults, *merged.faults, *empty), usable)
 
 
 COMPILER = Role(
@@ -70,7 +81,7 @@ COMPILER = Role(
         "caveats": [{"text": "Uploads have a loop of their own.", "claims": ["gather-1.2"]}],
         "same": [{"claim": "gather-2.1", "other": "gather-1.1"}],
     },
-    _check_compilation,
+    take=_take_compilation,
 )
 
 
@@ -112,6 +123,7 @@ OVERRIDE = [{"source": "src/upload.py", "quote": "retries = settings.upload_retr
 VERIFIER = replace(roles.VERIFIER, addendum=f"{TEMPLATES}/verifier.md")
 ROLES = {
     "map": MAPPER,
+    "experimenter": EXPERIMENTER,
     "gather": GATHERER,
     "redundant-gather": GATHERER,
     "compile": COMPILER,

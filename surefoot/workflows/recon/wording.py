@@ -1,34 +1,60 @@
 """The proof of the synthesis. It is no wave: the format has no place for a review of sentences."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import product
 
+from surefoot.engine.attempts import Attempt
+from surefoot.engine.workflow import ledger_of
 from surefoot.evidence.states import Ledger
 from surefoot.model import Json
 from surefoot.prose.drafts.inline import REASONING
 from surefoot.prose.drafts.units import Unit
+from surefoot.prose.figures import check_figures
 from surefoot.report import markdown as md
 from surefoot.state import State
 from surefoot.steps.draft import Draft
-from surefoot.text import count
+from surefoot.steps.unit_checks import UnitChecks
+from surefoot.text import count, one_line, shorten
 from surefoot.workflows.recon.ledger import compilation
 from surefoot.workflows.recon.plan import PROOFREADER
 
 PARTS = ("answer", "caveats")
+UNCITED = "name its claims under `claims`, by the ids in your brief. What no claim answers belongs under `open`."
 NOT_READ = "No reviewer read the wording of these sentences against their evidence. Rely on the claims that they cite."
 
 
-def units(compiled: Json, found: Ledger) -> list[Json]:
-    """One for each sentence. One that is its claim word for word has that claim's reviews."""
-    made = []
+def checked(attempt: Attempt, data: Json) -> tuple[Json, list[str]]:
+    """The compiler's sentences and open points that pass the checks of any draft, with a unit for each sentence."""
+    state, found = attempt.run.state, ledger_of(attempt.run.state)
+    checks, faults, kept = UnitChecks(attempt, Draft(state, found, []), ()), [], dict[str, list[Json]](units=[])
     for part in PARTS:
-        for number, row in enumerate(compiled[part], 1):
-            names = [*row["claims"], REASONING] if row["inference"] else row["claims"]
-            verbatim = {row["text"]} == {
-                finding.claim.statement for finding in map(found.find, row["claims"]) if finding
-            }
-            text = f"{md.escape(row['text'])} [@{'; @'.join(names)}]"
-            made.append(asdict(Unit("sentence", text, id=f"{part}.{number}", verbatim=verbatim)))
-    return made
+        kept[part] = []
+        for number, row in enumerate(data[part]):
+            names, fault = [*row["claims"], REASONING] if row["inference"] else row["claims"], UNCITED
+            unit = Unit(
+                "sentence", f"{md.escape(row['text'])} [@{'; @'.join(names)}]", id=f"{part}.{len(kept[part]) + 1}"
+            )
+            if row["claims"] and set(row["claims"]) <= set(attempt.task.claims) and set(unit.names) == set(names):
+                fault = checks.checked([unit])[0][0].fault.replace("add [@reasoning]", "set `inference`")
+            if fault:
+                faults.append(f'{part}[{number}] ("{shorten(row["text"], 50)}"): {fault}')
+                continue
+            # One that is its claim word for word has that claim's reviews.
+            statements = {finding.claim.statement for finding in map(found.find, row["claims"]) if finding}
+            kept["units"].append(asdict(replace(unit, verbatim=statements == {row["text"]})))
+            kept[part].append(row | {"text": one_line(row["text"])})
+    # What is open asserts nothing, so it may repeat any claim's figures, and what the gatherers looked for.
+    sought = [
+        *(row["text"] for row in state.rows("gather", "gaps")),
+        *(text for c in state.claims for text in c.searched),
+    ]
+    held = [*sought, *(finding.claim.statement for finding in found.usable()), *(each.text for each in state.questions)]
+    kept["open"] = [dict(row) for row in data["open"]]
+    for row, key in product(kept["open"], ("part", "why")):
+        if figures := check_figures(row[key], [state.frame.question, *held]).refused:
+            faults.append(f"open: no claim holds {', '.join(figures)}. Leave the figure out.")
+            row[key] = ""
+    return kept, faults
 
 
 def draft_of(state: State, found: Ledger) -> Draft | None:
@@ -39,7 +65,7 @@ def draft_of(state: State, found: Ledger) -> Draft | None:
 
 def sentences(state: State, found: Ledger, part: str) -> list[Json]:
     """As they may be published. The claims that a sentence cites stand in for one that the proof faulted."""
-    draft, rows = draft_of(state, found), {}
+    draft, rows = draft_of(state, found), dict[str, Json]()
     for number, row in enumerate(compilation(state).get(part, ()), 1):
         outcome = draft.outcome(draft.by_id[f"{part}.{number}"]) if draft else ""
         cited = [finding for finding in map(found.find, row["claims"]) if finding]

@@ -12,7 +12,7 @@ from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Access, Envelope, Frame, Json, Permit, Question, Task, to_json
 from surefoot.prose import urls
 from surefoot.state import State
-from surefoot.steps import tasks
+from surefoot.steps import answering, tasks
 from surefoot.steps.proof import proof_tasks
 from surefoot.workflows.recon import ledger, plan, report, settings, sources, wording
 from surefoot.workflows.recon.packet.contract import ASSIGNMENTS, GATHERING, RESOLUTION, REVIEWS
@@ -36,6 +36,7 @@ ANGLES = (
 def steps(execution: Json) -> Iterator[Step]:
     gatherers, reviewers = len(lanes_of(execution, *GATHERING)), len(lanes_of(execution, *SIDE_BY_SIDE))
     yield Work("map", mapping, what=ASSIGNMENTS["map"])
+    yield answering.experiment(lambda state: state.rows("map", "experiments"))
     yield Work("gather", gathering, what=ASSIGNMENTS["gather"], size=Size(gatherers))
     yield Work("compile", compiling, closing=True, what=ASSIGNMENTS["compile"])
     yield Work("review", reviewing, what=REVIEWING if reviewers else "", size=Size(reviewers + 1))
@@ -79,7 +80,8 @@ def mapping(state: State) -> list[Task]:
         most_questions=QUESTIONS_A_LANE * len(_lanes(state, "gather")) + 1,
     )
     access: Access = "local" if reads else "none"
-    return [Task("map", "map", "Map the question", access, input=given, sees_context=bool(frame.context))]
+    task = Task("map", "map", "Map the question", access, input=given, sees_context=bool(frame.context))
+    return [replace(task, settings={"may_experiment": reads and not frame.worker})]
 
 
 def gathering(state: State) -> list[Task]:
@@ -92,7 +94,7 @@ def gathering(state: State) -> list[Task]:
             hints = [asked[question] for question in share] if mode == "gather" else []
             given = _assignment(state, share) | _pointers(state, hints) | _given(angle=angle)
             permit = Permit(resources=bool(settings_of(state.frame).resource))
-            outputs = tuple(_outputs(state))
+            outputs = tuple(answering.outputs(state))
             task = Task(name, mode, share[0].text, "local", questions=share, sources=outputs)
             issued.append(replace(task, input=given, permit=permit))
         for name in (name for name in names if name not in local):
@@ -119,13 +121,9 @@ def _pointers(state: State, hints: list[Json]) -> Json:
         scope=state.frame.scope,
         start_at=list(dict.fromkeys(name for row in hints for name in row.get("start_at", ()))),
         queries_to_try=[query for row in hints for query in row.get("queries", ())],
-        command_outputs=_outputs(state),
+        command_outputs=answering.outputs(state),
         connected_resources=settings_of(state.frame).resource,
     )
-
-
-def _outputs(state: State) -> dict[str, str]:
-    return {ref: source.title for ref, source in state.sources.items() if source.kind == "command"}
 
 
 def _on_web(state: State, given: Json) -> Json:
