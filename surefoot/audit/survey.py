@@ -10,7 +10,7 @@ from surefoot.audit.problems import Problem
 from surefoot.documents.reports.report import Report, Uncited
 from surefoot.prose.copies import are_copies, shingles
 from surefoot.prose.figures import quantities
-from surefoot.prose.sentences import without_examples
+from surefoot.prose.sentences import OWN_WORD, without_examples
 from surefoot.prose.urls import canonical, is_answer_engine, is_url, publisher
 from surefoot.text import count
 
@@ -34,6 +34,7 @@ FEWEST_CITATIONS = 5
 SKETCH = 64
 # What a report says of its own making needs no source.
 OWN_SECTION = re.compile(r"^\W*(?:\d+\W+)?(?:method|methodology|score|staleness map)\W*$", re.I)
+OWN_PROOF = re.compile(r"Proof: (?:\d|no reviewer)")
 OWN_COUNT = re.compile(r"\b(?:\d{1,4} of )?\d{1,4} (?:source|claim|quote|search|question)(?:e?s)?\b")
 
 
@@ -162,8 +163,12 @@ def _uncited_claims(report: Report) -> Iterator[Uncited]:
     for paragraph in report.paragraphs:
         if paragraph.kind == "heading":
             is_about_itself = bool(OWN_SECTION.search(paragraph.text))
-        elif paragraph.kind != "code" and not is_about_itself:
-            yield from (part for part in paragraph.parts if isinstance(part, Uncited))
+        elif paragraph.kind != "code" and not is_about_itself and not OWN_PROOF.match(paragraph.text):
+            yield from (part for part in paragraph.parts if isinstance(part, Uncited) and not _is_own(part))
+
+
+def _is_own(part: Uncited) -> bool:
+    return bool(re.search(OWN_WORD, part.text))
 
 
 def _figure_digits(text: str) -> list[str]:

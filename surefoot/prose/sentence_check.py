@@ -15,7 +15,7 @@ from surefoot.prose.figure_rivals import Rival, find_rival
 from surefoot.prose.figures import FigureCheck, check_figures
 from surefoot.prose.omissions import place
 from surefoot.prose.quotes import Span
-from surefoot.prose.sentences import WORD, quotations, restates, without_examples
+from surefoot.prose.sentences import OWN_WORD, WORD, quotations, restates, without_examples
 from surefoot.prose.urls import text_fragments
 from surefoot.text import shorten
 
@@ -137,13 +137,18 @@ class SentenceCheck:
     ) -> None:
         name = figure.text
         shown = rival.passage if rival else next(iter([*restated, *self.offered, *self.near]), None)
+        other = rival.passage.words if rival else ""
         is_absent = all(name in check_figures(figure.claims, each.numbers).refused for each in self.sources)
         is_denied = bool(restated) or (is_cited and is_absent and figure.is_quantity)
-        if figure.is_quantity and not restated and name not in self._refused(figure.claims, self.request):
+        if not restated and re.search(OWN_WORD, sentence):
+            # Its writer says that it is worked out, so the source need not have it.
+            if rival:
+                self._fault("unconfirmed", f"{name} is the writer's own; the source has {other}.", sentence, shown)
+        elif figure.is_quantity and not restated and name not in self._refused(figure.claims, self.request):
             self._fault("unconfirmed", f"{name} is from the report's question, not this source.", sentence, shown)
         elif rival and is_denied and self.has_all_sources:
             where = "the source" if is_absent else "the passage that says this"
-            self._fault("figure", f"{name} is not in {where}, which has {rival.passage.words}.", sentence, shown)
+            self._fault("figure", f"{name} is not in {where}, which has {other}.", sentence, shown)
         elif is_absent:
             self._missing("unconfirmed", name, sentence, shown, is_cited)
         elif figure.is_quantity:

@@ -9,6 +9,8 @@ QUOTATION = re.compile(
     r'|(?<![\w"=])"(?=\S)([^"]{1,2000})(?<=\S)"(?!\w)|(?<!\w)‘([^‘]{1,2000}?)’(?!\w)'
 )
 OMISSION = re.compile(r"\w{0,30}\[[^\]]{0,60}\]\w{0,30}|\.\.\.|…|\. \. \.")
+# How a report marks a sentence as its own reasoning, or as resting on no source.
+OWN_WORD = r"[†‡]| \((?:unconfirmed|not found)\)"
 WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\u3040-\u30ff\u3400-\u9fff]+")
 # Fewer words in quotation marks are a term or an irony, which the source need not hold.
 FEWEST_QUOTED_WORDS = 4

@@ -129,7 +129,8 @@ def _environment(plain: Callable[[str], str]) -> jinja2.Environment:
 def _plain_text(state: State) -> Callable[[str], str]:
     """Cleans a text of control codes, and of the folders that would show a recipient the author's machine."""
     files = [source.ref for source in state.sources.values() if source.kind == "file"]
-    paths = filter(_is_absolute, (state.frame.root, *state.frame.scope, *files))
+    paths = [path for path in (*state.frame.scope, *files) if _is_absolute(path) or path.startswith("../")]
+    paths += [state.frame.root] if _is_absolute(state.frame.root) else []
     folders = {folder for path in paths if (folder := re.sub(r"[/\\][^/\\]*$", "", path))}
     if not folders:
         return printable

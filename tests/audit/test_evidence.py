@@ -28,6 +28,7 @@ def test_numbers_that_claim_nothing_are_not_looked_for(surefoot, page):
         "Truncates: 2.7 becomes 2",
         "Id 11 can commit before id 10",
         "Suppose that you own 70 pumps",
+        "So a crew saves 35%†",
         *["Seals last"] * 100,
     ]
     table = "".join(f"| {number} | Pump | {row} [1] |\n" for number, row in enumerate(rows, 1))
@@ -36,9 +37,14 @@ def test_numbers_that_claim_nothing_are_not_looked_for(surefoot, page):
 
 
 def test_a_figure_is_an_error_only_where_the_source_has_another(surefoot, page):
-    sentences = ["It moved 900 litres", "The pump has 14 blades", "The pump cut costs by 35%"]
+    sentences = [
+        "It moved 900 litres",
+        "The pump has 14 blades",
+        "The pump cut costs by 35%",
+        "Two pumps: 2,500 litres†",
+    ]
     result = audit(surefoot, "\n\n".join(f"{each} ([A]({page}))." for each in sentences), code=1)
-    assert verdicts(result) == ["mismatch", "doubtful", "doubtful"]
+    assert verdicts(result) == ["mismatch", "doubtful", "doubtful", "doubtful"]
     assert result["findings"][0]["words"] == "1,250"
 
 

@@ -77,20 +77,19 @@ def test_the_marked_sentences_are_listed_and_each_leads_to_its_place(mixed):
         page.locator("nav").get_by_text("Marked sentences").click()
         listed = page.locator("#marked")
         assert LIFT not in listed.inner_text()
-        assert all(listed.locator(f".badge.{tone}").count() for tone in ("relayed", "stale", "disputed"))
+        assert all(listed.locator(f".badge.{tone}").count() for tone in ("relayed", "stale", "doubted"))
+        assert listed.get_by_role("link", name="Setting it up").count() == 1
         listed.get_by_role("link", name="900 euros").first.click()
         assert "900 euros" in page.locator(".said:target").inner_text()
 
 
-def test_doubt_stands_out_more_than_verified_and_not_by_colour_alone(mixed):
+def test_doubt_stands_out_more_than_reasoning_and_not_by_colour_alone(mixed):
     with open_page(briefing_of(mixed)) as page:
-        assert (style(page, ".badge.verified", "fontWeight"), style(page, ".badge.verified", "borderStyle")) == (
-            "400",
-            "none",
-        )
-        for tone in ("unverified", "relayed", "stale", "disputed"):
+        assert [style(page, ".badge.reasoning", name) for name in ("fontWeight", "borderStyle")] == ["400", "none"]
+        for tone in ("unverified", "unconfirmed", "relayed", "stale", "doubted"):
             assert int(style(page, f".badge.{tone}", "fontWeight")) >= 600
             assert style(page, f".badge.{tone}", "borderStyle") != "none"
+        assert style(page, ".badge.doubted", "backgroundColor") == style(page, ".badge.doubted", "borderColor")
 
 
 def test_dark_print_and_phone(mixed):

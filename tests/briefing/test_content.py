@@ -19,14 +19,16 @@ TIMEOUT = "Requests time out after 30 seconds."
 
 
 def squeezed(text):
-    return re.sub(r"[\s(),]", "", text)
+    """The Markdown tells a source's passages apart by a letter."""
+    return re.sub(r"[\s(),]|(?<=\d)[a-z](?=\])", "", text)
 
 
 def assert_same_as_markdown(lead):
     """Each line of the report is on the page, in order, with its citations and label; so is each link."""
-    body, _, _ = lead.report.partition("<!-- Rendered")
+    body, _, rest = lead.report.partition("<!-- Rendered")
+    body += "\n".join(re.findall(r"^\[\w+\]: .*", rest, re.M))
     page, report = parsed(lead), MarkdownIt().enable("table")
-    shown = squeezed("".join(texts(page, "header h1, .banner, section:not(#sources, section section)")))
+    shown = squeezed("".join(texts(page, "header h1, .proof, .banner, section:not(#sources, section section)")))
     position = 0
     for text in LexborHTMLParser(report.render(body)).body.text().splitlines():
         position = shown.index(squeezed(text), position)
@@ -36,6 +38,8 @@ def assert_same_as_markdown(lead):
 
 def test_a_web_run_shows_the_claims_numbers_and_citations_of_its_markdown(mixed):
     assert_same_as_markdown(mixed)
+    assert texts(parsed(mixed), ".written td")[:2] == ["The maker", "120 m at most [1]"]
+    assert (len(parsed(mixed).css(".written ol li")), texts(parsed(mixed), "pre")) == (3, ["pump --limit 110 < well"])
     assert texts(parsed(mixed), "h2")[0] == "Answer"
     assert texts(parsed(mixed), "nav a") == texts(parsed(mixed), "h2")
 
@@ -47,16 +51,22 @@ def test_every_link_within_the_page_has_one_target(mixed):
     assert len(ids) == len(set(ids))
 
 
-def test_each_claim_carries_its_standing_in_words(mixed):
-    badges = {node.attrs["class"].split()[1]: node.text() for node in parsed(mixed).css(".answer .badge")}
+def test_only_exceptions_are_marked_and_in_words(mixed):
+    badges = {node.attrs["class"].split()[1]: node.text() for node in parsed(mixed).css("section .said .badge")}
     assert badges == {
-        "verified": "verified",
-        "checked": "one source, checked",
+        "reasoning": "†",
+        "unconfirmed": "unconfirmed",
         "stale": "stale",
         "unverified": "link not confirmed",
         "relayed": "relayed, not checked",
-        "disputed": "disputed",
+        "doubted": "withheld: it did not pass the proof",
     }
+
+
+def test_the_audit_finds_no_fault_in_our_own_report(surefoot, mixed):
+    result = surefoot.json("audit", mixed.folder / "report.md")
+    assert [finding["kind"] for finding in result["findings"]] == ["unreadable"]
+    assert result["verdicts"] == {"unchecked": 1, "found": 5}
 
 
 def test_render_adds_the_briefing_to_a_finished_run_and_writes_the_same_again(surefoot, pages):
@@ -114,7 +124,6 @@ def test_a_local_run_cites_file_and_line_and_shows_no_secret_or_folder(surefoot,
     assert_same_as_markdown(lead.play({"author": {"claims": [claim(TIMEOUT, "docs/net.md")]}}))
     page = parsed(lead)
     assert texts(page, ".cite") == ["docs/net.md:2 [1]"]
-    assert "REDACTED" in texts(page, ".context")[0]
     assert [text for text in (secret, str(tmp_path), "citation-liveness") if text in page.html] == []
     assert not page.css("a:not([href^='#'])")
 

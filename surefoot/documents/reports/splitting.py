@@ -10,14 +10,15 @@ from surefoot.documents.reports import authors
 from surefoot.documents.reports.blocks import CELL_BREAK, FULL_STOPS, Block
 from surefoot.documents.reports.markers import ASIDE_CLOSES, ASIDE_OPENS, Mark, overwrite
 from surefoot.documents.reports.report import Piece
-from surefoot.prose.sentences import QUOTATION
+from surefoot.prose.sentences import OWN_WORD, QUOTATION
 
 # While sentences are cut, one of these stands for each character of a mark that leaves the text.
 GAP = "\ufff9"
 CLOSERS = "\"'”’»)）」"
 GAPS = rf"(?: ?[(（\[]?{GAP}(?:[ ,;，、]{{0,2}}{GAP})*+[)）\]]?)*+"
 SENTENCE_END = re.compile(
-    rf"[.!?][{CLOSERS}“]{{0,3}}{GAPS}\u200b?\.?(?: |$)|[{FULL_STOPS}][{CLOSERS}]{{0,3}}{GAPS} ?|\t"
+    rf"[.!?][{CLOSERS}“]{{0,3}}{GAPS}(?:{OWN_WORD})?\u200b?\.?(?: |$)"
+    rf"|[{FULL_STOPS}][{CLOSERS}]{{0,3}}{GAPS} ?|\t"
 )
 ABBREVIATION = re.compile(
     r"(?:\b(?:e\.g|i\.e|vs|cf|al|approx|ca|Mrs?|Ms|Dr|Prof|St|Fig|No|Nr|Rs|Vol|Inc|Ltd|Co|Corp|bzw|pp?|"

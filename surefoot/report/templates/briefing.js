@@ -67,7 +67,9 @@ function listMarkedSentences() {
     const words = sentence.cloneNode(true);
     all(words, ".cite, .badge").forEach((node) => node.remove());
     const marks = marksOf(sentence).flatMap((mark) => [" ", mark.cloneNode(true)]);
-    return element("li", { dir: "auto" }, element("a", { href: `#${sentence.id}` }, words.textContent), ...marks);
+    // One that was withheld has no words, so its section names it.
+    const label = words.textContent.trim() || sentence.closest("section").firstElementChild.textContent;
+    return element("li", { dir: "auto" }, element("a", { href: `#${sentence.id}` }, label), ...marks);
   });
   const title = `Marked sentences (${marked.length})`;
   const list = element("ul", { className: "points remarks" }, ...items);
