@@ -5,13 +5,13 @@ import re
 from datetime import date, timedelta
 from types import SimpleNamespace
 
-from tests.support.lead import Lead, claim, sentence
+from tests.support.lead import Lead, claim
 from tests.support.site import article
 
 TOPIC = "Borehole pumps"
 RECENT = str(date.today() - timedelta(days=3))
 LIFT = "The Aqua pump lifts water 120 m at most."
-TESTED = "In our test the Aqua pump reached 120 m and no more."
+TESTED = "In our test the Aqua pump reached 120 m at most."
 DOUBT = "Our Aqua pump never got past 80 m."
 SERVICE = "The Aqua pump needs a service every 500 hours."
 BORO_LIFT = "The Boro pump lifts water 200 m at most."
@@ -52,20 +52,20 @@ def review(claim_id, verdict, source, quote, **fields):
     return {"claim": claim_id, "verdict": verdict, "evidence": [{"source": source, "quote": quote}], **fields}
 
 
-def write(given, **fields):
+def sentence(text, *claims, inference=False):
+    names = [*claims, "reasoning"] if inference else claims
+    return f"{text[:-1]} [@{'; @'.join(names)}]." if names else text
+
+
+def write(given, answer=None, verdict=(), insights=(), recommendations=(), **fields):
     """A writer that gives each dimension's claims a section, and leads with the first."""
-    asked = [row["id"] for row in given["questions"]]
-    points = {q: [sentence(c["statement"], c["id"]) for c in given["claims"] if c.get("question") == q] for q in asked}
-    return {
-        "answer": [sentence(row["statement"], row["id"]) for row in given["claims"][:1]],
-        "sections": [{"heading": "What we found", "question": q, "points": points[q]} for q in asked if points[q]],
-        "open": [{"question": q, "why": "No source."} for q in asked if not points[q]],
-        **fields,
-    }
-
-
-def proofread(given):
-    return {"sentences": [{"id": row["id"], "verdict": "faithful"} for row in given["sentences"]]}
+    claims = [row for row in given["claims"] if "question" in row]
+    parts = {"Executive summary": answer or [sentence(row["statement"], row["id"]) for row in given["claims"][:1]]}
+    for code, name in given["headings"].items():
+        parts[name] = [sentence(row["statement"], row["id"]) for row in claims if row["question"] == code]
+    parts |= {"Verdict": verdict, "Cross-dimension insights": insights, "Recommendations": recommendations}
+    texts = (f"## {title}\n\n" + "".join(f"- {row}\n" for row in rows) for title, rows in parts.items() if rows)
+    return {"markdown": "\n".join(texts), **fields}
 
 
 class Recon(Lead):
@@ -73,7 +73,7 @@ class Recon(Lead):
         super().__init__(surefoot, "deep-recon", topic, *flags)
 
     def play(self, script=None, until=None):
-        return super().play({"writer": write, "proofreader": proofread} | (script or {}), until)
+        return super().play({"writer": write} | (script or {}), until)
 
     def file(self, name):
         return (self.folder / name).read_text(encoding="utf-8")
@@ -106,8 +106,8 @@ def explore(surefoot, web, script=None, *flags, until=None):
     return lead.play(usual(web) | (script or {}), until)
 
 
-def cell(candidate, criterion, score, text, claim_id):
-    return {"candidate": candidate, "criterion": criterion, "score": str(score), "text": text, "claims": [claim_id]}
+def cell(candidate, criterion, score, claim_id):
+    return {"candidate": candidate, "criterion": criterion, "score": str(score), "claims": [claim_id]}
 
 
 def choosing(web):
@@ -123,10 +123,10 @@ def choosing(web):
             "cells": [
                 row
                 for row in (
-                    cell("Aqua", "lift", 3, LIFT, "aqua-r1-1.1"),
-                    cell("Aqua", "care", 4, SERVICE, "aqua-r1-1.2"),
-                    cell("Boro", "lift", 5, BORO_LIFT, "boro-r1-1.1"),
-                    cell("Boro", "care", 2, BORO_SERVICE, "boro-r1-1.2"),
+                    cell("Aqua", "lift", 3, "aqua-r1-1.1"),
+                    cell("Aqua", "care", 4, "aqua-r1-1.2"),
+                    cell("Boro", "lift", 5, "boro-r1-1.1"),
+                    cell("Boro", "care", 2, "boro-r1-1.2"),
                 )
                 if row["candidate"] in given["candidates"]
             ]

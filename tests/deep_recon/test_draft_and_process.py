@@ -86,7 +86,7 @@ def test_with_no_model_the_cited_sentences_are_still_listed_and_checked(surefoot
 def test_no_import_is_processed_twice_or_shown_to_the_lead(surefoot, web):
     first = export(surefoot, "a.md", (SERVICE, web.manual), (LIFT, web.maker))
     lead = process(surefoot, first, first, until="sort-1")
-    assert SERVICE not in lead.plan + lead.last["text"]
+    assert SERVICE[:-1] not in lead.plan + lead.last["text"]
     assert len(lead.play({"sorter": sort_all}).claims) == 2
     again = surefoot.write("renamed.md", first.read_bytes())
     assert "processed already, as imports/a.md" in lead("start", "deep-recon", TOPIC, "--import", again, code=1).stderr

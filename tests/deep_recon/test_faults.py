@@ -15,9 +15,10 @@ from tests.deep_recon.scene import (
     found,
     review,
     select,
+    sentence,
     write,
 )
-from tests.support.lead import claim, sentence
+from tests.support.lead import claim
 from tests.support.site import article
 
 CLAIM = "patterns-r1-1.1"
@@ -41,7 +42,7 @@ def plant(lead, old, new):
 def test_1_a_marker_with_no_source(surefoot, web):
     lead = explore(surefoot, web, answering(sentence("It is a strong pump [9].", CLAIM)))
     assert "[9" not in lead.report
-    plant(lead, "a strong pump", "a strong pump [9]")
+    plant(lead, "water 120 m at most", "water [9] 120 m at most")
     assert lead.kit("citations", "research.md")["dangling_markers"] == [9]
 
 
@@ -66,7 +67,7 @@ def test_3_an_invented_url(surefoot, site, web):
 def test_4_a_real_url_without_the_quote(surefoot, web):
     lead = explore(surefoot, web, {"operations-r1-1": found(claim(SERVICE, web.maker))})
     assert lead.states["operations-r1-1.1"] == "unsupported"
-    assert SERVICE not in lead.report
+    assert SERVICE[:-1] not in lead.report
 
 
 def test_5_a_figure_changed_between_evidence_and_report(surefoot, web):

@@ -18,9 +18,10 @@ from tests.deep_recon.scene import (
     explore,
     found,
     review,
+    sentence,
     write,
 )
-from tests.support.lead import affirm_all, call, claim, sentence
+from tests.support.lead import affirm_all, call, claim, prove_all
 from tests.support.site import article
 
 
@@ -131,12 +132,13 @@ def test_the_topology_splits_the_work(surefoot, web, topology, tasks):
     assert len({lead.given(task).get("look_only_in", task) for task in tasks}) == len(tasks)
 
 
-def test_only_the_planner_and_the_writer_see_the_decision_and_the_context(surefoot, web):
+def test_no_worker_with_the_web_sees_the_decision_or_the_context(surefoot, web):
     configure(surefoot, 'persistent_facts = ["Our well is called Hedwig."]')
     aimed = {"questions": [{"text": "How high does it lift?", "dimension": "patterns", "queries": ["pump head"]}]}
     lead = explore(surefoot, web, {"planner": aimed}, "--decision", "Replace Norbert?", "--red-team", "on")
-    for secret in ("Hedwig", "Norbert"):
-        assert {lead.seen[task]["role"] for task in lead.seen if secret in lead.brief(task)} == {"planner", "writer"}
+    for secret, more in (("Hedwig", ()), ("Norbert", ("proofreader",))):
+        seeing = {lead.seen[task]["role"] for task in lead.seen if secret in lead.brief(task)}
+        assert seeing == {"planner", "writer", *more}
     assert lead.given("patterns-r1-1")["in_particular"] == ["How high does it lift?"]
     assert "in_particular" not in lead.given("operations-r1-1")
 
@@ -147,7 +149,7 @@ def test_the_report_grows_as_each_dimension_lands_and_the_ledger_only_grows(sure
     lead.next()
     assert "status: draft" in lead.file("research.md")
     assert LIFT in lead.section("Patterns")
-    assert SERVICE not in lead.file("research.md")
+    assert SERVICE[:-1] not in lead.file("research.md")
     lead.play({"operations-r1-1": None}, until="write-1")
     earlier = lead.file(".memlog.md").split("---\n")[2]
     assert lead.play().last["status"] == "partial"
@@ -171,8 +173,8 @@ def test_rounds_follow_leads_with_contradictions_first_and_say_why_they_stop(sur
     lead = explore(surefoot, web, script)
     assert lead.given("patterns-r2-1")["follow_in_this_order"] == ["Is it 80 m or 120 m?", "Who else tested it?"]
     assert lead.last["stopped"] == {"patterns": "cap", "operations": "novelty"}
-    assert "at its cap" in lead.section("Patterns")
-    assert "novelty exhaustion" in lead.section("Operations")
+    assert "Patterns: stopped after round 2 at its cap" in lead.section("Method")
+    assert "Operations: stopped after round 2 on novelty exhaustion" in lead.section("Method")
     assert lead.last["open_questions"] == ["Who else tested it?"]
 
 
@@ -188,7 +190,7 @@ def test_the_valve_stops_the_rounds_and_still_writes(surefoot, web):
     lead = explore(surefoot, web, script, "--stop-after", "0", "--red-team", "on")
     assert (lead.last["status"], lead.last["stopped"]["patterns"]) == ("partial", "valve")
     assert not {"patterns-r2-1", "red-team-r1-1"} & set(lead.seen)
-    assert LIFT in lead.section("Executive summary")
+    assert LIFT[:-1] in lead.section("Executive summary")
     assert "--intent deepen --dimension patterns" in lead.section("Open questions")
 
 
@@ -223,7 +225,7 @@ def test_at_max_only_a_primary_source_verifies(surefoot, web, primary, state):
 
 
 def concluding(given):
-    conclusions = [sentence("The Aqua pump suits deep wells.", "patterns-r1-1.1", inference=True)]
+    conclusions = [{"text": "The Aqua pump suits deep wells."}]
     if "objections" not in given:
         return write(given, conclusions=conclusions)
     return write(given, answer=[sentence("One owner got only 80 m.", given["objections"][0]["claims"][0]["id"])])
@@ -235,7 +237,7 @@ def test_the_red_team_gets_a_conclusion_and_no_evidence_and_the_draft_is_revised
     assert lead.given("red-team-r1-1")["conclusion"] == "The Aqua pump suits deep wells."
     assert not any(evidence in lead.brief("red-team-r1-1") for evidence in (LIFT, TESTED, web.maker))
     assert DOUBT in lead.section("Contrary evidence")
-    assert "One owner got only 80 m." in lead.section("Executive summary")
+    assert "One owner got only 80 m" in lead.section("Executive summary")
     assert lead.claims["red-team-r1-1.1"]["affirmed"]
 
 
@@ -246,14 +248,29 @@ def test_a_red_team_that_finds_nothing_is_not_one_that_failed(surefoot, web, res
     assert lead.roles("writer") == ["write-1"]
 
 
-def test_the_final_check_lowers_confidence_and_rewrites_nothing(surefoot, web):
-    bold = sentence("Every Aqua pump reaches 120 m.", "patterns-r1-1.1", feeds="architecture")
-    doubt = {"sentences": [{"id": "s1", "verdict": "overstated", "note": "That is its maximum."}]}
-    lead = explore(surefoot, web, {"writer": lambda given: write(given, recommendations=[bold]), "proofreader": doubt})
-    for kept in ("Every Aqua pump reaches 120 m.", "That is its maximum.", "Confidence: low. Feeds: architecture."):
-        assert kept in lead.section("Recommendations")
-    assert "semantic check lowered confidence" in lead.file(".memlog.md")
+@pytest.mark.parametrize("repaired", [True, False])
+def test_a_sentence_that_the_proof_refuses_is_repaired_or_withheld(surefoot, web, repaired):
+    def writer(given):
+        words = "Plan for 120 m at most." if repaired and "to_repair" in given else "Every Aqua pump reaches 120 m."
+        return write(given, recommendations=[sentence(f"**Architecture:** {words}", "patterns-r1-1.1")])
+
+    lead = explore(
+        surefoot, web, {"writer": writer, "proofreader": lambda given: prove_all(given, {"Every": "overstated"})}
+    )
+    assert "overstated" in lead.given("write-2")["to_repair"][0]["why"]
+    assert "Every Aqua" not in lead.report
+    assert (lead.last["proof"]["repaired"], lead.last["proof"]["withheld"]) == ((1, 0) if repaired else (0, 1))
+    assert ("*(high confidence)*" in lead.section("Recommendations")) == repaired
+    assert not repaired or len(lead.given("proof-2")["units"]) == 1
     assert lead.states["patterns-r1-1.1"] == "verified"
+
+
+def test_a_sentence_that_nobody_read_is_marked_and_the_run_is_partial(surefoot, web):
+    lead = explore(
+        surefoot, web, {"writer": {"markdown": sentence("It lifts high.", "patterns-r1-1.1")}, "proofreader": None}
+    )
+    assert (lead.last["status"], lead.last["proof"]["unread"]) == ("partial", 1)
+    assert "not read by a reviewer" in lead.section("Executive summary")
 
 
 def test_an_insight_needs_two_dimensions(surefoot, web):
@@ -280,7 +297,7 @@ def test_preprints_are_labelled_and_a_retracted_paper_supports_nothing(surefoot,
     lead = explore(surefoot, web, script)
     assert "preprint)" in lead.section("Patterns")
     assert lead.claims["operations-r1-1.1"]["reason"] == "its source has been retracted"
-    assert SERVICE not in lead.report
+    assert SERVICE[:-1] not in lead.report
     assert "looked up for 2 of 2 papers" in lead.report
 
 
@@ -316,12 +333,3 @@ def test_a_caveat_that_holds_for_every_claim_is_said_once(surefoot, site, web):
         assert "need a second, independent source; none of the 4 has one" in text
     assert not re.search("undated|second source", lead.section("Patterns"))
     assert "Due for want of a date: 4 (versions 4)." in lead.section("Staleness map")
-
-
-def test_the_final_check_gets_a_passage_of_every_claim_that_a_sentence_cites(surefoot, site, web):
-    notes = [f"Owner {letter} says that the pump is quiet." for letter in "ABCDEFGHIJ"]
-    page = site.add("/owners", article("Owners", *notes))
-    quiet = claim("Owners find it quiet.", page) | {"evidence": [{"source": page, "quote": note} for note in notes]}
-    both = sentence("It is quiet, but needs care.", "patterns-r1-1.1", "operations-r1-1.1")
-    lead = explore(surefoot, web, {"patterns-r1-1": found(quiet), "writer": lambda given: write(given, answer=[both])})
-    assert SERVICE in [passage["quote"] for passage in lead.given("proofread-1")["sentences"][0]["passages"]]

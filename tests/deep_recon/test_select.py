@@ -1,20 +1,24 @@
 """Select: the screen, the gates, and the matrix that the engine adds up."""
 
+import re
+
 import pytest
 
 from tests.deep_recon.scene import (
     BORO_LIFT,
     BORO_MAINS,
     LIFT,
+    SERVICE,
     TESTED,
     Recon,
     cell,
     choosing,
     review,
     select,
+    sentence,
     write,
 )
-from tests.support.lead import affirm_all, claim, sentence
+from tests.support.lead import affirm_all, claim, prove_all
 from tests.support.site import article
 
 GATE = ("--gate", "Runs on single-phase mains")
@@ -28,14 +32,16 @@ def failing(web):
 def test_the_engine_computes_the_verdict_and_what_would_flip_it(surefoot, web):
     def argued(given):
         assert given["selection"]["pick"] == "Boro"
-        return write(given, hedge=[sentence("Rent one first, given the service interval.", "boro-r1-1.2")])
+        return write(
+            given, verdict=[sentence("Cheapest hedge: Rent one first, given the service interval.", "boro-r1-1.2")]
+        )
 
     lead = select(surefoot, web, {"writer": argued})
     assert lead.last["selection"]["ranking"] == [{"name": "Boro", "total": "3.80"}, {"name": "Aqua", "total": "3.40"}]
     assert "Pick: Boro, with a weighted score of 3.80 out of 5. Runner-up: Aqua" in lead.section("Executive summary")
     assert "Aqua would lead if the weight of Lift went from 3 to 1." in lead.section("Decision matrix")
-    assert "Cheapest hedge: Rent one first" in lead.section("Verdict: Boro")
-    assert lead.report.index("### Verdict") < lead.report.index("### Decision matrix")
+    assert "Cheapest hedge: Rent one first" in lead.section("Verdict")
+    assert lead.report.index("### Decision matrix") < lead.report.index(LIFT)
     assert "Cost and lock-in" in lead.given("aqua-r1-1")["questions"][-1]["text"]
     assert "The selection itself is stale from" in lead.section("Staleness map")
     assert "weight" not in str(lead.given("score-1"))
@@ -54,7 +60,7 @@ def test_the_matrix_never_rescues_a_candidate_that_a_gate_cut(surefoot, web):
         assert "Boro is out: it fails “Runs on single-phase mains”" in lead.section("Executive summary")
         assert "It is not established that Aqua meets" in lead.section("Executive summary")
         assert "Decision matrix" not in lead.report
-        assert "Lift (Aqua 3, out of 5)" in lead.section("Evidence for the scores")
+        assert f"| Lift | {LIFT}" in lead.section("The evidence")
         assert ("boro-r1-1" in lead.seen) == ("scorer" in script)
 
 
@@ -77,17 +83,17 @@ def test_the_screen_keeps_three_to_five_and_records_the_cuts(surefoot, web):
 
     kept, section = finalists(["finalist"] * 6 + ["abandoned"])
     assert len(kept) == 5
-    assert "Pump F: cut. Beyond the limit" in section
-    assert "Pump G: cut. No longer maintained." in section
+    assert "Pump F: Beyond the limit" in section
+    assert "Pump G: No longer maintained." in section
     assert finalists(["finalist", "immature", "immature", "immature"])[0] == ["Pump A", "Pump B", "Pump C"]
 
 
 def test_a_cell_without_evidence_is_unknown(surefoot, web):
     cells = [
-        cell("Aqua", "lift", 3, LIFT, "aqua-r1-1.1"),
-        cell("Aqua", "care", 5, "It runs 9,000 hours unattended.", "aqua-r1-1.2"),
-        cell("Boro", "lift", 4, BORO_LIFT, "boro-r1-1.1"),
-        cell("Boro", "care", 5, "It is known to be sturdy.", "made-up.1"),
+        cell("Aqua", "lift", 3, "aqua-r1-1.1"),
+        cell("Aqua", "care", 5, "aqua-r1-1.2") | {"claims": []},
+        cell("Boro", "lift", 4, "boro-r1-1.1"),
+        cell("Boro", "care", 5, "made-up.1"),
     ]
     lead = select(surefoot, web, {"scorer": {"cells": cells}})
     assert "| Care | 2 | unknown | unknown |" in lead.section("Decision matrix")
@@ -151,3 +157,41 @@ def test_a_candidate_that_is_not_shown_to_pass_never_outranks_one_that_is(surefo
     assert "Boro scores 3.80, but is not shown to meet: Runs on single-phase mains." in lead.last["text"]
     assert "Does Boro meet “Runs on single-phase mains”?" in lead.last["open_questions"]
     assert "would lead" not in lead.report
+
+
+@pytest.mark.parametrize("scope", [(), ("--scope", "src")])
+def test_a_quick_selection_among_three_takes_seven_workers_with_its_proof(surefoot, web, scope):
+    def research(given):
+        own = [(LIFT, web.maker)] if "Aqua" in given["only_about"] else [(BORO_LIFT, web.boro)]
+        return {"claims": [claim(*pair, question="lift") for pair in own]}
+
+    def score(given):
+        return {"cells": [cell("Aqua", "lift", 3, given["claims"][0]["id"])]}
+
+    surefoot.write("src/well.py", "DEPTH = 90\n")
+    candidates = [flag for name in ("Aqua", "Boro", "Cato") for flag in ("--candidate", name)]
+    lead = Recon(surefoot, "--preset", "quick", *candidates, *GATE, "--prefer", "lift=1", *scope)
+    assert sum(int(number or 1) for number in re.findall(r"\((?:up to (\d+) workers|1 worker)", lead.plan)) == 7
+    overstated = sentence("Every Aqua pump reaches 120 m.", "aqua-and-cato-r1-1.1" if scope else "aqua-r1-1.1")
+    script = {
+        "writer": lambda given: write(given, verdict=[overstated]),
+        "proofreader": lambda given: prove_all(given, {"Every": "overstated"}),
+    }
+    lead.play({"researcher": research, "scorer": score, **script})
+    assert (len(lead.seen), lead.last["status"], lead.last["proof"]["withheld"]) == (7, "complete", 1)
+    assert all(
+        name in str([lead.given(task) for task in lead.roles("researcher")])
+        for name in ("Aqua", "Boro", "Cato", GATE[1])
+    )
+    assert "Every Aqua" not in lead.report
+
+
+def test_what_a_manual_settled_today_is_neither_due_nor_provisional(surefoot, site, web):
+    manual = site.add("/undated", article("Manual", LIFT, SERVICE))
+    claims = [claim(LIFT, manual, question="lift"), claim(SERVICE, manual, key="c2", question="care")]
+    script = {"aqua-r1-1": {"claims": [row | {"claim_class": "compatibility"} for row in claims]}}
+    lead = select(surefoot, web, script | {"verifier": lambda given: affirm_all(given, primary=True)})
+    assert "claims_checked: 4\nclaims_settled_by_primary_source: 4\nclaims_verified: 0" in lead.report
+    assert "No claim needs a re-check before" in lead.section("Staleness map")
+    assert not re.search("Provisional|undated|second source", lead.report.split("## Source appendix")[0])
+    lead("status", "--stale")

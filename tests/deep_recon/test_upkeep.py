@@ -20,9 +20,10 @@ from tests.deep_recon.scene import (
     found,
     review,
     select,
+    sentence,
     write,
 )
-from tests.support.lead import Lead, call, claim, sentence
+from tests.support.lead import Lead, call, claim
 from tests.support.site import article
 
 LOWER = "The Aqua pump lifts water 90 m at most."
@@ -82,8 +83,8 @@ def test_a_quote_that_has_gone_is_seen_and_an_overturned_claim_names_what_it_fed
     assert all(
         text in lead.section("Delta: refresh") for text in (f"Was: {LIFT}", f"Now: {LOWER}", "Still on the page")
     )
-    assert LIFT not in lead.section("Executive summary") + lead.section("Patterns")
-    assert LOWER in lead.section("Patterns")
+    assert LIFT[:-1] not in lead.section("Executive summary") + lead.section("Patterns")
+    assert LOWER[:-1] in lead.section("Patterns")
     assert lead.claims["refresh-1.1"]["class"] == "performance"
     assert "ref=[1] status=overturned" in lead.file(".memlog.md")
     assert lead.kit("tally", ".memlog.md")["claims"] == {"overturned": 1, "unverified": 2}
@@ -133,7 +134,7 @@ def test_a_selection_is_stale_after_two_quarters_and_a_refresh_can_change_the_pi
     site.add("/boro", article("Boro", weaker, "The Boro pump needs a service every 100 hours."), host=5)
 
     def rescore(given):
-        return {"cells": [*choosing(web)["scorer"](given)["cells"][:2], cell("Boro", "lift", 1, weaker, "refresh-1.1")]}
+        return {"cells": [*choosing(web)["scorer"](given)["cells"][:2], cell("Boro", "lift", 1, "refresh-1.1")]}
 
     lead = refresh(surefoot, {"refresher": changed("boro-r1-1.1", web.boro, weaker), "scorer": rescore})
     assert len(lead.given("refresh-1")["claims"]) == 4
@@ -149,17 +150,17 @@ def deepen(surefoot, web, writer=write):
 def test_deepen_adds_one_dimension_and_says_that_no_conclusion_changed(surefoot, web):
     first = explore(surefoot, web)
     before = [first.section(title) for title in ("Executive summary", "Patterns", "Operations")]
-    lead = deepen(surefoot, web, lambda given: write(given, answer=[sentence("Reworded for no reason.", LIFT_ID)]))
+    lead = deepen(surefoot, web, {"markdown": f"## Owners\n\n{sentence(DOUBT, 'owners-r1-1.1')}"})
     assert lead.roles("researcher") == ["owners-r1-1"]
     assert [lead.section(title) for title in ("Executive summary", "Patterns", "Operations")] == before
-    assert DOUBT in lead.section("Owners")
+    assert DOUBT[:-1] in lead.section("Owners")
     assert "No conclusion changed." in lead.last["text"]
 
 
 def test_deepen_says_which_conclusion_changed(surefoot, web):
     explore(surefoot, web)
     now = [sentence("Do not count on more than 80 m.", "owners-r1-1.1", inference=True)]
-    lead = deepen(surefoot, web, lambda given: write(given, answer=now, changed_conclusions=now))
+    lead = deepen(surefoot, web, lambda given: write(given, answer=now))
     assert all("Do not count on" in lead.section(title) for title in ("Executive summary", "Delta: deepen"))
     assert "No conclusion changed" not in lead.report
 

@@ -1,17 +1,22 @@
-"""What a recon's report says about its own making: the banners at its top, and its method."""
+"""What a recon's report says about itself: its banners, when it goes stale, its method, and each later change."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from surefoot.evidence.states import READINGS, Finding, Ledger
 from surefoot.model import Json
+from surefoot.report.outline import Mark, Point, Section, Table, points_in
 from surefoot.state import State
+from surefoot.steps import method as shared
 from surefoot.text import count
-from surefoot.workflows.deep_recon import checking, phase, rounds, standing, writing
-from surefoot.workflows.deep_recon.parts import Parts
-from surefoot.workflows.deep_recon.settings import settings
+from surefoot.workflows.deep_recon import checking, phase, refresh, rounds, standing
+from surefoot.workflows.deep_recon.parts import INFERENCE, MOST_LISTED, MOST_REPEATS, Parts
+from surefoot.workflows.deep_recon.settings import name_of, settings
 
 MOST_WARNINGS = 3  # at the top
 DRAFTED = "brief.md holds the prompt. Run it in your research tool, save the report, and bring it back with --import."
+COLUMNS = ("Claim", "Class", "Published", "Re-check by", "Now")
 
 
 def banners(parts: Parts) -> Iterator[str]:
@@ -30,7 +35,7 @@ def banners(parts: Parts) -> Iterator[str]:
     if any(stop["why"] == "valve" for stop in rounds.last_stops(state).values()):
         yield "The run stopped early and wrote up what it had. What is left is under Open questions."
     is_earlier = not any(phase.is_current(state, progress.task) for progress in state.failed)
-    for banner in parts.banners():
+    for banner in shared.banners(state, None):
         yield banner.replace("Partial run.", "An earlier request was partial:", 1) if is_earlier else banner
 
 
@@ -67,7 +72,13 @@ def _examined(examined: Json) -> str:
     return f"{text}."
 
 
-def method(parts: Parts) -> Iterator[str]:
+def method(parts: Parts) -> Section:
+    state, ledger = parts.state, parts.ledger
+    lines = (*shared.counts(state, ledger), *_method(parts), *shared.remarks(state, ledger, {}))
+    return Section("Method", tuple(Point(line) for line in lines if line))
+
+
+def _method(parts: Parts) -> Iterator[str]:
     state, ledger = parts.state, parts.ledger
     yield from (f"Imported {report['provenance']}" for report in phase.imported(state))
     tally = ", ".join(f"{number} {word}" for word, number in standing.tally(state, ledger).items() if number)
@@ -75,15 +86,24 @@ def method(parts: Parts) -> Iterator[str]:
         yield f"In the words of .memlog.md, where a claim is unverified until two publishers bear it out: {tally}."
     if inherited := sum(bool(standing.inherited(state, finding)) for finding in ledger.values()):
         yield f"Of those, {inherited} still have the status that the earlier run gave them, and were not checked here."
+    yield from _stops(state)
     yield _validation(state, ledger)
-    if texts := {row["text"] for row in writing.sentences(parts.draft)}:
-        doubted = len(texts & writing.doubts(state).keys())
-        checked = len(texts - writing.unread_sentences(state, ledger).keys())
-        yield f"{checked} of {count(len(texts), 'sentence')} were read against their quotes; {doubted} lost confidence."
+    if any(progress.task.role == "explorer" for progress in state.tasks.values()):
+        yield "The project was read by a worker with no web. Researchers got only its generic questions."
     if papers := [paper for paper in standing.papers(state).values() if paper["doi"]]:
         answered = sum(not paper["unchecked"] for paper in papers)
         yield f"Retraction notices were looked up for {answered} of {count(len(papers), 'paper')} with a DOI."
         yield from (f"{paper['source']} has a notice: {paper['notice']}." for paper in papers if paper["notice"])
+
+
+def _stops(state: State) -> Iterator[str]:
+    names, alike = {each.id: name_of(each) for each in state.questions}, dict[str, list[str]]()
+    for code, stop in rounds.last_stops(state).items():
+        if stop["why"]:
+            alike.setdefault(f"after round {stop['round']} {rounds.STOPS[stop['why']]}", []).append(
+                names.get(code, code)
+            )
+    yield from (f"{'; '.join(stopped)}: stopped {why}." for why, stopped in alike.items())
 
 
 def _validation(state: State, ledger: Ledger) -> str:
@@ -93,8 +113,87 @@ def _validation(state: State, ledger: Ledger) -> str:
     return (
         f"Validation {settings(state.frame).validation}: of {count(len(ledger), 'claim')}, {read} were read "
         f"against their quotes and a second publisher was sought for {sought}."
-    ) + f" {skipped} that this level asks for went unread." * bool(skipped)
+    ) + (f" {skipped} that this level asks for went unread." if skipped else "")
 
 
 def _was_read(finding: Finding) -> bool:
     return any(review.verdict in READINGS for review in finding.reviews)
+
+
+def staleness_map(parts: Parts, sections: Sequence[Section]) -> Section:
+    """The cited claims that have a window, the soonest due first. Many with no date are only counted."""
+    state = parts.state
+    ages = {finding.id: standing.aging(state, finding) for finding in parts.ledger.usable()}
+    cited = {finding.id: finding for point in points_in(sections) for finding in point.findings if finding.usable}
+    aging = [name for name in cited if ages[name].months is not None]
+    undated = [name for name in aging if not ages[name].recheck]
+    listed = [name for name in aging if name not in undated or len(undated) <= MOST_REPEATS]
+    listed.sort(key=lambda name: ages[name].recheck or standing.today(state))
+    intro = " ".join(_counts(state, list(ages.values())))
+    if not listed:
+        return Section("Staleness map", intro=intro)
+    table = Table(COLUMNS, tuple(_row(parts, cited[name], ages[name]) for name in listed))
+    timeline = [{"published": ages[name].published, "recheck": ages[name].recheck} for name in listed]
+    return Section("Staleness map", intro=intro, table=table, data={"timeline": timeline})
+
+
+def _counts(state: State, ages: list[standing.Aging]) -> Iterator[str]:
+    today = standing.today(state)
+    if due := sum(age.is_due(today) for age in ages):
+        yield f"Due for a re-check on {today}: {due} of {count(len(ages), 'claim')}."
+    elif days := [age.recheck for age in ages if age.recheck]:
+        yield f"No claim needs a re-check before {min(days)}."
+    if undated := Counter(age.claim_class for age in ages if age.months is not None and not age.recheck):
+        classes = ", ".join(f"{name} {number}" for name, number in undated.most_common())
+        yield f"Due for want of a date: {undated.total()} ({classes}). `surefoot status --stale` lists them."
+    windows = state.frame.pack["freshness"]
+    if unclassed := sum(age.months is not None and age.claim_class not in windows for age in ages):
+        yield f"Of no class that the pack knows, and so given {standing.USUAL_MONTHS} months: {unclassed}."
+    if windowless := sum(age.months is None for age in ages):
+        yield f"No window applies to {windowless}, which is not the same as fresh."
+    if expiry := standing.selection_expiry(state):
+        yield f"The selection itself is stale from {expiry}."
+
+
+def _row(parts: Parts, finding: Finding, age: standing.Aging) -> tuple[str | Point, ...]:
+    """Only a claim that is in doubt repeats its mark here."""
+    now = age.state(standing.today(parts.state)) + (f"; confirmed on {age.confirmed}" if age.confirmed else "")
+    doubt = None if finding.status in ("supported", "verified") else parts.status(finding)
+    claim = replace(parts.point(finding.claim.statement, [finding]), marks=(doubt,) if doubt else ())
+    return claim, age.claim_class, age.published or "undated", str(age.recheck or "now"), now
+
+
+def deltas(parts: Parts) -> list[Section]:
+    return [_delta(parts, delta) for delta in phase.outcomes(parts.state, "delta")]
+
+
+def _delta(parts: Parts, delta: Json) -> Section:
+    points = list(map(Point, delta["warnings"]))
+    for row in delta["conclusions"]:
+        findings = [finding for finding in map(parts.ledger.find, row["claims"]) if finding and finding.usable]
+        if len(findings) == len(row["claims"]):
+            point = parts.point(row["text"], findings)
+            points.append(replace(point, marks=(*point.marks, INFERENCE)) if row["inference"] else point)
+    for outcome, title in refresh.OUTCOMES.items():
+        moved = (parts.ledger.find(name) for name, found in delta["claims"].items() if found == outcome)
+        if children := tuple(_moved(parts, finding) for finding in moved if finding):
+            points.append(Point(title, children=children))
+    if sources := delta["new_sources"]:
+        more = [f"and {len(sources) - MOST_LISTED} more"] if len(sources) > MOST_LISTED else []
+        points.append(Point("New sources", children=tuple(map(Point, [*sources[:MOST_LISTED], *more]))))
+    return Section(f"Delta: {delta['intent']} of {delta['date']}", tuple(points), intro=delta["summary"])
+
+
+def _moved(parts: Parts, finding: Finding) -> Point:
+    if finding.usable:
+        return parts.claims(finding)
+    if standing.inherited(parts.state, finding) and (mark := parts.status(finding)):
+        return Point(finding.claim.statement, marks=(Mark(mark.tone, f"{mark.text}; its link is dead"),))
+    return fallen(parts, finding, f"Was: {finding.claim.statement}")
+
+
+def fallen(parts: Parts, finding: Finding, text: str) -> Point:
+    """A fallen claim is noted as it was, and never cited as a fact."""
+    now = parts.ledger.find(finding.replaced_by)
+    why = parts.claims(now, lead="Now:") if now and now.usable else Point(f"Why: {finding.reason}")
+    return Point(text, (finding,), marks=tuple(filter(None, [parts.status(finding)])), children=(why,))

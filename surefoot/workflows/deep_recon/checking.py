@@ -22,6 +22,7 @@ from surefoot.workflows.deep_recon.settings import Settings, role_file, settings
 
 CLAIMS_A_CHECKER = 6
 CLAIMS_A_VERIFIER = 25
+CLAIMS_A_LONE_VERIFIER = 75
 CHECKERS_A_WORKER = {"normal": 1, "high": 2, "max": 4}
 EXAMPLE_CLAIM = "limits-r1-1.1"
 Choose = Callable[[State, Ledger], Sequence[Finding]]
@@ -34,6 +35,8 @@ def calls_for(claims: int) -> int:
 
 def most_checkers(chosen: Settings) -> int:
     """A refresh does nothing but check, so it gets as many as the highest level."""
+    if chosen.is_lean:
+        return 1
     return chosen.concurrency * CHECKERS_A_WORKER["max" if chosen.intent == "refresh" else chosen.validation]
 
 
@@ -63,8 +66,8 @@ def reconcile(state: State, step: str) -> list[Task]:
 
 def is_lonely(state: State, *findings: Finding) -> bool:
     """Whether they rest on fewer than two independent sources between them."""
-    found = (item.source for finding in findings for item in finding.support if item.grade == "matched")
-    return Voices(state.sources).count(found) < 2
+    found = (item for finding in findings for item in finding.support if item.grade == "matched")
+    return Voices(state.sources).count(item.source for item in found if item.source_type != "code") < 2
 
 
 def cross_checked(state: State) -> set[str]:
@@ -102,7 +105,7 @@ def seek(state: State, task_id: str, role: str, findings: Sequence[Finding]) -> 
 
 def _to_check(finding: Finding) -> Json:
     sources = dict.fromkeys(
-        item.source for item in finding.support or finding.claim.evidence if standing.is_public(item.source)
+        item.source for item in finding.support or finding.claim.evidence if steps.is_public(item.source)
     )
     return {"id": finding.id, "statement": finding.claim.statement, "sources": list(sources)}
 
@@ -110,9 +113,11 @@ def _to_check(finding: Finding) -> Json:
 def verify(state: State, choose: Choose = owed) -> list[Task]:
     ledger = standing.grade(state)
     unread = [f for f in choose(state, ledger) if steps.is_reviewable(f) and _has_unread_passages(state, f)]
-    workers = min(math.ceil(len(unread) / CLAIMS_A_VERIFIER), most_checkers(settings(state.frame)))
-    chosen = steps.fair_share(unread, workers * CLAIMS_A_VERIFIER)
-    return [steps.blind_task("verify", "verifier", hand, ledger) for hand in steps.deal(chosen, workers)]
+    chosen = settings(state.frame)
+    each = CLAIMS_A_LONE_VERIFIER if chosen.is_lean else CLAIMS_A_VERIFIER
+    workers = min(math.ceil(len(unread) / each), most_checkers(chosen))
+    taken = steps.fair_share(unread, workers * each)
+    return [steps.blind_task("verify", "verifier", hand, ledger) for hand in steps.deal(taken, workers)]
 
 
 def _has_unread_passages(state: State, finding: Finding) -> bool:

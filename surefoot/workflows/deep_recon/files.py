@@ -8,10 +8,12 @@ from surefoot.evidence.states import Ledger
 from surefoot.model import Frame, Json, from_json
 from surefoot.report.outline import Report
 from surefoot.state import Progress, State
-from surefoot.workflows.deep_recon import phase, refresh, report, rounds, selection, standing
+from surefoot.workflows.deep_recon import phase, refresh, report, rounds, sections, selection, standing
 from surefoot.workflows.deep_recon.bmad import digests, memlog, prompt, research
-from surefoot.workflows.deep_recon.parts import parts_of
+from surefoot.workflows.deep_recon.parts import Parts
 from surefoot.workflows.deep_recon.settings import BRIEF, MEMLOG, REPORT, settings
+
+MOST_REMEMBERED = 3
 
 
 def files(state: State, ledger: Ledger, outline: Callable[[], Report]) -> dict[str, str]:
@@ -55,12 +57,15 @@ def _front_matter(state: State, ledger: Ledger) -> Json:
     return {
         "title": f"{frame.pack['code']} research: {frame.question}",
         **{key: about[key] for key in ("type", "topic", "decision")},
-        "source": ", ".join(["native run"] * bool(phase.intents(state) & {"run", "deepen"}) + imported),
+        "source": ", ".join(["native run", *imported] if phase.intents(state) & {"run", "deepen"} else imported),
         "status": "complete" if state.publication else "draft",
         "preset": about["preset"],
         "validation": settings(frame).validation,
         "created": state.history[0]["frame"]["date"],
         "updated": frame.date,
+        # BMAD's `verified` takes a second publisher, which a fact from its maker's manual seldom has or needs.
+        "claims_checked": sum(finding.affirmed for finding in ledger.usable()),
+        "claims_settled_by_primary_source": sum(finding.primary and not finding.counter for finding in ledger.usable()),
         **{f"claims_{word}": number for word, number in standing.tally(state, ledger).items()},
     }
 
@@ -71,7 +76,7 @@ def _digest(state: State, ledger: Ledger, progress: Progress) -> str:
         claim.id: {
             "status": standing.word(state, finding),
             "confidence": standing.confidence(state, finding),
-            "set aside": finding.reason * (not finding.usable),
+            "set aside": "" if finding.usable else finding.reason,
         }
         for claim in claims
         if (finding := ledger.find(claim.id))
@@ -80,7 +85,7 @@ def _digest(state: State, ledger: Ledger, progress: Progress) -> str:
 
 
 def conclude(state: State, ledger: Ledger) -> Json:
-    frame, parts = state.frame, parts_of(state, ledger)
+    frame, parts = state.frame, Parts(state, ledger)
     intent, has_report = frame.options["intent"], report.has_report(state)
     outcome: Json = {
         "intent": intent,
@@ -88,29 +93,40 @@ def conclude(state: State, ledger: Ledger) -> Json:
         "memlog": MEMLOG,
         "claims": standing.tally(state, ledger),
         "claim_states": dict(Counter(finding.status for finding in ledger.values())),
-        "open_questions": list(report.open_questions(parts)),
+        "open_questions": [point.text for point in report.open_questions(parts)],
         "external_handoffs": frame.config.get("external_handoffs", []),
         "paths": ["report", "memlog", "brief", "briefing", "imports"],
     }
     stops = {name: stop["why"] for name, stop in rounds.last_stops(state).items()}
+    proof = parts.draft.counts() if parts.proof else {}
+    is_unread = proof.get("unread") and phase.current_results(state, "writer")
+    is_short = rounds.ended_early(state) or refresh.checked_nothing(state) or is_unread
     produced = {
-        "brief": BRIEF * ("draft" in phase.intents(state)),
-        "briefing": BRIEFING * state.wants_briefing,
+        "proof": proof,
+        "brief": BRIEF if "draft" in phase.intents(state) else "",
+        "briefing": BRIEFING if state.wants_briefing else "",
         "imports": [each["file"] for each in phase.imported(state)],
         "deltas": [_delta(delta) for delta in phase.outcomes(state, "delta")],
         "stopped": stops,
-        "status": "partial" * (rounds.ended_early(state) or refresh.checked_nothing(state)),
-        "memory": parts.conclusion()["memory"] if intent in ("run", "process") else [],
+        "status": "partial" if is_short else "",
+        "memory": _memory(parts) if intent in ("run", "process") else [],
         "examined": {each["file"]: each["examined"] for each in phase.imported(state) if "examined" in each},
-        "selection": _selection(state, ledger) if report.has_selection(state) else {},
-        "selected_on": frame.date if _has_selected(state, ledger) else "",
+        "selection": _selection(parts.selection) if parts.selection else {},
+        "selected_on": frame.date if _has_selected(parts) else "",
     }
     return outcome | {key: value for key, value in produced.items() if value}
 
 
-def _has_selected(state: State, ledger: Ledger) -> bool:
-    is_made = report.has_selection(state) and state.frame.options["intent"] in ("run", "process")
-    return is_made or refresh.renews_selection(state, ledger)
+def _memory(parts: Parts) -> list[Json]:
+    """Findings to propose for the user's notes: those that the summary rests on."""
+    cited = [finding for point in parts.written.get(sections.SUMMARY, ()) for finding in point.findings]
+    sound = {f.id: f for f in cited if f.status in ("supported", "verified") and f.support}
+    return [{"text": f.claim.statement, "source": f.support[0].source} for f in sound.values()][:MOST_REMEMBERED]
+
+
+def _has_selected(parts: Parts) -> bool:
+    is_made = parts.selection and settings(parts.state.frame).intent in ("run", "process")
+    return bool(is_made) or refresh.renews_selection(parts.state, parts.ledger)
 
 
 def _delta(delta: Json) -> Json:
@@ -118,8 +134,7 @@ def _delta(delta: Json) -> Json:
     return {key: delta[key] for key in ("intent", "date", "summary", "warnings", "new_sources")} | counts
 
 
-def _selection(state: State, ledger: Ledger) -> Json:
-    found = selection.select(state, ledger)
+def _selection(found: selection.Selection) -> Json:
     return {
         "pick": found.pick or None,
         "ranking": [{"name": total.name, "total": total.text} for total in found.outcome.ranking],

@@ -1,86 +1,153 @@
-"""A recon's sentences and their labels."""
+"""A recon's sentences: the writer's by section, and claims as the engine prints them. Only exceptions are marked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Json
 from surefoot.report import labels
-from surefoot.report.outline import Point
+from surefoot.report.outline import Mark, Point
 from surefoot.state import State
-from surefoot.steps.reporting import Writeup
-from surefoot.workflows.deep_recon import selection, standing, writing
+from surefoot.steps.draft import Draft, authors
+from surefoot.steps.published import UNREAD, proof_line, published
+from surefoot.workflows.deep_recon import phase, sections, selection, standing
+from surefoot.workflows.deep_recon.settings import settings
 
-DOUBTED, UNDATED, LONELY = "low confidence", "undated", "needs a second source"
+UNDATED, LONELY = Mark("undated", "undated"), Mark("unverified", "needs a second source")
+USERS, INFERENCE = Mark("relayed", "your own statement"), Mark("reasoning", "inference")
+TONES = {"provisional": "relayed", "unresolved": "doubted", "contested": "disputed", "unsupported": "overturned"}
 MOST_REPEATS = 3  # claims; a caveat that holds for more, and for all that it could, is said once
+MOST_LISTED = 25
 
 
 @dataclass(frozen=True)
-class Parts(Writeup):
+class Parts:
+    state: State
+    ledger: Ledger
+
     @cached_property
-    def _doubts(self) -> dict[str, str]:
-        return writing.doubts(self.state)
+    def draft(self) -> Draft:
+        return Draft(self.state, self.ledger, sections.standing_units(self.state))
+
+    @cached_property
+    def selection(self) -> selection.Selection | None:
+        """One that has only been drafted has no verdict."""
+        chosen = settings(self.state.frame)
+        is_drafted = chosen.intent == "draft" and not standing.selection_expiry(self.state)
+        return selection.select(self.state, self.ledger) if chosen.selects and not is_drafted else None
+
+    @cached_property
+    def written(self) -> dict[str, tuple[Point, ...]]:
+        """What stands of each section. Conclusions that argue for a pick which no longer is one do not."""
+        points = {p.unit.id: p for section in published(self.draft, self._caveats)[1] for p in section.points if p.unit}
+        pick = sections.written_for(self.state)
+        outdated = sections.CONCLUDING if pick and self.selection and self.selection.pick != pick else ()
+        found = {
+            title: tuple(self._remarked(points[unit.id]) for unit in units if unit.id in points)
+            for title, units in sections.by_title(self.state, self.draft.units).items()
+        }
+        return {title: points for title, points in found.items() if points and title not in outdated}
+
+    @property
+    def proof(self) -> str:
+        return proof_line(self.draft) if authors(self.state) else ""
+
+    def _remarked(self, point: Point) -> Point:
+        marks = list(point.marks)
+        if all(item.source_type == standing.USER for item in point.evidence if item.grade == "relayed"):
+            marks = [mark for mark in marks if mark.tone != USERS.tone or mark == USERS]
+        if UNREAD in marks and not authors(self.state):
+            marks = [mark for mark in marks if mark != UNREAD] + self._proofread_in_format_1(point.text)
+        return replace(point, marks=tuple(marks))
+
+    def _proofread_in_format_1(self, text: str) -> list[Mark]:
+        """Its reader could lower a sentence's confidence, but not withhold it."""
+        read = [progress.data for progress in phase.results(self.state, "claim-proofreader")]
+        if doubts := [row["note"] for data in read for row in data["doubts"] if text.endswith(row["text"])]:
+            return [Mark("doubted", f"low confidence: {doubts[0]}")]
+        affirmed = (finding.claim.statement for finding in self.ledger.values() if finding.affirmed)
+        return [] if text.endswith((*affirmed, *(each for data in read for each in data["proofread"]))) else [UNREAD]
+
+    @cached_property
+    def shared_caveats(self) -> dict[Mark, str]:
+        """The marks that would stand on every sentence, each with what the summary says in their place."""
+        aging = [f for f in self.ledger.usable() if standing.aging(self.state, f).months is not None]
+        owing = [finding for finding in aging if standing.needs_two_sources(self.state, finding)]
+        found = {}
+        if len(aging) > MOST_REPEATS and all(self._age(finding) == UNDATED for finding in aging):
+            found[UNDATED] = "No source gives a date, so nothing here is known to be current."
+        if len(owing) > MOST_REPEATS and all(map(self._lacks_second_source, owing)):
+            classes = ", ".join(dict.fromkeys(finding.claim.claim_class for finding in owing))
+            found[LONELY] = f"Claims on {classes} need a second, independent source; none of the {len(owing)} has one."
+        return found if self.draft.units else {}
+
+    def _age(self, finding: Finding) -> Mark | None:
+        """What its authority publishes with no date is as current as the day on which it was read."""
+        aging, today = standing.aging(self.state, finding), standing.today(self.state)
+        age = aging.state(today)
+        return Mark(age, age) if age == "stale" or (age == "undated" and aging.is_due(today)) else None
+
+    def _lacks_second_source(self, finding: Finding) -> bool:
+        is_alone = finding.status == "supported" and not finding.corroborated
+        return is_alone and standing.needs_two_sources(self.state, finding) and not self.is_settled(finding)
+
+    def is_settled(self, finding: Finding) -> bool:
+        """By one source: the user, their code, or at the usual level the authority, unless on its price or speed."""
+        if standing.is_own(finding):
+            return True
+        is_usual = settings(self.state.frame).validation == "normal"
+        return finding.primary and is_usual and finding.claim.claim_class not in standing.SELECTION_CLASSES
 
     @cached_property
     def _papers(self) -> dict[str, Json]:
         return standing.papers(self.state)
 
-    @cached_property
-    def _proofread(self) -> set[str]:
-        return writing.proofread_texts(self.state)
-
-    @cached_property
-    def shared_caveats(self) -> dict[str, str]:
-        """The labels that would stand on every sentence, each with what the summary says in their place."""
-        quoted = [finding for finding in self.ledger.usable() if finding.claim.kind == "quoted" and self.draft]
-        owing = [finding for finding in quoted if standing.needs_two_sources(self.state, finding)]
-        found = {}
-        if len(quoted) > MOST_REPEATS and not any(standing.published(self.state, f) for f in quoted):
-            found[UNDATED] = "No source gives a date, so nothing here is known to be current."
-        if len(owing) > MOST_REPEATS and not any(finding.corroborated for finding in owing):
-            classes = ", ".join(dict.fromkeys(finding.claim.claim_class for finding in owing))
-            found[LONELY] = f"Claims on {classes} need a second, independent source; none of the {len(owing)} has one."
-        return found
-
-    def age(self, finding: Finding) -> str:
-        age = standing.aging(self.state, finding).state(standing.today(self.state))
-        return "" if age in self.shared_caveats else age
-
-    def point(self, text: str, findings: Sequence[Finding], *, inference: bool = False) -> Point:
-        point = super().point(text, findings, inference=inference)
-        words = [point.label, *dict.fromkeys(self.paper_note(item.source) for item in point.evidence)]
-        if LONELY not in self.shared_caveats and any(map(self._lacks_second_source, findings)):
-            words.append(LONELY)
-        if text in self._doubts:
-            words.append(DOUBTED)
-            doubt = Point(f"The final check found that the sources say less. {self._doubts[text]}".strip())
-            point = replace(point, children=(*point.children, doubt))
-        return replace(point, label=", ".join(filter(None, words)))
-
-    def _lacks_second_source(self, finding: Finding) -> bool:
-        is_alone = finding.status == "supported" and not finding.corroborated
-        return is_alone and standing.needs_two_sources(self.state, finding)
-
     def paper_note(self, source: str) -> str:
         paper = self._papers.get(source, {})
-        return (paper.get("notice") or "").replace("_", " ") or "preprint" * bool(paper.get("preprint"))
+        return (paper.get("notice") or "").replace("_", " ") or ("preprint" if paper.get("preprint") else "")
+
+    def _caveats(self, findings: Sequence[Finding]) -> list[Mark]:
+        """What a proved sentence still has against it."""
+        premises = [found for f in findings for found in map(self.ledger.find, f.claim.premises) if found]
+        marks = [mark for finding in (*findings, *premises) for mark in self._caveats_of(finding)]
+        return [mark for mark in dict.fromkeys(marks) if mark not in self.shared_caveats]
+
+    def _caveats_of(self, finding: Finding) -> Iterator[Mark]:
+        if standing.is_users(finding.claim):
+            yield USERS
+        if age := self._age(finding):
+            yield age
+        yield from (Mark("unverified", note) for item in finding.support if (note := self.paper_note(item.source)))
+        if self._lacks_second_source(finding):
+            yield LONELY
+
+    def status(self, finding: Finding) -> Mark | None:
+        """None for a claim that a blind reviewer affirmed and nothing stands against."""
+        if row := standing.inherited(self.state, finding):
+            source = "" if standing.has_link(finding) else ", source not known"
+            return Mark("relayed", f"{row['status']} by the earlier run's account, not checked here{source}")
+        if finding.usable and standing.is_users(finding.claim) and not finding.counter:
+            return None
+        if tone := TONES.get(finding.status):
+            return Mark(tone, "overturned" if finding.refuted else labels.label(finding))
+        if not finding.affirmed:
+            return UNREAD
+        return INFERENCE if finding.claim.kind == "inferred" else None
+
+    def point(self, text: str, findings: Sequence[Finding]) -> Point:
+        evidence = tuple(dict.fromkeys(item for finding in findings for item in self.ledger.grounds(finding)))
+        marks = dict.fromkeys([*filter(None, map(self.status, findings)), *self._caveats(findings)])
+        return Point(text, tuple(findings), evidence, marks=tuple(marks))
+
+    def claims(self, *findings: Finding, lead: str = "") -> Point:
+        """In their own words, which no writer has fitted to the conditions that a reviewer found."""
+        said = [text for finding in findings for text in (finding.claim.statement, *finding.qualifications)]
+        return self.point(" ".join(filter(None, [lead, *said])), findings)
 
     def confidence(self, point: Point) -> str:
         """That of its weakest claim."""
-        proofread = point.text in self._proofread
-        levels = [standing.confidence(self.state, finding, proofread=proofread) for finding in point.findings]
-        return "low" if DOUBTED in point.label else min(levels, key=standing.CONFIDENCE.index, default="low")
-
-
-def parts_of(state: State, ledger: Ledger) -> Parts:
-    def label(finding: Finding) -> str:
-        if row := standing.inherited(state, finding):
-            source = "" if standing.has_link(finding) else ", source not known"
-            return f"{row['status']} by the earlier run's account, not checked here{source}"
-        return "overturned" if finding.refuted else labels.label(finding)
-
-    draft = writing.draft(state)
-    if draft.get("pick") and draft["pick"] != selection.select(state, ledger).pick:
-        draft |= {key: [] for key in writing.CONCLUDING}  # It argues for a pick that no longer is one.
-    return Parts(state, ledger, draft, label)
+        proved = bool(point.unit and self.draft.outcome(self.draft.by_id[point.unit.id]) == "affirmed")
+        levels = [standing.confidence(self.state, finding, proved=proved) for finding in point.findings]
+        is_doubted = any(mark.tone == "doubted" for mark in point.marks)
+        return "low" if is_doubted else min(levels, key=standing.CONFIDENCE.index, default="low")

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from surefoot.model import Envelope, Frame, Json, PlannedStep
 from surefoot.report.progress import plan_text
 from surefoot.state import State
+from surefoot.steps import firewall
 from surefoot.steps import tasks as steps
 from surefoot.text import count, shorten
 from surefoot.workflows.deep_recon import refresh, standing
-from surefoot.workflows.deep_recon.settings import Settings, name_of, pack_dimensions, settings
+from surefoot.workflows.deep_recon.settings import GATES, Settings, name_of, pack_dimensions, settings
 
 MOST_SHOWN = 12  # stale claims
 KNOBS = {name: name for name in ("topology", "preset", "workers", "validation")}
@@ -23,7 +24,7 @@ USE_WORKFLOWS = {
 def envelope(frame: Frame, planned: tuple[PlannedStep, ...]) -> Envelope:
     chosen = settings(frame)
     details = {"summary": " ".join(_framing(frame, chosen))}
-    if chosen.intent == "draft":
+    if not planned:
         return Envelope(concurrency=0, details=details)
     minutes, tokens = steps.estimate(planned)
     return Envelope(
@@ -41,7 +42,7 @@ def _framing(frame: Frame, chosen: Settings) -> Iterator[str]:
     guessed = " (no --type was given; see `surefoot packs list`)" if frame.facts.get("guessed_pack") else ""
     yield f"Decision: {chosen.decision or 'none was stated (--decision)'}"
     yield f"Pack: {frame.pack['code']}{guessed}. Shape: {'select' if chosen.selects else 'explore'}."
-    if chosen.intent != "refresh":
+    if chosen.intent not in ("refresh", "amend"):
         kept = {question.id for question in chosen.dimensions}
         left = [name_of(each) for each in pack_dimensions(frame) if each.id not in kept]
         pruned = f" Left out: {', '.join(left)}." if left and chosen.intent != "deepen" else ""
@@ -69,6 +70,14 @@ def _notes(frame: Frame, chosen: Settings) -> Iterator[str]:
         own = "the harness's own, which the engine cannot count"
         more = len(frame.config.get("external_sources", ()))
         yield f"Search: {frame.search or own}{f', and {more} of external_sources' if more else ''}."
+    for errand in chosen.amendment.errands:
+        asked = [name_of(each) for each in chosen.dimensions if each.id in errand.dimensions and each != GATES]
+        yield from (
+            f"To research for {errand.candidate}: {'; '.join(todo)}." for todo in [errand.gates + asked] if todo
+        )
+    yield from (f"On your word, and kept from the web: {said.text}" for said in chosen.stated)
+    if chosen.reads_code:
+        yield firewall.NOTE
     if chosen.takes_over:
         yield "Another tool wrote this folder. Its report and ledger are added to, and copies are kept in imports/."
     if frame.inline:

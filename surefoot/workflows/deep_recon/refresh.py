@@ -16,8 +16,9 @@ from surefoot.model import Json, Question, Task
 from surefoot.sources.local import Scope
 from surefoot.state import State
 from surefoot.steps import roles as shared
+from surefoot.steps.tasks import is_public
 from surefoot.text import count, shorten
-from surefoot.workflows.deep_recon import checking, phase, selection, standing, writing
+from surefoot.workflows.deep_recon import amending, checking, phase, selection, standing, writing
 from surefoot.workflows.deep_recon.settings import settings
 
 OUTCOMES = {
@@ -41,8 +42,8 @@ def take_stock(state: State) -> Json:
     return {
         "statuses": {finding.id: finding.status for finding in standing.in_force(state, ledger)},
         "due": [finding.id for finding in stale_set(state, ledger)] if is_refresh else [],
-        "conclusions": writing.draft(state).get("answer", []),
-        "pick": _pick(state, ledger),
+        "conclusions": writing.conclusions(state, ledger),
+        "pick": next((row["selection"]["pick"] for row in reversed(state.history) if "selection" in row), "") or "",
         "sources": sorted(_sources(ledger)),
     }
 
@@ -56,10 +57,6 @@ def stale_set(state: State, ledger: Ledger) -> list[Finding]:
     elif standing.is_selection_stale(state) and standing.taken_over(state).get("matrix"):
         due += standing.in_force(state, ledger)  # Another tool's matrix does not say which claims it rests on.
     return list({finding.id: finding for finding in due}.values())
-
-
-def _pick(state: State, ledger: Ledger) -> str:
-    return selection.select(state, ledger).pick if settings(state.frame).selects else ""
 
 
 def _sources(ledger: Ledger) -> set[str]:
@@ -114,7 +111,7 @@ def _history(state: State, finding: Finding) -> Json:
     gone = [
         {"source": row["source"], "was": shorten(row["quote"], 400), "nearest_now": shorten(row["nearest"], 400)}
         for row in _rechecked(state, finding)
-        if row["found"] is False and standing.is_public(row["source"])
+        if row["found"] is False and is_public(row["source"])
     ]
     dated = standing.aging(state, finding)
     return {
@@ -186,16 +183,18 @@ def delta(state: State) -> Json:
     counted = Counter(claims.values())
     counts = [f"{counted[name]} {words.lower()}" for name, words in OUTCOMES.items() if counted[name]]
     added = f"{count(len(new), 'new claim')}, {count(len(sources), 'new source')}"
-    told = "; ".join([*(_refetched(state) if frame.options["intent"] == "refresh" else ()), *counts, added])
+    intent = settings(frame).intent
+    first = _refetched(state) if intent == "refresh" else amending.changes(state) if intent == "amend" else []
+    told = "; ".join([*first, *counts, added])
     concluded = _conclusions(state, ledger)
     return {
-        "intent": frame.options["intent"],
+        "intent": intent,
         "date": frame.date,
-        "summary": f"{frame.options['intent'].capitalize()} of {frame.date}: {told}. {concluded}".strip(),
+        "summary": f"{intent.capitalize()} of {frame.date}: {told}. {concluded}".strip(),
         "claims": claims,
         "new_claims": new,
         "new_sources": sources,
-        "conclusions": _changed_conclusions(state),
+        "conclusions": writing.new_conclusions(state, ledger) if before["conclusions"] else [],
         "warnings": [_warning(state, finding, outcome) for finding, outcome in fallen(state)],
     }
 
@@ -215,16 +214,12 @@ def checked_nothing(state: State) -> bool:
     return {row["found"] for row in quotes} == {None} or set(outcomes) == {"unchecked"}
 
 
-def _changed_conclusions(state: State) -> list[Json]:
-    written = phase.current_results(state, "writer")
-    return list(written[-1].data.get("changed_conclusions", ())) if written else []
-
-
 def _conclusions(state: State, ledger: Ledger) -> str:
-    before, pick = phase.outcome(state, "before"), _pick(state, ledger)
+    before = phase.outcome(state, "before")
+    pick = selection.select(state, ledger).pick if settings(state.frame).selects else ""
     if before["pick"] != pick and before["pick"]:
         return f"The pick changed from {before['pick']} to {pick or 'none'}."
-    if _changed_conclusions(state) or fallen(state):
+    if (before["conclusions"] and writing.new_conclusions(state, ledger)) or fallen(state):
         return "The conclusions have changed."
     weighed = state.frame.worker != "extractive" and phase.current_results(state, "writer")
     unweighed = not weighed and any(finding.id not in before["statuses"] for finding in ledger.usable())
@@ -243,12 +238,8 @@ def consumers(run: Run, request: object) -> list[str]:
 
 
 def _warning(state: State, finding: Finding, outcome: str) -> str:
-    advised = [
-        row["feeds"]
-        for progress in phase.results(state, "writer")
-        for row in progress.data.get("recommendations", ())
-        if finding.id in row["claims"] and row["feeds"] in state.frame.pack["feeds"]
-    ]
+    said = [row["text"] for row in phase.outcome(state, "before")["conclusions"] if finding.id in row["claims"]]
+    advised = [name for name in state.frame.pack["feeds"] for words in said if words.casefold().startswith(f"{name}:")]
     fed = dict.fromkeys([*(phase.outcome(state, "fed") or ()), *(advised or state.frame.pack["feeds"])])
     review = f" Review what it fed: {', '.join(fed)}." if fed else ""
     if standing.taken_over(state).get("matrix") and not settings(state.frame).selects:

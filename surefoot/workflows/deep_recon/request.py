@@ -13,12 +13,12 @@ from surefoot.model import Frame, Json
 from surefoot.prose.secrets import safe_line
 from surefoot.prose.terms import terms
 from surefoot.slug import has_words
-from surefoot.workflows.deep_recon import due, imports, topics
+from surefoot.workflows.deep_recon import amending, due, imports, topics
 from surefoot.workflows.deep_recon.bmad import takeover
 from surefoot.workflows.deep_recon.settings import settings
 
-TEXTS = ("decision", "tool", "dimension", "gate", "prefer", "candidate")
-SELECTING = ("gate", "prefer", "candidate")
+TEXTS = ("decision", "tool", "dimension", "gate", "prefer", "candidate", "settle", "own_fact")
+SELECTING = ("gate", "prefer", "candidate", "settle")
 # Flags that config can stand in for. They are marked, so that an amendment works them out afresh.
 DERIVED, BY_CONFIG = ("html", "inline"), "config"
 # Words of a topic that point to a shipped pack, besides those in its description.
@@ -44,6 +44,13 @@ def read_options(options: Json, cwd: Path) -> Json:
         raise InputError("Deepen works on one dimension. Name it with --dimension CODE or --dimension 'Name: ask'.")
     if intent == "refresh" and "dimension" in options:
         raise InputError("A refresh takes up whatever is stale. To rework one dimension, use --intent deepen.")
+    if intent == "amend" and ("dimension" in options or not options.keys() & set(amending.CORRECTIONS)):
+        fix = "For more on a dimension use --intent deepen, and for an update --intent refresh."
+        raise InputError(f"A finished run is corrected with {', '.join(map(spelling, amending.CORRECTIONS))}. {fix}")
+    if intent != "amend" and "settle" in options:
+        raise InputError("--settle corrects a finished selection: surefoot amend RUN --settle 'NAME=pass'.")
+    if intent in ("draft", "refresh") and "own_fact" in options:
+        raise InputError(f"A {intent} takes no --own-fact. Give it to a run, or afterwards to `surefoot amend RUN`.")
     selecting = [name for name in SELECTING if name in options]
     if selecting and options.setdefault("shape", "select") != "select":
         raise InputError(f"{spelling(selecting[0])} is for a selection. Leave it out, or use --shape select.")
@@ -69,6 +76,7 @@ def prepare(frame: Frame, config: Config, cwd: Path) -> Frame:
     guessed = "type" not in frame.options
     pack = load_pack(config, _guess(frame, config) if guessed else frame.options["type"])
     frame = replace(frame, pack=asdict(pack), facts=frame.facts | {"guessed_pack": guessed})
+    frame = amending.prepare(frame, folder.state if folder else None)
     if folder and takeover.is_foreign(folder.path):
         frame.facts["upstream"] = _upstream(folder.path, config)
     if frame.options["intent"] == "process":

@@ -2,21 +2,28 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from string import ascii_lowercase
 
+from surefoot.engine import captures
+from surefoot.engine.attempts import Attempt
 from surefoot.engine.schemas import flag, many, question_id, record, text
-from surefoot.engine.workflow import Size
+from surefoot.engine.workflow import Checked, Role, Size
+from surefoot.errors import RefusedError
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Frame, Json, Permit, Question, Task
 from surefoot.slug import slug
 from surefoot.state import Progress, State, seconds
+from surefoot.steps import firewall
 from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
 from surefoot.workflows.deep_recon import phase, selection, standing
-from surefoot.workflows.deep_recon.settings import Settings, name_of, role_file, settings
+from surefoot.workflows.deep_recon.settings import FIT, Errand, Settings, name_of, role_file, settings
 
 MOST_CALLS = 20  # for one worker
 SOURCES_WHEN_STRAIGHTFORWARD = 4
+LEAN_GATHERERS = 3  # researchers, and the reader of the code if there is one
 MOST_KNOWN = 30  # claims shown to a researcher
 VALVE = 1.5  # times the longest estimate
 ANGLES = (
@@ -43,20 +50,26 @@ class Lane:
     questions: tuple[Question, ...]
     sources: int
     given: Json
+    gates: Sequence[str] = ()
+
+    @property
+    def calls(self) -> int:
+        """The pages, and a search for every two."""
+        return min(self.sources + math.ceil(self.sources / 2), max(MOST_CALLS, self.sources + 2))
 
 
-def _calls(sources: int) -> int:
-    """The pages, and a search for every two."""
-    return min(sources + math.ceil(sources / 2), max(MOST_CALLS, sources + 2))
-
-
-def _lanes(chosen: Settings, questions: Sequence[Question], finalists: Sequence[str] = ()) -> list[Lane]:
+def _lanes(chosen: Settings, questions: Sequence[Question], finalists: Sequence[str]) -> list[Lane]:
     sources, every = chosen.sources, tuple(questions)
     name = every[0].id if len(every) == 1 else "all"
+    if chosen.intent == "amend":
+        return [lane for errand in chosen.amendment.errands if (lane := _errand(chosen, errand, every)).questions]
     if chosen.topology == "straightforward":
-        return [Lane(name, every, min(sources, SOURCES_WHEN_STRAIGHTFORWARD), {"candidates": list(finalists)})]
+        sources = min(sources, SOURCES_WHEN_STRAIGHTFORWARD)
+        return [Lane(name, every, sources, {"candidates": list(finalists)}, chosen.gates)]
     if chosen.selects:
-        return [Lane(slug(each), every, sources, {"only_about": each}) for each in finalists]
+        hands = steps.deal(finalists, LEAN_GATHERERS - chosen.reads_code if chosen.is_lean else len(finalists))
+        about = {" and ".join(hand): sources * len(hand) for hand in hands}
+        return [Lane(slug(names), every, pages, {"only_about": names}, chosen.gates) for names, pages in about.items()]
     if chosen.topology == "breadth-first":
         return [Lane(question.id, (question,), sources, {}) for question in every]
     total = sources * len(every)
@@ -65,10 +78,19 @@ def _lanes(chosen: Settings, questions: Sequence[Question], finalists: Sequence[
     return [Lane(name, every, share, {"look_only_in": angle}) for angle, share in zip(angles, shares, strict=True)]
 
 
+def _errand(chosen: Settings, errand: Errand, questions: Sequence[Question]) -> Lane:
+    wanted = tuple(
+        each for each in questions if each.id in errand.dimensions or (chosen.reads_code and each.id == FIT.id)
+    )
+    return Lane(
+        slug(errand.candidate or FIT.id), wanted, chosen.sources, {"only_about": errand.candidate}, errand.gates
+    )
+
+
 def size(chosen: Settings) -> Size:
     finalists = len(chosen.candidates) if len(chosen.candidates) > 1 else selection.MOST_FINALISTS
-    lanes = _lanes(chosen, chosen.dimensions, ["finalist"] * min(finalists, selection.MOST_FINALISTS))
-    return Size(len(lanes), _calls(lanes[0].sources))
+    lanes = _lanes(chosen, chosen.dimensions, ascii_lowercase[: min(finalists, selection.MOST_FINALISTS)])
+    return Size(len(lanes), lanes[0].calls)
 
 
 def dimensions(state: State) -> list[Question]:
@@ -79,7 +101,8 @@ def dimensions(state: State) -> list[Question]:
 
 
 def needs_plan(frame: Frame) -> bool:
-    return settings(frame).topology != "straightforward" or bool(frame.context)
+    chosen = settings(frame)
+    return not chosen.is_lean and (chosen.topology != "straightforward" or bool(frame.context))
 
 
 def plan(state: State) -> list[Task]:
@@ -90,9 +113,24 @@ def plan(state: State) -> list[Task]:
     return [Task("plan", "planner", "Aim the dimensions", questions=questions, input=given, sees_context=True)]
 
 
+def explore(state: State) -> list[Task]:
+    """The one task that reads the project. It has no web, and no researcher sees its claims."""
+    frame, chosen = state.frame, settings(state.frame)
+    given = {"topic": frame.question, "decision": chosen.decision, "scope": frame.scope}
+    given |= {"candidates": chosen.candidates, "hard_gates": chosen.gates}
+    questions = tuple(sorted(dimensions(state), key=lambda each: each.id != FIT.id))
+    given = {name: value for name, value in given.items() if value}
+    return [Task("code", "explorer", "Read the project", "local", 0, questions, input=given, sees_context=True)]
+
+
+def _from_the_code(state: State) -> list[str]:
+    """The generic questions that passed the firewall, when the project was last read."""
+    return [text for progress in phase.results(state, "explorer")[-1:] for text in progress.data["ask_the_web"]]
+
+
 def active(state: State, number: int) -> list[Question]:
     if number == 1:
-        return dimensions(state)
+        return [each for each in dimensions(state) if each.id != FIT.id or _from_the_code(state)]
     before = phase.outcome(state, f"r{number - 1}-stops") or {}
     return [question for question in dimensions(state) if question.id in before and not before[question.id]["why"]]
 
@@ -109,20 +147,23 @@ def _task(state: State, ledger: Ledger, lane: Lane, number: int) -> Task:
     frame, wanted = state.frame, {question.id for question in lane.questions}
     aimed = [row for row in state.rows(phase.named(state, "plan"), "questions") if row["dimension"] in {*wanted, "all"}]
     known = [f for f in ledger.usable() if f.questions & wanted and steps.is_from_web(f)]
+    needs = _from_the_code(state) if FIT.id in wanted or state.frame.options["intent"] == "deepen" else []
     given = {
         "topic": frame.question,
         **lane.given,
-        "hard_gates": list(settings(frame).gates),
-        "in_particular": [row["text"] for row in aimed if row["text"] != frame.question],
+        "hard_gates": list(lane.gates),
+        "in_particular": [*(row["text"] for row in aimed if row["text"] != frame.question), *needs],
         "queries_to_try": [query for row in aimed for query in row["queries"]] if number == 1 else [],
         "follow_in_this_order": _to_follow(state, ledger, lane, number - 1),
         "known_already": [finding.claim.statement for finding in steps.fair_share(known, MOST_KNOWN)],
         "most_pages": lane.sources,
+        "claim_classes": standing.claim_classes(state),
     }
-    task = steps.gathering_task(state, f"{lane.name}-r{number}", lane.questions, _calls(lane.sources), given)
     title = lane.given.get("only_about") or ", ".join(map(name_of, lane.questions))
-    given = task.input | {"claim_classes": standing.claim_classes(state)}
-    return replace(task, title=title, input=given, permit=Permit(max_sources=lane.sources))
+    task = Task(f"{lane.name}-r{number}", "researcher", title, "web", lane.calls, lane.questions)
+    return replace(
+        task, input={key: value for key, value in given.items() if value}, permit=Permit(max_sources=lane.sources)
+    )
 
 
 def _round(state: State, number: int) -> list[Progress]:
@@ -212,5 +253,25 @@ def _research_fields(task: Task) -> Json:
     }
 
 
+def _explorer_fields(task: Task) -> Json:
+    return shared.gathering_fields(task) | firewall.fields(task)
+
+
+def _take_exploration(attempt: Attempt, data: Json) -> Checked:
+    for item in (item for row in data["claims"] for item in row["evidence"]):
+        with suppress(RefusedError):  # The firewall knows only captured files. A bad name is the grader's to report.
+            captures.open_for(attempt.run, attempt.task, item["source"])
+    chosen = settings(attempt.run.state.frame)
+    passed, faults = firewall.screened(attempt, data, [*chosen.candidates, *chosen.gates])
+    return Checked(data | {"ask_the_web": passed}, faults)
+
+
+EXPLORER = Role(
+    role_file("explorer"),
+    _explorer_fields,
+    shared.gathering_example("src/jobs.py", 'db.execute("LISTEN jobs")', "The job runner waits for work with LISTEN.")
+    | {"ask_the_web": ["Can it notify a waiting client of a new row?"]},
+    take=_take_exploration,
+)
 PLANNER = replace(shared.PLANNER, template=role_file("planner"))
 RESEARCHER = replace(shared.RESEARCHER, fields=_research_fields)

@@ -8,9 +8,8 @@ from surefoot.slug import has_words
 from surefoot.state import State
 from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
-from surefoot.steps.gate import Gate
 from surefoot.workflows.deep_recon import checking, phase, standing
-from surefoot.workflows.deep_recon.selection import CUTS, FINALIST, MOST_FINALISTS, criteria, screen
+from surefoot.workflows.deep_recon.selection import CUTS, FINALIST, MOST_FINALISTS, criteria, select
 from surefoot.workflows.deep_recon.settings import GATES, Settings, role_file, settings
 
 SCREEN_CALLS = 14
@@ -18,7 +17,8 @@ GATE_EXAMPLE = {"candidate": "Acme Store", "gate": "G1", "result": "fail"}
 
 
 def needs_screen(chosen: Settings) -> bool:
-    return bool(chosen.gates) or not 2 <= len(chosen.candidates) <= MOST_FINALISTS
+    """In a lean run, the researchers test the gates."""
+    return (bool(chosen.gates) and not chosen.is_lean) or not 2 <= len(chosen.candidates) <= MOST_FINALISTS
 
 
 def screening(state: State) -> list[Task]:
@@ -47,22 +47,26 @@ def _numbered_gates(chosen: Settings) -> dict[str, str]:
 
 def scoring(state: State) -> list[Task]:
     """The scorer is not told the weights, so it cannot score towards a winner."""
-    ledger, chosen = standing.grade(state), settings(state.frame)
-    finalists = screen(state, ledger).finalists
-    stood = phase.outcome(state, "before")["statuses"]
-    if not finalists or {finding.id for finding in ledger.usable()} == stood.keys():
+    ledger, chosen, names = standing.grade(state), settings(state.frame), criteria(state)
+    found, errands = select(state, ledger), chosen.amendment.errands
+    finalists = list(dict.fromkeys([*found.screen.finalists, *(each.candidate for each in errands)]))
+    is_as_before = {finding.id for finding in ledger.usable()} == phase.outcome(state, "before")["statuses"].keys()
+    if not finalists or (is_as_before and not chosen.amendment.scores):
         return []
     given: Json = steps.digest_of_findings(state, ledger, quotes=True) | {
         "decision": chosen.decision,
-        "candidates": list(finalists),
+        "candidates": finalists,
         "hard_gates": _numbered_gates(chosen),
-        "criteria": criteria(state),
+        "criteria": names,
     }
-    if earlier := phase.results(state, "scorer"):
-        given["earlier_cells"] = [
-            {key: row[key] for key in ("candidate", "criterion", "score")} for row in earlier[-1].data["cells"]
-        ]
-    return [Task("score", "scorer", "Score the finalists", input=given, sees_context=True)]
+    codes = {name: code for code, name in names.items()}
+    if earlier := [
+        {"candidate": name, "criterion": codes[each], "score": cell.value, "claims": [f.id for f in cell.findings]}
+        for (name, each), cell in found.cells.items()
+    ]:
+        given["earlier_cells"] = earlier
+    reopened = {"reopened": [[each.candidate, gate] for each in errands for gate in each.gates]}
+    return [Task("score", "scorer", "Score the finalists", input=given, settings=reopened, sees_context=True)]
 
 
 def _gate_field(task: Task, candidate: Json) -> Json:
@@ -72,7 +76,7 @@ def _gate_field(task: Task, candidate: Json) -> Json:
         candidate=candidate,
         gate=choice(list(task.input["hard_gates"])),
         result=choice(("pass", "fail", "unknown")),
-        claims=many(text(), "ids of the claims that show it", most=10),
+        claims=many(text(), "ids of the claims that show it, the deciding one first", most=10),
     )
     return {"gates": many(row)}
 
@@ -117,28 +121,28 @@ def _score_fields(task: Task) -> Json:
         candidate=choice(task.input["candidates"]),
         criterion=choice(list(task.input["criteria"])),
         score=choice(("1", "2", "3", "4", "5", "unknown")),
-        text=text("the facts behind the score, in one sentence that does not repeat it", optional=True),
-        claims=many(text(), "ids of the claims that it rests on", most=10),
+        claims=many(text(), "ids of the one to three claims that decide it, the weightiest first", most=10),
     )
     return {**_gate_field(task, choice(task.input["candidates"])), "cells": many(cell)}
 
 
 def _check_scores(state: State, task: Task, data: Json) -> Checked:
-    """A score passes the writer's gate like any sentence. One that does not leaves its cell unknown."""
-
-    ledger = standing.grade(state)
-    gate = Gate(state, ledger, [task.input["decision"], *task.input["hard_gates"].values()])
-    cells = gate.sentences([row | {"inference": False} for row in data["cells"] if row["score"] != "unknown"], "cells")
-    for row in data.get("gates", ()):
-        findings = [ledger.find(name) for name in row["claims"]]
-        if row["result"] != "unknown" and not (findings and all(found and found.usable for found in findings)):
-            gate.faults.append(
-                f"gates, {row['candidate']} and {row['gate']}: cite claims of your brief, or say unknown."
-            )
-    earlier = state.tasks[task.id].data  # A repair replaces the rows that it names and keeps the rest.
-    cells = list({(row["candidate"], row["criterion"]): row for row in (*earlier.get("cells", ()), *cells)}.values())
-    gates = {(row["candidate"], row["gate"]): row for row in (*earlier.get("gates", ()), *data.get("gates", ()))}
-    return Checked(data | {"cells": cells, "gates": list(gates.values())}, tuple(gate.faults))
+    """A judgment with no claim behind it stays unknown. A repair replaces the rows that it names and keeps the rest."""
+    ledger, kept, faults = standing.grade(state), {}, []
+    for field, subject, value in (("gates", "gate", "result"), ("cells", "criterion", "score")):
+        rows = {(row["candidate"], row[subject]): row for row in state.tasks[task.id].data.get(field, ())}
+        for row in data.get(field, ()):
+            findings = [ledger.find(name) for name in row["claims"]]
+            if row[value] == "unknown":
+                rows[row["candidate"], row[subject]] = row | {"claims": []}
+            elif findings and all(found and found.usable for found in findings):
+                rows[row["candidate"], row[subject]] = row
+            else:
+                faults.append(
+                    f"{field}, {row['candidate']} and {row[subject]}: cite claims of your brief, or say unknown."
+                )
+        kept[field] = list(rows.values())
+    return Checked(data | kept, tuple(faults))
 
 
 SCREENER = Role(
@@ -157,15 +161,7 @@ SCORER = Role(
     _score_fields,
     {
         "gates": [GATE_EXAMPLE | {"claims": [checking.EXAMPLE_CLAIM]}],
-        "cells": [
-            {
-                "candidate": "Acme Store",
-                "criterion": "limits",
-                "score": "2",
-                "text": "One object may hold at most 5 TB.",
-                "claims": [checking.EXAMPLE_CLAIM],
-            }
-        ],
+        "cells": [{"candidate": "Acme Store", "criterion": "limits", "score": "2", "claims": [checking.EXAMPLE_CLAIM]}],
     },
     _check_scores,
     reviews=True,

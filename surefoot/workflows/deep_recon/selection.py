@@ -1,13 +1,15 @@
 """Choosing between candidates. Workers judge the gates and the cells; what follows from them is computed here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from surefoot.evidence import matrix
 from surefoot.evidence.matrix import Outcome
 from surefoot.evidence.states import Finding, Ledger
+from surefoot.model import Json
 from surefoot.state import Progress, State
-from surefoot.workflows.deep_recon import checking, phase
+from surefoot.workflows.deep_recon import checking, phase, standing
 from surefoot.workflows.deep_recon.settings import name_of, settings
 
 FEWEST_FINALISTS, MOST_FINALISTS = 3, 5
@@ -28,11 +30,13 @@ class Judgment:
 
     value: str
     findings: tuple[Finding, ...]
-    text: str = ""
+    text: str = ""  # why a candidate was cut
 
     @property
     def is_sound(self) -> bool:
-        return all(finding.status in ("supported", "verified") for finding in self.findings if finding.answers)
+        """A relayed claim is in doubt, unless it is the user who relays it."""
+        doubted = (f for f in self.findings if f.answers and f.status not in ("supported", "verified"))
+        return all(f.status == "provisional" and standing.is_users(f.claim) for f in doubted)
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Selection:
     cells: dict[tuple[str, str], Judgment]  # by candidate and criterion
     matrix: matrix.Matrix
 
-    @property
+    @cached_property
     def outcome(self) -> Outcome:
         return matrix.rank(self.matrix)
 
@@ -60,6 +64,16 @@ class Selection:
         if len(outcome.eligible) == 1 < len(self.matrix.candidates):
             return outcome.eligible[0].name
         return outcome.winner.name if outcome.winner else ""
+
+    @property
+    def standings(self) -> Json:
+        """The verdict without its totals. While it holds, so does what a writer made of it."""
+        return {
+            "pick": self.pick,
+            "ranking": [total.name for total in self.outcome.ranking],
+            "cut_by_a_gate": {each.name: each.gates_with("fail") for each in self.outcome.cut},
+            "gates_not_confirmed": {each.name: each.gates_with("unknown") for each in self.matrix.candidates},
+        }
 
     @property
     def deciding(self) -> list[tuple[str, str]]:
@@ -76,7 +90,7 @@ def _findings(progress: Progress, ledger: Ledger, names: Sequence[str]) -> tuple
 
 
 def _gates(state: State, ledger: Ledger, *roles: str) -> dict[tuple[str, str], Judgment]:
-    """The latest word on each, except that a failure stands for as long as its claims do."""
+    """The user's word on each, or else the latest. A failure stands for as long as its claims do, unless reopened."""
     found: dict[tuple[str, str], Judgment] = {}
     for progress in phase.results(state, *roles):
         for row in progress.data.get("gates", ()):
@@ -84,22 +98,29 @@ def _gates(state: State, ledger: Ledger, *roles: str) -> dict[tuple[str, str], J
             findings = _findings(progress, ledger, row["claims"])
             # That nothing was found about a gate neither passes nor fails it.
             is_shown = row["result"] != "unknown" and any(finding.answers for finding in findings)
-            if is_shown and (key not in found or found[key].value != "fail"):
+            is_reopened = list(key) in progress.task.settings.get("reopened", ())
+            if is_shown and (key not in found or found[key].value != "fail" or is_reopened):
                 found[key] = Judgment(row["result"], findings)
+    filed = {finding.claim.statement: finding for finding in ledger.values() if standing.is_users(finding.claim)}
+    for said in settings(state.frame).stated:
+        claims = (filed[said.text],) if said.text in filed else ()  # none until the request is approved
+        if said.gate and all(finding.usable for finding in claims):
+            found[said.candidate, said.gate] = Judgment(said.result, claims)
     return found
 
 
 def screen(state: State, ledger: Ledger) -> Screen:
     """The user's own candidates are cut only by a gate. The best of the screened-out come back if too few are left."""
     chosen, gates = settings(state.frame), _gates(state, ledger, "screener")
+    latest = _gates(state, ledger, "screener", "scorer")
     rows = {
         row["name"]: Judgment(row["verdict"], _findings(progress, ledger, row["claims"]), CUTS.get(row["verdict"], ""))
         for progress in phase.results(state, "screener")[-1:]
         for row in progress.data["field"]
-        if len(chosen.candidates) < 2 and row["name"] not in chosen.candidates
+        if row["name"] not in chosen.candidates
     }
     field = (*chosen.candidates, *rows)
-    failed = {name for (name, gate), judged in gates.items() if judged.value == "fail" and gate in chosen.gates}
+    failed = {name for name, gate in gates if gate in chosen.gates and latest[name, gate].value == "fail"}
     alive = [name for name in field if name not in failed]
     wanted = [name for name in alive if name not in rows or rows[name].value == FINALIST]
     spare = [name for name in alive if name not in wanted][: max(FEWEST_FINALISTS - len(wanted), 0)]
@@ -116,7 +137,7 @@ def criteria(state: State) -> dict[str, str]:
 
 def select(state: State, ledger: Ledger) -> Selection:
     chosen, screened, names = settings(state.frame), screen(state, ledger), criteria(state)
-    gates, cells = _gates(state, ledger, "screener", "scorer"), dict(_cells(state, ledger, names))
+    gates, cells = _gates(state, ledger, "screener", "scorer"), _cells(state, ledger, names)
     candidates = tuple(
         matrix.Candidate(
             name,
@@ -137,17 +158,33 @@ def _result(judged: Judgment | None) -> matrix.Gate:
     return "pass" if judged and judged.is_sound else "unknown"
 
 
-def _cells(state: State, ledger: Ledger, names: dict[str, str]) -> Iterator[tuple[tuple[str, str], Judgment]]:
-    for progress in phase.results(state, "scorer")[-1:]:
-        for row in progress.data["cells"]:
-            if (findings := _findings(progress, ledger, row["claims"])) and row["criterion"] in names:
-                yield (row["candidate"], names[row["criterion"]]), Judgment(row["score"], findings, row["text"])
+def _cells(state: State, ledger: Ledger, names: dict[str, str]) -> dict[tuple[str, str], Judgment]:
+    """The latest score of each. One moves only with its evidence or the decision, so that no rescoring drifts."""
+    found: dict[tuple[str, str], Judgment] = {}
+    grounds: dict[tuple[str, str], tuple[str, set[str]]] = {}
+    for progress in phase.results(state, "scorer"):
+        for row in (row for row in progress.data["cells"] if row["criterion"] in names):
+            key, given = (
+                (row["candidate"], names[row["criterion"]]),
+                (progress.task.input["decision"], {*row["claims"]}),
+            )
+            if grounds.get(key) != given:
+                grounds[key], found[key] = given, Judgment(row["score"], _findings(progress, ledger, row["claims"]))
+    return {key: judged for key, judged in found.items() if judged.findings}
 
 
-def decisive_claims(state: State, ledger: Ledger) -> list[Finding]:
+def deciding_claims(state: State, ledger: Ledger) -> list[Finding]:
     """Those behind a gate or a deciding cell, whether or not their authors called them load-bearing."""
     found = select(state, ledger)
-    judgments = list(found.gates.values())
-    judgments += [found.cells[key] for key in found.deciding if key in found.cells]
-    decisive = {finding.id: finding for judged in judgments for finding in judged.findings}
-    return list((decisive | {finding.id: finding for finding in checking.owed(state, ledger)}).values())
+    return _behind(state, ledger, [*found.gates.values(), *filter(None, map(found.cells.get, found.deciding))])
+
+
+def cited_claims(state: State, ledger: Ledger) -> list[Finding]:
+    """Those behind a gate or any cell, all of which the report prints."""
+    found = select(state, ledger)
+    return _behind(state, ledger, [*found.gates.values(), *found.cells.values()])
+
+
+def _behind(state: State, ledger: Ledger, judgments: list[Judgment]) -> list[Finding]:
+    cited = [finding for judged in judgments for finding in judged.findings]
+    return list({finding.id: finding for finding in (*cited, *checking.owed(state, ledger))}.values())

@@ -12,7 +12,7 @@ from surefoot.model import Frame, Json, Question
 from surefoot.slug import slug
 from surefoot.text import one_line, shorten
 
-Intent = Literal["run", "draft", "process", "refresh", "deepen"]
+Intent = Literal["run", "draft", "process", "refresh", "deepen", "amend"]
 
 REPORT, MEMLOG, BRIEF = "research.md", ".memlog.md", "brief.md"
 PRESETS = {"quick": (2, 5, 1), "standard": (3, 8, 2), "deep": (6, 12, 3)}
@@ -21,6 +21,7 @@ KNOBS = (("agents", "subagents"), ("max_sources_per_round",) * 2, ("max_depth",)
 SUBAGENTS = {"none": 0, "low": 2, "normal": 3, "high": 6}
 GATES = Question("hard-gates", "Hard gates: does it meet each of them?")
 COST = Question("cost-and-lock-in", "Cost and lock-in: what does it cost to run over the years, and to leave?")
+FIT = Question("fit", "Fit with our code: does it offer what the project relies on?")
 OTHER = Question("other", "Other findings")
 
 FLAGS = (
@@ -32,6 +33,13 @@ FLAGS = (
     Flag("gate", "Select: what the winner must do. Repeatable.", multiple=True, metavar="TEXT"),
     Flag("prefer", "Select: a weighted preference. Repeatable.", multiple=True, metavar="NAME=WEIGHT"),
     Flag("candidate", "Select: one to consider. Repeatable.", multiple=True, metavar="NAME"),
+    Flag(
+        "settle",
+        "Amend: settle a candidate's gate on your word, or with no result have it researched. Repeatable.",
+        multiple=True,
+        metavar="'CANDIDATE[: GATE][=pass|fail]'",
+    ),
+    Flag("own_fact", "A fact of your own: evidence, shown as yours. Repeatable.", multiple=True, metavar="TEXT"),
     Flag("topology", "How the work is split.", choices=("breadth-first", "depth-first", "straightforward")),
     flags.PRESET,
     flags.AGENTS,
@@ -48,6 +56,35 @@ FLAGS = (
     Flag("run_folder", "The existing folder to work in, if its topic does not find it.", metavar="DIR"),
     flags.INLINE,
 )
+
+
+@dataclass(frozen=True)
+class Stated:
+    """What the user vouches for: a fact, or a candidate's result on a gate."""
+
+    text: str
+    candidate: str = ""
+    gate: str = ""
+    result: str = ""
+
+
+@dataclass(frozen=True)
+class Errand:
+    """What an amendment has to find out about one candidate."""
+
+    candidate: str
+    dimensions: list[str]
+    gates: list[str]
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """The work that a correction needs. With none of it, the engine only adds up again."""
+
+    errands: tuple[Errand, ...] = ()
+    reads_code: bool = False
+    scores: bool = False
+    writes: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,6 +107,9 @@ class Settings:
     continues: bool  # the folder has a report already
     takes_over: bool  # from another tool
     imports: tuple[Json, ...]
+    stated: tuple[Stated, ...]  # in this request or an earlier one
+    amendment: Amendment
+    reads_code: bool
 
     @property
     def concurrency(self) -> int:
@@ -83,6 +123,13 @@ class Settings:
     def researches(self) -> bool:
         return self.intent in ("run", "deepen")
 
+    @property
+    def is_lean(self) -> bool:
+        """A quick selection gathers, scores, verifies, writes and proves, each once, unless asked for more."""
+        return (
+            self.selects and (self.preset, self.validation) == ("quick", "normal") and self.intent in ("run", "amend")
+        )
+
 
 def settings(frame: Frame) -> Settings:
     options, facts, selects = frame.options, frame.facts, frame.options.get("shape") == "select"
@@ -91,9 +138,12 @@ def settings(frame: Frame) -> Settings:
     knobs |= {name: _number(frame, position, preset) for position, name in enumerate(("workers", "sources", "rounds"))}
     if validation != "normal" and "red_team" not in options:
         knobs["red_team"] = "on", f"validation {validation}"
-    usual = pack_dimensions(frame)[: PRESETS[preset][0]]
-    criteria = _criteria(frame, usual) if selects else {}
+    usual, fit = pack_dimensions(frame)[: PRESETS[preset][0]], [FIT] if frame.scope else []
+    criteria = _criteria(frame, usual + fit) if selects else {}
     dimensions = _dimensions(frame, usual, criteria)
+    dimensions = _by_id([*dimensions, *fit]) if options["intent"] in ("run", "process", "amend") else dimensions
+    work = facts.get("amendment", {})
+    amendment = Amendment(**work | {"errands": tuple(Errand(**row) for row in work.get("errands", ()))})
     knobs["topology"] = _topology(frame, is_narrow=len(dimensions) == 1 and not selects)
     return Settings(
         intent=options["intent"],
@@ -108,6 +158,9 @@ def settings(frame: Frame) -> Settings:
         continues=facts.get("continues", False),
         takes_over="upstream" in facts,
         imports=tuple(facts.get("imports", ())),
+        stated=tuple(Stated(**row) for row in facts.get("stated", ())),
+        amendment=amendment,
+        reads_code=amendment.reads_code or (bool(frame.scope) and options["intent"] in ("run", "deepen", "process")),
     )
 
 
@@ -158,6 +211,8 @@ def dimension(frame: Frame, text: str) -> Question:
     for row in frame.pack["dimensions"]:
         if code in (row["code"], slug(row["name"])):
             return _question(row["code"], row["name"], ask or row["ask"])
+    if own := next((each for each in (FIT, COST) if code in (each.id, slug(name_of(each)))), None):
+        return _question(own.id, name_of(own), ask) if ask else own
     return _question(code, name[0].upper() + name[1:], ask)
 
 

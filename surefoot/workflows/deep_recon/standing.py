@@ -6,16 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from surefoot.engine import captures
 from surefoot.evidence import states
 from surefoot.evidence.banned import is_banned
 from surefoot.evidence.staleness import Freshness, add_months, freshness, recheck
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.model import Evidence, Json
+from surefoot.model import Claim, Evidence, Json
 from surefoot.prose.terms import terms
 from surefoot.report import labels
 from surefoot.slug import has_words, slug
 from surefoot.state import State
+from surefoot.steps import tasks as steps
 from surefoot.workflows.deep_recon import phase
 
 WORDS = ("verified", "unverified", "disputed", "overturned")
@@ -26,6 +26,7 @@ USUAL_MONTHS = 12  # for a class that the pack does not know
 SELECTION_CLASSES = ("pricing", "performance")  # need two sources in a selection, whatever the pack
 QUOTE_GONE = "its quote is no longer on the page"
 TAKE_OVER = "take-over"
+USER = "user"  # the role and the type of source under which the user's own statements are filed
 Windows = Mapping[str, int | None]
 
 
@@ -34,7 +35,11 @@ def grade(state: State) -> Ledger:
     present = {(row["source"], row["quote"]): row["found"] for row in rechecked if row["found"] is not None}
     retracted = {ref for ref, paper in papers(state).items() if paper["notice"] in RETRACTIONS}
 
+    stated = {row["text"] for row in state.frame.facts.get("stated", ())}
+
     def lost(item: Evidence) -> str:
+        if item.source_type == USER and item.quote not in stated:
+            return "you have since stated otherwise"
         if item.source in retracted:
             return "its source has been retracted"
         if is_banned(state, item.source):
@@ -67,13 +72,18 @@ def inherited(state: State, finding: Finding) -> Json | None:
     return row
 
 
-def is_public(ref: str) -> bool:
-    return captures.identify(ref).reach == "web"
+def is_users(claim: Claim) -> bool:
+    return any(item.source_type == USER for item in claim.evidence)
+
+
+def is_own(finding: Finding) -> bool:
+    """Whether it rests on nothing but the user's word or their code."""
+    return bool(finding.support) and all(item.source_type in (USER, "code") for item in finding.support)
 
 
 def has_link(finding: Finding) -> bool:
     """A claim that rests on no web page may be about the project, so it goes into no web task."""
-    return any(is_public(item.source) for item in finding.claim.evidence)
+    return any(steps.is_public(item.source) for item in finding.claim.evidence)
 
 
 def in_force(state: State, ledger: Ledger) -> list[Finding]:
@@ -83,7 +93,7 @@ def in_force(state: State, ledger: Ledger) -> list[Finding]:
 def word(state: State, finding: Finding) -> str:
     if row := inherited(state, finding):
         return str(row["status"])
-    if finding.refuted:
+    if finding.refuted or finding.retracted:
         return "overturned"
     return {"verified": "verified", "contested": "disputed"}.get(finding.status, "unverified")
 
@@ -110,7 +120,7 @@ class Aging:
     claim_class: str
     published: str | None
     months: int | None
-    confirmed: str | None = None  # the day on which a refresh last found it true
+    confirmed: str | None = None  # the day on which its authority was read, or a refresh last found it true
 
     def state(self, today: date) -> Freshness:
         """By its source's date alone: a figure from three years ago is old even if its page still shows it."""
@@ -139,7 +149,18 @@ def aging(state: State, finding: Finding) -> Aging:
     ages = state.frame.workflow == "deep-recon" and claim.kind == "quoted"
     windows: Windows = state.frame.pack.get("freshness", {})
     months = window(claim_class, windows) if ages else windows.get(claim_class)
+    # Code does not age either: it changes, which a refresh sees. The user's word stands until they retract it.
+    if is_own(finding):
+        months = None
+    if is_from_authority(finding):
+        days.append(state.tasks[claim.task].touched_at[:10])
     return Aging(claim_class, published(state, finding), months, max(days, default=None))
+
+
+def is_from_authority(finding: Finding) -> bool:
+    """Whether whoever is the authority on the fact was seen to publish it, as a maker does in its manual."""
+    official = any(item.grade == "matched" and item.source_type == "official" for item in finding.support)
+    return finding.primary or official
 
 
 def window(claim_class: str, windows: Windows) -> int | None:
@@ -183,10 +204,10 @@ def is_selection_stale(state: State) -> bool:
     return bool(expiry and expiry <= today(state))
 
 
-def confidence(state: State, finding: Finding, *, proofread: bool = False) -> str:
+def confidence(state: State, finding: Finding, *, proved: bool = False) -> str:
     """High is verified and fresh; medium is one credible source, not stale; low is stale, weak or disputed.
 
-    `proofread` says that the sentence which cites it was read against its quotes, which counts as a review.
+    `proved` says that the sentence which cites it was read against its quotes, which counts as a review.
     """
     dated = aging(state, finding)
     age = dated.state(today(state))
@@ -194,4 +215,4 @@ def confidence(state: State, finding: Finding, *, proofread: bool = False) -> st
         return "low"
     if finding.status == "verified" and (age == "fresh" or (age == "no-window" and dated.published)):
         return "high"
-    return "medium" if finding.affirmed or proofread or age == "fresh" else "low"
+    return "medium" if finding.affirmed or proved or age == "fresh" else "low"

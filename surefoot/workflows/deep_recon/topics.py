@@ -14,11 +14,12 @@ from surefoot.files import path_from
 from surefoot.model import Frame, Json
 from surefoot.slug import has_words, slug
 from surefoot.state import State
-from surefoot.workflows.deep_recon import phase, standing
+from surefoot.workflows.deep_recon import amending, phase, standing
 from surefoot.workflows.deep_recon.bmad import takeover
 from surefoot.workflows.deep_recon.settings import MEMLOG
 
-KEPT = ("type", "decision", "shape", "gate", "prefer", "candidate", "preset", "validation", "html")
+KEPT = ("type", "decision", "shape", "gate", "prefer", "candidate", "preset", "validation", "html", "scope")
+LATER = ("refresh", "deepen", "amend")  # the intents that need a report
 KEPT_FROM_DRAFT = ("tool", "dimension")
 
 
@@ -73,7 +74,7 @@ def find(frame: Frame, config: Config, cwd: Path) -> Folder | None:
         # A second run of a topic is a fresh start; the first goes where its draft or imports are.
         same = [folder for folder in same if folder.intents and folder.intents <= {"draft", "process"}]
         return next((folder for folder in same if not (folder.state and is_busy(folder.state))), None)
-    if intent in ("refresh", "deepen"):
+    if intent in LATER:
         same = [folder for folder in same if folder.intents - {"draft"}]
         if not same:
             hint = did_you_mean(frame.question, {folder.topic for folder in known} - {frame.question})
@@ -107,12 +108,14 @@ def _is_about(folder: Folder, frame: Frame) -> bool:
 def continuing(frame: Frame, folder: Folder, config: Config) -> Frame:
     """The request with what it leaves unsaid taken from the folder."""
     intent = frame.options["intent"]
-    if takeover.is_foreign(folder.path) and intent == "draft":
-        raise RefusedError(f"Another tool wrote {folder.path}. Refresh it first, or draft with --output elsewhere.")
+    if takeover.is_foreign(folder.path) and intent in ("draft", "amend"):
+        raise RefusedError(
+            f"Another tool wrote {folder.path}. Refresh it first, or start afresh with --output elsewhere."
+        )
     if takeover.is_foreign(folder.path) and intent == "refresh" and not takeover.read_memlog(folder.path).claims():
         fix = "Bring its report in with --import instead."
         raise InputError(f"{folder.path / MEMLOG} lists no claim, so there is nothing to refresh. {fix}")
-    dropped: tuple[str, ...] = KEPT_FROM_DRAFT if intent in ("refresh", "deepen") else ()
+    dropped: tuple[str, ...] = KEPT_FROM_DRAFT if intent in LATER else ()
     dropped += ("gate", "prefer", "candidate") if frame.options.get("shape") == "explore" else ()
     kept = {name: value for name, value in folder.options.items() if name not in (*frame.options, *dropped)}
     path = folder.path.resolve()
@@ -120,7 +123,12 @@ def continuing(frame: Frame, folder: Folder, config: Config) -> Frame:
     taken_over = takeover.is_foreign(path) or bool(folder.state and standing.taken_over(folder.state))
     continues = taken_over or bool(folder.state and _has_report(folder.state))
     facts = frame.facts | {"kept": sorted(kept), "continues": continues, "taken_over": taken_over}
-    return replace(frame, question=folder.topic, options=kept | frame.options | {"run_folder": where}, facts=facts)
+    options = kept | frame.options | {"run_folder": where}
+    if intent == "amend":
+        if not (folder.state and (earlier := phase.last_published(folder.state))):
+            raise RefusedError(f"{folder.path} is not finished. Change its plan with: surefoot amend {folder.path}")
+        options |= amending.added_to(earlier, frame)
+    return replace(frame, question=folder.topic, options=options, scope=tuple(options.get("scope", ())), facts=facts)
 
 
 def _has_report(state: State) -> bool:

@@ -1,22 +1,20 @@
 """A selection as the report shows it. Every total, flip and caveat here is the engine's own."""
 
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from surefoot.evidence import matrix
-from surefoot.report.outline import Point, Section, Table
+from surefoot.report.outline import Mark, Point, Section, Table
 from surefoot.workflows.deep_recon import checking
 from surefoot.workflows.deep_recon.parts import Parts
 from surefoot.workflows.deep_recon.selection import Judgment, Selection
 
-SCALE = "A worker scored each cell from 1 to 5 without seeing the weights; the totals are weighted means."
-RANGES = " An unknown cell could be anything, so it makes the total a range, which is ranked by its middle."
-RESULTS = {
-    "pass": "{name} passes “{gate}”.",
-    "fail": "{name} is cut: it fails “{gate}”.",
-    "unknown": "{name} is not shown to pass or fail “{gate}”.",
-}
-LEADS = {"runner_up_wins_when": "When another wins", "objection": "Strongest objection", "hedge": "Cheapest hedge"}
+SCALE = "Scores run from 1 to 5, and were given without sight of the weights. A total is their weighted mean."
+RANGES = "An unknown cell makes it a range, which is ranked by its middle."
+UNSHOWN = "No source that was read shows it either way. To have it researched, or with `=pass` or `=fail` to say:"
+RESULTS = {"pass": "passes", "fail": "fails", "unknown": "not shown"}
+CLAIMS_A_CELL = 3
 
 
 @dataclass(frozen=True)
@@ -24,11 +22,11 @@ class Verdict:
     parts: Parts
     found: Selection
 
-    def headline(self) -> list[Point]:
+    def headline(self) -> str:
         """The pick, and whatever makes it less than settled."""
         outcome = self.found.outcome
         cuts = [f"{each.name} is out: it fails “{each.gates_with('fail')[0]}”." for each in outcome.cut]
-        return [Point(text) for text in (" ".join([self._pick(), *cuts]), " ".join(self._caveats())) if text]
+        return " ".join([self._pick(), *cuts, *self._caveats()])
 
     def _pick(self) -> str:
         outcome = self.found.outcome
@@ -74,64 +72,48 @@ class Verdict:
     def open_gates(self) -> dict[str, str]:
         left = (each for each in self.found.matrix.candidates if each not in self.found.outcome.cut)
         return {
-            f"Does {each.name} meet “{gate}”?": "No source that was read shows it either way."
+            f"Does {each.name} meet “{gate}”?": f"{UNSHOWN} `{self._settle(each, gate)}`."
             for each in left
             for gate in each.gates_with("unknown")
         }
 
+    def _settle(self, candidate: matrix.Candidate, gate: str) -> str:
+        return "surefoot amend RUN --settle " + shlex.quote(
+            f"{candidate.name}: G{list(candidate.gates).index(gate) + 1}"
+        )
+
     def _is_thin(self, name: str, criterion: str) -> bool:
-        judged = self.found.cells.get((name, criterion))
-        return not judged or checking.is_lonely(self.parts.state, *judged.findings)
+        if not (judged := self.found.cells.get((name, criterion))):
+            return True
+        is_settled = all(map(self.parts.is_settled, judged.findings))
+        return not is_settled and checking.is_lonely(self.parts.state, *judged.findings)
 
-    def sections(self) -> list[Section]:
-        return [self._verdict(), self._matrix(), self._screen(), self._evidence()]
-
-    def _screen(self) -> Section:
-        points = [point for each in self.found.matrix.candidates for point in self._gates(each)]
-        cuts = self.found.screen.cuts.items()
-        points += [Point(f"{name}: cut. {judged.text}", children=self._claims(judged)) for name, judged in cuts]
-        return Section("Candidates and hard gates", tuple(points))
-
-    def _gates(self, candidate: matrix.Candidate) -> list[Point]:
-        name, judged = candidate.name, self.found.gates
-        return [
-            Point(RESULTS[result].format(name=name, gate=gate), children=self._claims(judged.get((name, gate))))
-            for gate, result in candidate.gates.items()
-        ] or [Point(f"{name}: finalist")]
-
-    def _claims(self, judged: Judgment | None) -> tuple[Point, ...]:
-        """An inference cites its premises' sources, so they need no line of their own."""
-        findings = judged.findings if judged else ()
-        premises = {name for finding in findings for name in finding.claim.premises}
-        return tuple(self.parts.claim(finding) for finding in findings if finding.id not in premises)
-
-    def _matrix(self) -> Section:
+    def matrix(self) -> Section:
         """A candidate that a gate cut has no column, so no weight can bring it back. One column compares nothing."""
         outcome = self.found.outcome
         finalists = tuple(each for each in self.found.matrix.candidates if each not in outcome.cut)
         if not outcome.ranking or len(finalists) < 2:
             return Section("")
         rows = [
-            (criterion.name, str(criterion.weight), *(self._cell(each.name, criterion.name) for each in finalists))
+            (criterion.name, str(criterion.weight), *(self._score(each.name, criterion.name) for each in finalists))
             for criterion in self.found.matrix.criteria
         ]
+        rows += [(gate, "gate", *(RESULTS[each.gates[gate]] for each in finalists)) for gate in finalists[0].gates]
         totals = {total.name: total.text for total in outcome.ranking}
         rows.append(("Total", "", *(totals.get(each.name, "unknown") for each in finalists)))
         table = Table(("Criterion", "Weight", *(each.name for each in finalists)), tuple(rows))
+        notes = [SCALE, *([RANGES] if any(total.unknown for total in outcome.ranking) else []), *self._flips()]
         data = {"matrix": replace(self.found.matrix, candidates=finalists)}
-        intro = SCALE + RANGES * any(total.unknown for total in outcome.ranking)
-        return Section("Decision matrix", tuple(map(Point, self._flips())), intro=intro, table=table, data=data)
+        return Section("Decision matrix", intro=" ".join(notes), table=table, data=data)
 
-    def _cell(self, name: str, criterion: str) -> str | Point:
-        """The score is a judgment that no source states, so the citations stand under the evidence instead."""
+    def _score(self, name: str, criterion: str) -> str | Point:
+        """It is a judgment that no source states, so the citations stand under the evidence instead."""
         if not (judged := self.found.cells.get((name, criterion))):
             return "unknown"
-        role = "deciding" + ", one source" * self._is_thin(name, criterion)
-        words = [
-            role * ((name, criterion) in self.found.deciding),
-            "disputed" * any(f.counter for f in judged.findings),
-        ]
-        return Point(judged.value, judged.findings, label=", ".join(filter(None, words)))
+        is_thin = (name, criterion) in self.found.deciding and self._is_thin(name, criterion)
+        marks = [Mark("unverified", "deciding, one source")] if is_thin else []
+        marks += [Mark("disputed", "disputed")] if any(finding.counter for finding in judged.findings) else []
+        return Point(judged.value, judged.findings, marks=tuple(marks))
 
     def _flips(self) -> Iterator[str]:
         if not self.found.outcome.runner_up:
@@ -149,23 +131,32 @@ class Verdict:
             else "No change of a single score would flip the winner."
         )
 
-    def _evidence(self) -> Section:
-        ranked, points = [total.name for total in self.found.outcome.ranking], []
-        for criterion in self.found.matrix.criteria:
-            cells = ((name, self.found.cells.get((name, criterion.name))) for name in ranked)
-            judged = {name: cell for name, cell in cells if cell}
-            scores = ", ".join(f"{name} {cell.value}" for name, cell in judged.items())
-            told = tuple(self.parts.point(f"{name}: {cell.text}", cell.findings) for name, cell in judged.items())
-            points += [Point(f"{criterion.name} ({scores}, out of {matrix.HIGHEST})", children=told)] if told else []
-        return Section("Evidence for the scores", tuple(points))
+    def evidence(self) -> Section:
+        """The claims behind each gate and each score, side by side."""
+        found, candidates = self.found, self.found.matrix.candidates
+        rows = [
+            (gate, *(self._claims(found.gates.get((c.name, gate)), c.gates[gate]) for c in candidates))
+            for gate in (candidates[0].gates if candidates else ())
+        ]
+        for criterion in found.matrix.criteria:
+            cells = [found.cells.get((each.name, criterion.name)) for each in candidates]
+            rows += [(criterion.name, *map(self._claims, cells))] if any(cells) else []
+        table = Table(("Gate or criterion", *(each.name for each in candidates)), tuple(rows))
+        return Section("The evidence, side by side", table=table if rows else None)
 
-    def _verdict(self) -> Section:
-        if not self.found.pick:
-            return Section("")
-        said = {lead: self.parts.sentences(self.parts.draft.get(key, ())) for key, lead in LEADS.items()}
-        points = tuple(replace(each, text=f"{lead}: {each.text}") for lead in said for each in said[lead])
-        unsaid = "; ".join(lead.lower() for lead, children in said.items() if not children)
-        return Section(f"Verdict: {self.found.pick}", points, intro=f"Not stated: {unsaid}." * bool(unsaid))
+    def _claims(self, judged: Judgment | None, result: str = "") -> str | Point:
+        """An inference cites its premises' sources, so they need no words of their own."""
+        lead = f"{RESULTS[result].capitalize()}." if result else ""
+        if not (judged and judged.findings):
+            return lead or "Unknown."
+        premises = {name for finding in judged.findings for name in finding.claim.premises}
+        shown = [finding for finding in judged.findings if finding.id not in premises][:CLAIMS_A_CELL]
+        return self.parts.claims(*shown, lead=lead)
+
+    def left_out(self) -> Section:
+        cuts = self.found.screen.cuts.items()
+        points = (self.parts.claims(*judged.findings, lead=f"{name}: {judged.text}") for name, judged in cuts)
+        return Section("Candidates left out", tuple(points))
 
 
 def _ahead(flip: matrix.Flip) -> str:

@@ -8,8 +8,10 @@ from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Frame, Task
 from surefoot.state import State
 from surefoot.steps import roles
+from surefoot.steps.proof import PROOFREADER
 from surefoot.steps.tasks import liveness_gate
 from surefoot.workflows.deep_recon import (
+    amending,
     checking,
     files,
     imports,
@@ -39,12 +41,18 @@ def steps(frame: Frame) -> Iterator[Step]:
     if chosen.takes_over:
         yield Check(standing.TAKE_OVER, partial(phase.named, step="inherit"), takeover.take_over, closing=True)
     yield Check("before", refresh.take_stock)
-    yield from {"process": _process, "refresh": _refresh}.get(chosen.intent, _research)(frame, chosen)
-    changed = "a claim has changed" if chosen.intent == "refresh" else ""
-    if chosen.selects:
+    if chosen.stated:
+        yield Check("stated", amending.unfiled, amending.file_stated, closing=True)
+    if chosen.reads_code:
+        yield Work("code", rounds.explore, what="read the project for what the decision turns on, with no web")
+    yield from {"process": _process, "refresh": _refresh, "amend": _amend}.get(chosen.intent, _research)(frame, chosen)
+    changed, is_whole = "a claim has changed" if chosen.intent == "refresh" else "", chosen.intent != "amend"
+    if chosen.selects and (is_whole or chosen.amendment.scores):
         yield from _choose(chosen, changed)
-    yield liveness_gate()
-    yield from _write(chosen, changed)
+    if is_whole or chosen.amendment.errands:
+        yield liveness_gate()
+    if is_whole or chosen.amendment.writes:
+        yield from _write(chosen, changed)
     if chosen.continues:
         yield Check("fed", lambda state: bool(refresh.fallen(state)), refresh.consumers, closing=True)
         yield Check("delta", refresh.delta)
@@ -55,7 +63,8 @@ def _research(frame: Frame, chosen: Settings) -> Iterator[Step]:
     if chosen.selects and scoring.needs_screen(chosen):
         when, size = "" if chosen.intent == "run" else "that was never done", Size(1, scoring.SCREEN_CALLS)
         yield Work("screen", scoring.screening, what="settle the field and test the hard gates", size=size, when=when)
-        yield _verify("screen", chosen, selection.decisive_claims, when)
+        if not chosen.is_lean:
+            yield _verify("screen", chosen, selection.deciding_claims, when)
     if rounds.needs_plan(frame):
         yield Work("plan", rounds.plan, what="aim each dimension at the decision")
     for number in range(1, chosen.most_rounds + 1):
@@ -74,11 +83,21 @@ def _round(chosen: Settings, number: int) -> Iterator[Step]:
         f"research-{name}", partial(rounds.research, number=number), what=what, size=rounds.size(chosen), when=when
     )
     yield checking.check_papers(name)
-    yield Work(f"reconcile-{name}", partial(checking.reconcile, step=f"research-{name}"), what=PAIR, when=when)
-    yield _cross_check(f"cross-check-{name}", CHECKED[chosen.validation], chosen, owed, when)
-    yield _verify(name, chosen, owed, when)
+    if not chosen.is_lean:
+        yield Work(f"reconcile-{name}", partial(checking.reconcile, step=f"research-{name}"), what=PAIR, when=when)
+        yield _cross_check(f"cross-check-{name}", CHECKED[chosen.validation], chosen, owed, when)
+        yield _verify(name, chosen, owed, when)
     yield Check(f"{name}-stops", partial(rounds.stops, number=number))
     yield memlog.checkpoint(name)
+
+
+def _amend(frame: Frame, chosen: Settings) -> Iterator[Step]:
+    if chosen.amendment.errands:
+        what = "research only what is new to the decision"
+        yield Work("research-r1", partial(rounds.research, number=1), what=what, size=rounds.size(chosen))
+        yield checking.check_papers("r1")
+        if not chosen.selects:
+            yield _verify("r1", chosen, checking.owed)
 
 
 def _process(frame: Frame, chosen: Settings) -> Iterator[Step]:
@@ -107,21 +126,27 @@ def _refresh(frame: Frame, chosen: Settings) -> Iterator[Step]:
 def _choose(chosen: Settings, when: str) -> Iterator[Step]:
     what = "judge the gates and cells; the engine adds them up"
     yield Work("score", scoring.scoring, closing=True, what=what, when=when)
-    if chosen.intent != "process":
-        yield _cross_check("decide", "the deciding cells", chosen, selection.decisive_claims, "one has a single source")
-    yield _verify("decision", chosen, selection.decisive_claims, "a deciding claim is still unread")
+    if chosen.intent not in ("process", "amend") and not chosen.is_lean:
+        yield _cross_check("decide", "the deciding cells", chosen, selection.deciding_claims, "one has a single source")
+    is_first = chosen.is_lean or chosen.intent == "amend"
+    yield _verify("decision", chosen, selection.cited_claims, "" if is_first else "a score rests on an unread claim")
 
 
 def _write(chosen: Settings, when: str) -> Iterator[Step]:
     yield Work("write", _writer, closing=True, what="write the report from the checked claims", when=when)
     if most := writing.most_conclusions(chosen):
-        what, objects = "attack each main conclusion, without its evidence", "the red team finds anything"
+        what = "attack each main conclusion, without its evidence"
         yield Work("red-team", writing.red_team, what=what, size=Size(most, writing.RED_TEAM_CALLS))
         yield liveness_gate("red-team-links")
-        yield _verify("red-team", chosen, writing.objections, objects)
-        yield Work("revise", writing.revise, closing=True, what="answer the objections", when=objects)
+        yield _verify("red-team", chosen, writing.objections, "the red team finds anything")
     yield checking.check_papers("last")
-    yield Work("proofread", writing.proofread, what="read each sentence against its quotes", when=when)
+    what = "read every sentence blind, against its passages; what fails is withheld"
+    size = Size(1 if chosen.is_lean else 2)
+    yield Work("proof", partial(writing.prove, after="write"), what=what, size=size, when=when)
+    if most or not chosen.is_lean:
+        what = "repair what failed, and answer the objections" if most else "repair what failed"
+        yield Work("revise", writing.revise, closing=True, what=what, when="anything was found")
+        yield Work("reproof", partial(writing.prove, after="revise"), what="read what changed", when="anything did")
 
 
 def _writer(state: State) -> list[Task]:
@@ -148,6 +173,7 @@ WORKFLOW = Workflow(
     lambda state: (phase.adopt(state, step) for step in steps(state.frame)),
     {
         "planner": rounds.PLANNER,
+        "explorer": rounds.EXPLORER,
         "researcher": rounds.RESEARCHER,
         "synthesizer": checking.SYNTHESIZER,
         "cross-checker": checking.CROSS_CHECKER,
@@ -158,7 +184,8 @@ WORKFLOW = Workflow(
         "locator": imports.LOCATOR,
         "refresher": refresh.REFRESHER,
         "red-team": writing.RED_TEAM,
-        **writing.ROLES,
+        "writer": writing.WRITER,
+        "proofreader": PROOFREADER,
     },
     report.outline,
     files.files,
@@ -169,4 +196,5 @@ WORKFLOW = Workflow(
     options=request.read_options,
     prepare=request.prepare,
     place=request.place,
+    reopen={"intent": "amend"},
 )

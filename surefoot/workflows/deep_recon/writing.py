@@ -1,28 +1,34 @@
-"""From claims to sentences: the writer, the red team, one revision, and a last check that rewrites nothing."""
+"""From claims to a report: one Markdown draft, the red team, the proof, and one revision that answers both."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from surefoot.engine import schemas
-from surefoot.engine.schemas import choice, many, record, text
-from surefoot.engine.workflow import Checked, Role
+from surefoot.engine.attempts import Attempt
+from surefoot.engine.schemas import many, record, text
+from surefoot.engine.workflow import Checked
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.model import Json, Question, Task
+from surefoot.model import Json, Question, Task, to_json
+from surefoot.prose.drafts import inline, patches
+from surefoot.prose.drafts.units import Unit, compose, parse
+from surefoot.report import markdown as md
 from surefoot.state import Progress, State
-from surefoot.steps import drafts
+from surefoot.steps import firewall
 from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
-from surefoot.text import shorten
-from surefoot.turns import in_turns
-from surefoot.workflows.deep_recon import checking, phase, rounds, selection, standing
-from surefoot.workflows.deep_recon.settings import Settings, role_file, settings
+from surefoot.steps.answering import to_repair
+from surefoot.steps.author import author, draft_fields, take_draft
+from surefoot.steps.draft import Draft, authors, unit_from
+from surefoot.steps.proof import proof_tasks
+from surefoot.text import DIGITS, shorten
+from surefoot.workflows.deep_recon import checking, phase, rounds, sections, selection, standing
+from surefoot.workflows.deep_recon.settings import Settings, name_of, role_file, settings
 
-VERDICT_PARTS = ("runner_up_wins_when", "objection", "hedge")
-CONCLUDING = ("answer", "insights", "recommendations", *VERDICT_PARTS)  # what a draft says beyond one dimension
 RED_TEAM_CALLS = 8
-MOST_SENTENCES = 80  # in one check
-MOST_PASSAGES = 12  # for one sentence
+# A number in brackets would pass for a row of the source appendix, and an address for a source.
+OWN_CITATION = re.compile(r"(?<![\w\]])\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\]|https?://[^\s<>]*[^\s<>.,;:)]")
+SCORING = re.compile(r"\bscor(?:e|es|ed|ing)\b|\bout of (?:5|100)\b|/(?:5|100)\b", re.I)
 
 
 def most_conclusions(chosen: Settings) -> int:
@@ -32,71 +38,134 @@ def most_conclusions(chosen: Settings) -> int:
     return 6 if chosen.validation == "max" else 3
 
 
-def draft(state: State) -> Json:
-    """Every draft laid over the one before: each replaces only the dimensions that it was asked to write."""
-    merged: Json = {}
-    for progress in phase.results(state, "writer"):
-        data, asked = progress.data, {question.id for question in progress.task.questions}
-        for key in ("sections", "open"):
-            merged[key] = [row for row in merged.get(key, ()) if row["question"] not in asked] + data[key]
-        if not data.get("conclusions_stand"):
-            merged |= {key: data.get(key, []) for key in (*CONCLUDING, "remember")}
-            merged["pick"] = progress.task.input.get("selection", {}).get("pick", "")
-        for key in ("dropped_links", "dropped_sentences"):
-            merged[key] = merged.get(key, 0) + data.get(key, 0)
-    return merged
-
-
-def sentences(written: Json) -> list[Json]:
-    points = [point for section in written.get("sections", ()) for point in section["points"]]
-    return [*(row for key in CONCLUDING for row in written.get(key, ())), *points]
+def conclusions(state: State, ledger: Ledger) -> list[Json]:
+    """What the summary and the recommendations say, as far as it stands."""
+    draft = Draft(state, ledger, sections.standing_units(state))
+    found = sections.by_title(state, draft.units)
+    return [
+        {"text": draft.statement(unit), "claims": unit.cites, "inference": bool(unit.mark), "under": title}
+        for title in (sections.SUMMARY, sections.RECOMMENDATIONS)
+        for unit in found.get(title, ())
+        if unit.kind in ("sentence", "row") and not draft.objection(unit)
+    ]
 
 
 def write(state: State, questions: Sequence[Question], **more: object) -> list[Task]:
+    """The writer of these dimensions. It is given the draft that stands, and changes what it has to."""
     frame, chosen, ledger = state.frame, settings(state.frame), standing.grade(state)
-    earlier = (phase.outcome(state, "before") or {}).get("conclusions")
-    given = {
-        "decision": frame.options.get("decision"),
-        "wants_recommendations": True,
+    if not (questions and ledger.usable()):
+        return []
+    given = steps.digest_of_findings(state, ledger, quotes=True)
+    for row in given["claims"]:
+        row |= {"standing": "stated by the user"} if standing.is_users(ledger[row["id"]].claim) else {}
+    found = selection.select(state, ledger) if chosen.selects else None
+    own = {
+        "decision": chosen.decision,
+        "headings": {question.id: name_of(question) for question in questions},
         "documents_to_feed": list(frame.pack["feeds"]),
         "most_conclusions": most_conclusions(chosen),
-        "selection": _selection(state, ledger) if chosen.selects else None,
-        "earlier_conclusions": [row["text"] for row in earlier or ()],
-        **more,
+        "selection": found and found.standings | {"decided_by": list(dict.fromkeys(c for _, c in found.deciding))},
+        "earlier_draft": "" if authors(state) else compose(sections.standing_units(state)),
+        **{key: frame.config.get(key) for key in ("audience", "doc_standards")},
     }
-    request = [frame.options.get("decision", ""), *chosen.gates, *chosen.candidates]
-    own = {"request": request + [question.text for question in state.questions]}
-    tasks = steps.writing_tasks(state, **given) if questions else []
-    return [replace(task, questions=tuple(questions), settings=own) for task in tasks]
+    task = Task(
+        "write",
+        "writer",
+        "Write the report",
+        questions=tuple(questions),
+        claims=tuple(claim.id for claim in state.claims),
+        input=given | {name: value for name, value in (own | more).items() if value},
+        settings={"request": [*_request(chosen), *sections.titles(state)]},
+        sees_context=bool(frame.context),
+        revises=tuple(authors(state)),
+    )
+    return [task]
 
 
-def _selection(state: State, ledger: Ledger) -> Json:
-    """The verdict without its totals, which the engine prints."""
-    found = selection.select(state, ledger)
-    outcome = found.outcome
-    return {
-        "pick": found.pick,
-        "ranking": [total.name for total in outcome.ranking],
-        "cut_by_a_gate": {each.name: each.gates_with("fail") for each in outcome.cut},
-        "gates_not_confirmed": {each.name: each.gates_with("unknown") for each in found.matrix.candidates},
-        "decided_by": list(dict.fromkeys(criterion for _, criterion in found.deciding)),
-    }
+def _request(chosen: Settings) -> list[str]:
+    return list(filter(None, [chosen.decision, *chosen.gates, *chosen.candidates]))
+
+
+def _fields(task: Task) -> Json:
+    fields = {"markdown": draft_fields(task)["markdown"]}
+    if most := task.input.get("most_conclusions"):
+        about = "your main conclusions, each clear alone, with no evidence and nothing private; they go to the web"
+        fields["conclusions"] = many(record(text=text()), about, most=most)
+    return fields
+
+
+def _take(attempt: Attempt, data: Json) -> Checked:
+    state, task = attempt.run.state, attempt.task
+    before = sections.by_title(state, sections.standing_units(state))
+    is_outdated = sections.written_for(state) != task.input.get("selection", {}).get("pick", "")
+    markdown = data["markdown"]
+    if markdown and not patches.is_patch(markdown):
+        kept = {title: units for title, units in before.items() if not (is_outdated and title in sections.CONCLUDING)}
+        markdown = _joined(kept | sections.by_title(state, parse(markdown)))
+    attacked = [row["text"] for row in data.get("conclusions", ())]
+    leaking = firewall.leaks(attempt.run, attacked, _request(settings(state.frame))) if attacked else {}
+    public = {"conclusions": [{"text": words} for words in attacked if words not in leaking]}
+    checked = take_draft(attempt, data | public | {"markdown": markdown})
+    if not checked.result:
+        return checked
+    units = list(map(unit_from, checked.result.data["units"]))
+    summary = sections.by_title(state, units).get(sections.SUMMARY)
+    if not summary or (is_outdated and summary == before.get(sections.SUMMARY)):
+        return Checked(data, (f"markdown: write `## {sections.SUMMARY}`, for things as they stand now.",), usable=False)
+    refused = dict(_refused(state, task, units))
+    faults = [f"{name}: {fault}" for name, fault in refused.items()]
+    faults += [
+        f'conclusions ("{shorten(words, 50)}"): {what} is private. Reword it.' for words, what in leaking.items()
+    ]
+    marked = to_json([replace(unit, fault=refused.get(unit.id, unit.fault)) for unit in units])
+    result = replace(checked.result, data=checked.result.data | {"units": marked})
+    return replace(checked, faults=(*checked.faults, *faults), result=result)
+
+
+def _joined(parts: dict[str, list[Unit]]) -> str:
+    """A section that a later draft leaves out stays as it was."""
+    ordered = sorted(parts, key=lambda title: title != sections.SUMMARY)
+    return md.join(*(f"## {md.escape(title)}\n\n{compose(parts[title])}" for title in ordered))
+
+
+def _refused(state: State, task: Task, units: Sequence[Unit]) -> Iterator[tuple[str, str]]:
+    ledger = standing.grade(state)
+    for unit in (unit for unit in units if unit.kind != "code"):
+        quoted = " ".join(item.quote for f in map(ledger.find, unit.cites) if f for item in ledger.grounds(f))
+        own = OWN_CITATION.findall(inline.CODE_SPAN.sub("", unit.plain))
+        if stray := next((words for words in own if words not in quoted), ""):
+            yield unit.id, f"the engine alone cites. Leave out {shorten(stray, 60)}."
+        if "selection" in task.input and unit.mark and SCORING.search(unit.plain) and DIGITS.search(unit.plain):
+            yield unit.id, "the engine prints every score and total. Give the reason instead."
+    insights = sections.by_title(state, units).get(sections.INSIGHTS, [])
+    for item in sections.items(insights):
+        cited = (ledger.find(name) for unit in item for name in unit.cites)
+        if len({finding.claim.question for finding in cited if finding}) < 2:
+            fix = "an insight cites claims of two dimensions or more. Move this to its section."
+            yield from ((unit.id, fix) for unit in item)
 
 
 def red_team(state: State) -> list[Task]:
     """Each sceptic gets one conclusion and a budget: no claim, quote or source."""
-    if rounds.ended_early(state):
+    frame, chosen, written = state.frame, settings(state.frame), phase.current_results(state, "writer")
+    if not written or rounds.ended_early(state):
         return []
-    written = [progress.data for progress in phase.current_results(state, "writer")]
     # The summary may speak of the user's own affairs, which must not reach the web.
-    private = state.frame.context or state.frame.options.get("decision")
-    rows = [row for data in written for row in data["conclusions"] or ([] if private else data["answer"])]
-    given = {"topic": state.frame.question, "claim_classes": standing.claim_classes(state)}
+    is_private = frame.context or frame.scope or chosen.decision or chosen.stated
+    new = new_conclusions(state, standing.grade(state))
+    rows = written[-1].data.get("conclusions") or ([] if is_private else new)
+    given = {"topic": frame.question, "claim_classes": standing.claim_classes(state)}
     return [
         Task("red-team-r1", "red-team", "Attack it", "web", RED_TEAM_CALLS, input={"conclusion": row["text"], **given})
-        for row in rows[: most_conclusions(settings(state.frame))]
-        if not written[-1].get("conclusions_stand")
+        for row in (rows[: most_conclusions(chosen)] if new else ())
     ]
+
+
+def new_conclusions(state: State, ledger: Ledger) -> list[Json]:
+    if not phase.current_results(state, "writer"):
+        return []
+    earlier = {row["text"] for row in phase.outcome(state, "before")["conclusions"]}
+    return [row for row in conclusions(state, ledger) if row["text"] not in earlier]
 
 
 def objections_of(progress: Progress, ledger: Ledger) -> list[Finding]:
@@ -108,129 +177,36 @@ def objections(state: State, ledger: Ledger) -> list[Finding]:
     return [finding for progress in phase.tasks(state, "red-team") for finding in objections_of(progress, ledger)]
 
 
+def prove(state: State, after: str) -> list[Task]:
+    """Reviewers for what is unread, if the step `after` wrote anything."""
+    if not any(progress.result for progress in phase.in_step(state, after)):
+        return []
+    chosen = settings(state.frame)
+    tasks = proof_tasks(Draft(state, standing.grade(state)), shards=int(chosen.is_lean), given=_request(chosen))
+    # The claims have their classes already.
+    return [replace(t, id="proof", input={k: v for k, v in t.input.items() if k != "claim_classes"}) for t in tasks]
+
+
 def revise(state: State) -> list[Task]:
-    ledger = standing.grade(state)
+    ledger, writers = standing.grade(state), phase.current_results(state, "writer")
     attacks = [
         {"conclusion": progress.task.input["conclusion"], "claims": [steps.claim_row(f, quotes=True) for f in found]}
         for progress in phase.tasks(state, "red-team")
         if (found := objections_of(progress, ledger))
     ]
-    if not attacks:
+    failed = to_repair(Draft(state, ledger))
+    # A draft that format 1 left unfinished has no units to prove until it is written again.
+    if not (writers and (attacks or failed or not authors(state))):
         return []
-    first = phase.tasks(state, "writer")[0]
-    earlier = {key: rows for key, rows in first.data.items() if key in (*CONCLUDING, "sections", "open")}
-    return write(state, first.task.questions, your_draft=earlier, objections=attacks, most_conclusions=0)
+    return write(state, writers[0].task.questions, objections=attacks, to_repair=failed, most_conclusions=0)
 
 
-def proofread_texts(state: State) -> set[str]:
-    return {text for progress in phase.results(state, "proofreader") for text in progress.data["proofread"]}
-
-
-def unread_sentences(state: State, ledger: Ledger) -> dict[str, Json]:
-    """By text. A sentence that is a claim word for word, and was read blind as one, needs no second reading."""
-    read = proofread_texts(state) | {finding.claim.statement for finding in ledger.values() if finding.affirmed}
-    rows: dict[str, Json] = {}
-    for row in sentences(draft(state)):
-        findings = [finding for finding in map(ledger.find, row["claims"]) if finding and finding.usable]
-        if findings and row["text"] not in read:
-            rows.setdefault(row["text"], _to_proofread(row, findings, ledger))
-    return rows
-
-
-def proofread(state: State) -> list[Task]:
-    rows = list(unread_sentences(state, standing.grade(state)).values()) if phase.tasks(state, "writer") else []
-    numbered = [{"id": f"s{number}", **row} for number, row in enumerate(rows[:MOST_SENTENCES], 1)]
-    return [Task("proofread", "proofreader", "Check the report", input={"sentences": numbered})] if numbered else []
-
-
-def _to_proofread(row: Json, findings: list[Finding], ledger: Ledger) -> Json:
-    # In turns, or one claim with many quotes would crowd out the others, whose facts would then seem invented.
-    evidence = in_turns(ledger.grounds(finding) for finding in findings)
-    passages = [{"source": item.source, "quote": shorten(item.quote, 700)} for item in dict.fromkeys(evidence)]
-    absences = [finding.claim.statement for finding in findings if finding.claim.kind == "absence"]
-    shown = passages[: max(MOST_PASSAGES, len(findings))]
-    found = {"text": row["text"], "inference": row["inference"], "passages": shown, "not_found": absences}
-    return {name: value for name, value in found.items() if value}
-
-
-def doubts(state: State) -> dict[str, str]:
-    """What the last check had against a sentence, by its text."""
-    return {row["text"]: row["note"] for progress in state.tasks.values() for row in progress.data.get("doubts", ())}
-
-
-SCORING = re.compile(r"\bscor(?:e|es|ed|ing)\b|\bout of (?:5|100)\b|/(?:5|100)\b", re.I)
-VERDICT_FIELDS = {
-    "runner_up_wins_when": "when the runner-up, or a candidate that was cut, would be the better choice",
-    "objection": "the strongest argument against the pick",
-    "hedge": "the cheapest way to keep the choice reversible",
-}
-
-
-def _draft_fields(task: Task) -> Json:
-    given, sentence = task.input, drafts.sentence_schema()
-    advice = drafts.sentence_schema(feeds=choice((*given.get("documents_to_feed", ()), "none"), default="none"))
-    fields = drafts.draft_fields(task) | {
-        "insights": many(sentence, "what only two or more dimensions together show; often none", most=4),
-        "recommendations": many(advice, "what to do about the decision, and the document that it goes into", most=6),
-    }
-    fields.pop("differences", None)
-    if "selection" in given:
-        fields |= {name: many(sentence, about, most=2) for name, about in VERDICT_FIELDS.items()}
-    if most := given.get("most_conclusions"):
-        about = "your main conclusions, each clear alone, with no evidence and nothing private; they go to the web"
-        fields["conclusions"] = many(sentence, about, most=most)
-    if "earlier_conclusions" in given:
-        fields["changed_conclusions"] = many(sentence, "how the earlier conclusions change; none if they stand", most=6)
-    return fields
-
-
-def _check_draft(state: State, task: Task, data: Json) -> Checked:
-    lists = (*CONCLUDING, "conclusions", "changed_conclusions")
-    if "selection" in task.input:
-        # The engine adds up the matrix. A sentence about scores may work out no figure of its own.
-        for row in sentences(data):
-            row["inference"] = row["inference"] and not SCORING.search(row["text"])
-    checked = drafts.check_draft(state, task, data, lists)
-    ledger, draft, faults = standing.grade(state), checked.data, list(checked.faults)
-    spans = [{f.claim.question for f in map(ledger.find, row["claims"]) if f} for row in draft["insights"]]
-    if any(len(span) < 2 for span in spans):
-        faults.append("insights: each must cite claims of two dimensions or more. Move the others to their section.")
-    draft["insights"] = [row for row, span in zip(draft["insights"], spans, strict=True) if len(span) > 1]
-    if state.frame.options["intent"] == "deepen" and "earlier_conclusions" in task.input:
-        draft["conclusions_stand"] = not draft["changed_conclusions"] and _still_stand(state, task, ledger)
-    return replace(checked, faults=tuple(faults))
-
-
-def _still_stand(state: State, task: Task, ledger: Ledger) -> bool:
-    before = phase.outcome(state, "before")
-    cited = (ledger.find(name) for row in before["conclusions"] for name in row["claims"])
-    return all(f and f.usable for f in cited) and before["pick"] == task.input.get("selection", {}).get("pick", "")
-
-
-def _proof_fields(task: Task) -> Json:
-    row = record(id=text(longest=20), verdict=choice(("faithful", "overstated")), note=text(optional=True))
-    return {"sentences": many(row)}
-
-
-def _check_proofs(state: State, task: Task, data: Json) -> Checked:
-    texts = {row["id"]: row["text"] for row in task.input["sentences"]}
-    rows = {row["id"]: row for row in data["sentences"] if row["id"] in texts}
-    doubts = [{"text": texts[name], "note": row["note"]} for name, row in rows.items() if row["verdict"] != "faithful"]
-    missing = [name for name in texts if name not in rows]
-    faults = (f"sentences: no verdict on {', '.join(missing)}. Send them all again.",) if missing else ()
-    return Checked({"proofread": [texts[name] for name in rows], "doubts": doubts}, faults, usable=bool(rows))
-
-
-ROLES = {
-    "writer": Role(role_file("writer"), _draft_fields, drafts.WRITER.example, _check_draft),
-    "proofreader": Role(
-        role_file("proofreader"),
-        _proof_fields,
-        {"sentences": [{"id": "s1", "verdict": "overstated", "note": "The passage gives a default, not a limit."}]},
-        _check_proofs,
-        reviews=True,
-    ),
-}
+WRITER = replace(
+    author(role_file("writer")),
+    fields=_fields,
+    take=_take,
+    example={"markdown": f"## Executive summary\n\nOne object may hold at most 5 TB [@{checking.EXAMPLE_CLAIM}]."},
+)
 RED_TEAM = checking.seeker(
     "red-team", lambda task: {"claims": schemas.claims(task), "gaps": schemas.gaps()}, shared.RESEARCHER.example
 )

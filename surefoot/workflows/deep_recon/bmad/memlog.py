@@ -45,8 +45,6 @@ def _tasks(state: State) -> Iterator[Json]:
             batch = f"{count(len(result.claims), 'claim')} and {count(len(result.reviews), 'review')}"
             text = f"digests/{progress.task.id}.md: {batch} from {count(len(_sources_of(progress)), 'source')}"
             yield {"type": "source", "text": text}
-        for doubt in progress.data.get("doubts", ()):
-            yield {"type": "event", "text": f"semantic check lowered confidence: {doubt['text']} ({doubt['note']})"}
 
 
 def has_digest(progress: Progress) -> bool:

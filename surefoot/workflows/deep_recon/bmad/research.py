@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 from surefoot.model import Json
 from surefoot.report import markdown as md
@@ -18,40 +17,42 @@ PLACEHOLDER = re.compile(r"\{\{? ?(?:research_)?(\w+) ?\}\}?")
 
 
 def research(report: Report, state: State, about: Json) -> str:
-    parts = Markdown(report, state)
+    parts = Markdown(report, state, plain_numbers=True)
     sections = _sections(parts)
     if not (template := "\n\n".join(state.frame.config.get("research_template", ()))):
-        return md.join(_front_matter(about), parts.head(), *sections.values(), _foot(state)) + "\n"
+        return md.join(_front_matter(about), parts.head(), *sections.values(), _foot(parts, state)) + "\n"
     values = about | {"date": about["updated"]}
     own = FRONT_MATTER.match(template)
     lines = template[own.end() if own else 0 :].split("\n")
     body = _filled([_substitute(line, values) for line in lines], sections, parts)
-    return md.join(_front_matter(about, own[1] if own else "", values), body, _foot(state)) + "\n"
+    return md.join(_front_matter(about, own[1] if own else "", values), body, _foot(parts, state)) + "\n"
 
 
 def continued(earlier: str, report: Report, state: State) -> str:
     """Another tool's report, word for word, with ours after it. Only a warning goes before its text."""
-    parts = Markdown(report, state)
+    parts = Markdown(report, state, plain_numbers=True)
     warnings = [f"> {md.escape(text)}" for text in report.banners if text.startswith("Warning")]
     start = front.end() if (front := FRONT_MATTER.match(earlier)) else 0
     kept = earlier[:start] + (f"\n{md.join(*warnings)}\n\n" if warnings else "") + earlier[start:]
-    head = md.join("---", f"# Update of {state.frame.date}", *(f"> {md.escape(text)}" for text in report.banners))
-    return kept.removesuffix("\n") + "\n\n" + md.join(head, *_sections(parts).values(), _foot(state)) + "\n"
+    head = md.join("---", f"# Update of {state.frame.date}", _banners(parts))
+    return kept.removesuffix("\n") + "\n\n" + md.join(head, *_sections(parts).values(), _foot(parts, state)) + "\n"
 
 
-def _foot(state: State) -> str:
-    return md.join(liveness_line(state) if state.publication else "", GENERATED)
+def _banners(parts: Markdown) -> str:
+    """The head without its title."""
+    return parts.head().partition("\n\n")[2]
+
+
+def _foot(parts: Markdown, state: State) -> str:
+    return md.join(liveness_line(state) if state.publication else "", GENERATED, parts.addresses())
 
 
 def _sections(parts: Markdown) -> dict[str, str]:
-    """By title. Their position keeps two deltas of one day apart.
-
-    The summary is a list, since among so many citations a paragraph hides where each sentence starts.
-    """
+    """By title. Their position keeps two deltas of one day apart."""
     found = {}
     for position, section in enumerate(parts.report.sections):
         title = section.title.casefold()
-        found[f"{title} {position}" if title in found else title] = parts.section(replace(section, prose=False))
+        found[f"{title} {position}" if title in found else title] = parts.section(section)
         if section.title == APPENDIX_AFTER:
             found[APPENDIX.casefold()] = _appendix(parts)
     return found | ({APPENDIX.casefold(): _appendix(parts)} if parts.cited else {})
@@ -95,7 +96,7 @@ def _substitute(text: str, values: Mapping[str, object], escape: Callable[[str],
 def _filled(lines: list[str], sections: dict[str, str], parts: Markdown) -> str:
     """A heading that names a section takes its text. A template can reorder the sections, but never drop one."""
     left, filled = dict(sections), []
-    banners = md.join(*(f"> {md.escape(text)}" for text in parts.report.banners))
+    banners = _banners(parts)
     for line in lines:
         heading = HEADING.fullmatch(line.strip())
         if heading and heading[2].casefold() in left:

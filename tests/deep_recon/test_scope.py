@@ -1,0 +1,50 @@
+"""A decision that reads the project."""
+
+from tests.deep_recon.scene import LIFT, Recon, cell, choosing, explore, select, sentence, write
+from tests.support.lead import claim
+
+CODE = "HEDWIG_DEPTH = 150\n"
+DEPTH = "The controller sets HEDWIG_DEPTH to 150."
+GENERIC, PRIVATE = "How high can it lift water?", "Can it reach HEDWIG_DEPTH?"
+EXPLORED = {"claims": [claim(DEPTH, "src/well.py", CODE.strip())], "ask_the_web": [GENERIC, PRIVATE]}
+
+
+def on_the_web(lead):
+    return [task for task in lead.seen if lead.seen[task]["role"] in ("researcher", "cross-checker", "red-team")]
+
+
+def test_fit_with_the_code_is_scored_and_nothing_of_it_reaches_the_web(surefoot, web):
+    def score(given):
+        fit = cell("Aqua", "fit", 1, "code-1.1") | {"claims": ["code-1.1", "aqua-r1-1.1"]}
+        return {"cells": [*choosing(web)["scorer"](given)["cells"], fit]}
+
+    surefoot.write("src/well.py", CODE)
+    lead = select(surefoot, web, {}, "--scope", "src", "--prefer", "fit=5", until="code-1")
+    assert "generic questions" in lead.plan
+    lead.work("code-1", "read", web.maker, code=1)
+    assert "HEDWIG_DEPTH is from the files" in lead.submit("code-1", EXPLORED)["faults"][0]
+    lead.next()
+    lead.play(choosing(web) | {"scorer": score})
+    assert GENERIC in lead.given("aqua-r1-1")["in_particular"]
+    assert not any(
+        "HEDWIG" in lead.brief(task) or "well.py" in lead.brief(task) for task in ("plan-1", *on_the_web(lead))
+    )
+    [row] = [line for line in lead.section("The evidence").splitlines() if line.startswith("| Fit with our code")]
+    assert all(part in row for part in (DEPTH, LIFT, "src/well.py:1"))
+    lead("verify", lead.folder)
+
+
+def test_a_conclusion_that_names_the_code_goes_to_no_red_team_and_a_refresh_sees_the_code_change(surefoot, web):
+    def conclude(given):
+        conclusions = [{"text": "No pump reaches HEDWIG_DEPTH."}, {"text": "The Aqua pump suits deep wells."}]
+        return write(given, answer=[sentence(DEPTH, "code-1.1")], conclusions=conclusions)
+
+    surefoot.write("src/well.py", CODE)
+    lead = explore(surefoot, web, {"explorer": EXPLORED, "writer": conclude}, "--scope", "src", "--red-team", "on")
+    assert lead.roles("red-team") == ["red-team-r1-1"]
+    assert not any("HEDWIG" in lead.brief(task) for task in on_the_web(lead))
+    surefoot.write("src/well.py", "HEDWIG_DEPTH = 40\n")
+    later = Recon(surefoot, "--intent", "refresh").play()
+    assert later.states["code-1.1"] == "unsupported"
+    assert DEPTH[:-1] not in later.section("Executive summary")
+    assert not any("HEDWIG" in later.brief(task) for task in later.roles("refresher"))
