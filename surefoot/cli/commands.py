@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from importlib import import_module
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
@@ -40,6 +40,9 @@ TARGETS = {name: target for section in COMMANDS.values() for name, target in sec
 
 
 def _find(name: str) -> tuple[str, click.Command]:
+    if name == "mcp":
+        operation: Any = import_module("surefoot.cli.serve").OPERATION
+        return operation.section, command(name, operation)
     if name in ops.names():
         with suppress(*([AttributeError] if name == "verify" else [])):
             operation = ops.load(name)
@@ -51,7 +54,7 @@ def _find(name: str) -> tuple[str, click.Command]:
 
 class LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({*TARGETS, *ops.names()})
+        return sorted({*TARGETS, *ops.names(), "mcp"})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return _find(cmd_name)[1] if cmd_name in self.list_commands(ctx) else None

@@ -11,6 +11,11 @@ from surefoot.bundle import bundle
 from surefoot.errors import InputError, did_you_mean
 from surefoot.files import read_text
 
+SERVER = "surefoot"
+# A harness can limit an agent's tools by name but not by argument. So the server offers a worker's verbs a second time
+# under this prefix, where they take nothing but a handle that cannot be guessed.
+FOR_WORKERS = "task_"
+
 
 @dataclass(frozen=True)
 class ToolPack:
@@ -35,6 +40,7 @@ class Worker:
     name: str
     description: str
     web: bool
+    shell: bool = False
 
 
 @cache
@@ -98,3 +104,11 @@ def allowed_verbs(*agents: str) -> list[str]:
 
 def allowed_commands(*agents: str) -> list[str]:
     return [f"surefoot {verb}" for verb in allowed_verbs(*agents)]
+
+
+def worker_tools() -> list[str]:
+    return [FOR_WORKERS + verb.split()[0] for verb in allowed_verbs("worker")]
+
+
+def allowed_tools() -> list[str]:
+    return [*allowed_verbs("lead"), "approve", *worker_tools()]

@@ -17,6 +17,7 @@ class Places:
     markers: Sequence[str]
     skills: str
     agent: str
+    servers: str
     other_skills: Sequence[str] = ()
     command: str = ""
     other_commands: Sequence[str] = ()
@@ -38,6 +39,10 @@ class Harness:
     skill_keys: Sequence[str] = ()
     name_separator: str = "-"
     rule: str = ""
+    tool_rule: str = ""
+    other_rules: Sequence[str] = ()
+    servers_key: str = "mcpServers"
+    confining_client: str = ""
     rules_in_agent: bool = False
     at_both_scopes: str = ""
 
@@ -51,6 +56,10 @@ class Harness:
 
     def agent_name(self, worker: str) -> str:
         return worker.replace("-", self.name_separator)
+
+    def confines(self, client: str) -> bool:
+        """Whether this is the MCP client of that name, and holds an agent to the tools that its file lists."""
+        return bool(self.confining_client) and self.confining_client in client
 
     def takes_rules(self, scope: Scope) -> bool:
         places = self.places(scope)

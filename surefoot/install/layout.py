@@ -16,6 +16,7 @@ class Layout:
         self.scope = scope
         self._skill_folders: set[str] = set()
         self._names: dict[str, set[str]] = {"file": set(), "block": set(), "rules": set()}
+        self.server_keys: dict[str, str] = {}
         for harness in harnesses().values():
             self._add(harness)
 
@@ -25,10 +26,13 @@ class Layout:
         commands = [fill(places.command, skill) for skill in catalogue.skill_packs()]
         self._skill_folders.add(places.skills)
         self._names["file"].update(filter(None, [*agents, *commands, places.rules]))
+        self.server_keys[places.servers] = harness.servers_key
         self._names["block"].update(places.instructions)
         self._names["rules"].update(filter(None, [places.settings]))
 
     def owns(self, name: str, kind: str) -> bool:
+        if kind == "server":
+            return name in self.server_keys
         return name in self._names[kind] or (kind == "file" and bool(self.skill_of(name)))
 
     def skill_of(self, name: str) -> str:

@@ -10,7 +10,7 @@ from surefoot.install.contents import items
 from surefoot.install.layout import Layout
 from surefoot.install.lock import Lock, lock_path
 from surefoot.install.scope import Scope
-from surefoot.install.steps import Spot, Step, block_step, file_step, rules_step
+from surefoot.install.steps import Spot, Step, block_step, file_step, rules_step, server_step
 
 LEFT_ALONE = "Files under another CLAUDE_CONFIG_DIR, CODEX_HOME or the like were left alone: set it as it was."
 
@@ -43,7 +43,7 @@ def make_plan(
             if spot.skill in spared:
                 steps.append(Step(spot, "none", spot.recorded))
             else:
-                steps.append(_step(spot, force, restore_rules=force or consent or before.pending))
+                steps.append(_step(layout, spot, force, restore_rules=force or consent or before.pending))
         except InputError as fault:
             faults.append(fault)
     elsewhere = [entry for entry in before.entries if not layout.owns(entry.path, entry.kind)]
@@ -74,7 +74,10 @@ def _spots(layout: Layout, before: Lock, goal: Lock) -> tuple[list[Spot], list[I
     return list(spots.values()), faults
 
 
-def _step(spot: Spot, force: bool, restore_rules: bool) -> Step:
+def _step(layout: Layout, spot: Spot, force: bool, restore_rules: bool) -> Step:
+    if spot.kind == "server":
+        name = spot.wanted.name if spot.wanted else spot.recorded.path if spot.recorded else ""
+        return server_step(spot, layout.server_keys[name], force)
     if spot.kind == "rules":
         return rules_step(spot, restore_rules)
     return block_step(spot, force) if spot.kind == "block" else file_step(spot, force)

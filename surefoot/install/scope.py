@@ -20,13 +20,14 @@ class Scope:
         return self.name == "project"
 
     def expand(self, place: str) -> str:
-        """A place in the harness table, with its leading $VARIABLE filled in."""
+        """A place in the harness table, with its leading $VARIABLE or $VARIABLE=DEFAULT filled in."""
         if not place.startswith("$"):
             return place
-        variable, _, rest = place[1:].partition("/")
+        head, _, rest = place[1:].partition("/")
+        variable, _, default = head.partition("=")
         folder = Path(os.environ.get(variable, ""))
         if not folder.is_absolute():
-            folder = self.root / table("harnesses")["variables"][variable]
+            folder = self.root / (default or table("harnesses")["variables"][variable])
         return self.relative(folder / rest)
 
     def relative(self, path: Path) -> str:

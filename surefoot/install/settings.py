@@ -1,4 +1,4 @@
-"""Allow rules in a user's JSON settings. The text is edited in place, so that the user's formatting survives."""
+"""Adding to a user's JSON settings. The text is edited in place, so that their formatting and comments survive."""
 
 import json
 import re
@@ -9,9 +9,12 @@ from surefoot.errors import InputError
 from surefoot.files import parse_json
 from surefoot.install.saved import line_end, plain_line_ends
 
-KEYS = ("permissions", "allow")
+RULES = ("permissions", "allow")
+STRING = r'"(?:[^"\\]|\\.)*"'
+COMMENT = re.compile(rf"({STRING})|//[^\r\n]*|/\*(?s:.*?)\*/")
+LAST_COMMA = re.compile(rf"({STRING})|,(?=\s*[\]}}])")
 BETWEEN_VALUES = re.compile(r"[ \t\r\n,:]*")
-INDENT = re.compile(r"[\r\n]([ \t]+)")
+INDENT = re.compile(r"[\r\n]([ \t]+)\S")
 DECODER = json.JSONDecoder()
 
 
@@ -38,58 +41,77 @@ class Container:
         return next((member for member in reversed(self.members) if member.label == label), None)
 
 
+def plain(text: str) -> str:
+    """With spaces for the comments and last commas that some harnesses allow, so that every position holds."""
+    for pattern in (COMMENT, LAST_COMMA):
+        text = pattern.sub(lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]), text)
+    return text
+
+
+def parse(text: str, name: str) -> object:
+    return parse_json(text, name) if text.strip() else {}
+
+
 def allowed_rules(text: str, name: str) -> list[object]:
     """The rules that the settings hold. Refuses what is not plain JSON of the expected shape."""
     try:
-        settings = parse_json(text, name) if text.strip() else {}
+        settings = parse(text, name)
     except InputError as error:
         hint = " Comments and trailing commas are not JSON." if "not valid JSON" in str(error) else ""
         raise InputError(f"{error}{hint}") from None
-    permissions = settings.get(KEYS[0], {}) if isinstance(settings, dict) else None
-    rules = permissions.get(KEYS[1], []) if isinstance(permissions, dict) else None
+    permissions = settings.get(RULES[0], {}) if isinstance(settings, dict) else None
+    rules = permissions.get(RULES[1], []) if isinstance(permissions, dict) else None
     if not isinstance(rules, list):
         raise InputError(f'{name} must have the shape {{"permissions": {{"allow": [...]}}}}. Correct it there.')
     return rules
 
 
-def room_to_make(text: str) -> tuple[int, str]:
+def room_to_make(text: str, keys: Sequence[str], name: str) -> tuple[int, str]:
     """What undoing a first addition needs: how many levels it makes, and what the container held if that was empty."""
-    levels = _levels(text)
+    levels = _levels(text, keys)
     is_empty = levels and not levels[-1].members
     blank = text[levels[-1].start + 1 : levels[-1].end] if is_empty else ""
-    return len(KEYS) + 1 - len(levels), plain_line_ends(blank)
+    if blank.strip():
+        raise InputError(f"{name} has nothing but a comment where Surefoot's entry would go. Move the comment out.")
+    return len(keys) + 1 - len(levels), plain_line_ends(blank)
 
 
-def add_rule(text: str, rule: str) -> str:
-    if not text.strip():
+def add(text: str, keys: Sequence[str], label: str, value: object = None) -> str:
+    """Under `keys`, add a string to a list, or with a `value` a member to an object."""
+    if not plain(text).strip():
         text = "{}" + line_end(text) + text
-    while len(levels := _levels(text)) <= len(KEYS):
-        empty = "[]" if len(levels) == len(KEYS) else "{}"
-        text = _append(text, levels, f'"{KEYS[len(levels) - 1]}": {empty}')
-    return _append(text, levels, json.dumps(rule))
+    while len(levels := _levels(text, keys)) <= len(keys):
+        empty = "[]" if value is None and len(levels) == len(keys) else "{}"
+        text = _append(text, levels, f'"{keys[len(levels) - 1]}": {empty}')
+    member = json.dumps(label) if value is None else f'"{label}": {json.dumps(value, indent=_indent(text))}'
+    return _append(text, levels, member.replace("\n", line_end(text) + _indent(text) * len(levels)))
 
 
-def remove_rule(text: str, rule: str, made: int, blank: str) -> str:
+def remove(text: str, keys: Sequence[str], label: str, made: int, blank: str) -> str:
     """Also removes the levels that were `made`, once they are empty."""
-    for depth, label in reversed(list(enumerate([*KEYS, rule]))):
-        container = _levels(text)[depth]
-        text = _remove(text, container, label, blank.replace("\n", line_end(text)))
-        if len(container.members) > 1 or len(KEYS) - depth >= made:
+    for depth, name in reversed(list(enumerate([*keys, label]))):
+        container = _levels(text, keys)[depth]
+        text = _remove(text, container, name, blank.replace("\n", line_end(text)))
+        if len(container.members) > 1 or len(keys) - depth >= made:
             return text
-    root = _levels(text)[0]
+    root = _levels(text, keys)[0]
     return text[: root.start] + text[root.end + 1 :].removeprefix(line_end(text))
 
 
-def _levels(text: str) -> list[Container]:
-    """The containers from the whole document down to the list of rules, as far as they exist."""
-    if not text.strip():
+def _levels(text: str, keys: Sequence[str]) -> list[Container]:
+    """The containers from the whole document down to the last of the keys, as far as they exist."""
+    if not (text := plain(text)).strip():
         return []
     levels = [_container(text, text.index("{"))]
-    for key in KEYS:
+    for key in keys:
         if not (member := levels[-1].find(key)):
             break
         levels.append(_container(text, member.value_start))
     return levels
+
+
+def _indent(text: str) -> str:
+    return found[1] if (found := INDENT.search(plain(text))) else "  "
 
 
 def _container(text: str, start: int) -> Container:
@@ -114,8 +136,10 @@ def _append(text: str, levels: Sequence[Container], member: str) -> str:
     container = levels[-1]
     if container.members:
         space, end = text[container.start + 1 : container.members[0].start], container.members[-1].end
+        if space.strip():  # a comment
+            space = line_end(text) + _indent(text) * len(levels)
         return f"{text[:end]},{space or ' '}{member}{text[end:]}"
-    indent = found[1] if (found := INDENT.search(text)) else "  "
+    indent = _indent(text)
     outer = line_end(text) + indent * (len(levels) - 1)
     return f"{text[: container.start + 1]}{outer}{indent}{member}{outer}{text[container.end :]}"
 

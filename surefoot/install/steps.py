@@ -1,5 +1,6 @@
 """What to do with one path, given what is wanted, what the lock records and what is on disk."""
 
+import json
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from surefoot.install.block import append_block, find_block, gap_after, remove_b
 from surefoot.install.contents import Item
 from surefoot.install.lock import Entry
 from surefoot.install.saved import Saved, open_saved
+from surefoot.install.servers import ServerFile
 
 SET_ASIDE_SUFFIX = ".before-surefoot"
 
@@ -90,13 +92,13 @@ def rules_step(spot: Spot, restore: bool) -> Step:
     withdrawn = [] if restore else [rule for rule in entry.rules if rule in wanted and rule not in present]
     new = [rule for rule in wanted if rule not in present and rule not in withdrawn]
     if new and not any(rule in present for rule in entry.rules):
-        made, blank = settings.room_to_make(saved.text)
+        made, blank = settings.room_to_make(saved.text, settings.RULES, spot.name)
         entry = replace(entry, made=made, blank=blank)
     text = saved.text
     for rule in new:
-        text = settings.add_rule(text, rule)
+        text = settings.add(text, settings.RULES, rule)
     for rule in stale:
-        text = settings.remove_rule(text, rule, entry.made, entry.blank)
+        text = settings.remove(text, settings.RULES, rule, entry.made, entry.blank)
     if not spot.wanted:
         return Step(spot, "remove" if stale else "none", None, _unless_ours_and_empty(spot, saved, text))
     entry = replace(entry, rules=[rule for rule in wanted if rule in new or rule in entry.rules])
@@ -105,8 +107,28 @@ def rules_step(spot: Spot, restore: bool) -> Step:
     return Step(spot, "keep" if withdrawn else "none", entry)
 
 
+def server_step(spot: Spot, key: str, force: bool) -> Step:
+    saved, file = _open(spot, limits.TEXT_FILE_BYTES), ServerFile(spot.name, key)
+    there = file.find(saved.text)
+    found = None if there is None else digest(json.dumps(there, sort_keys=True, default=str))
+    server = json.loads(spot.wanted.text) if spot.wanted else {}
+    wanted = spot.wanted and replace(spot.wanted, text=json.dumps(server, sort_keys=True))
+    if found and wanted and not spot.recorded and found != digest(wanted.text):
+        return Step(spot, "none", None)  # The user registered the server in their own way.
+    action = _action(replace(spot, wanted=wanted), found, force)
+    if action == "keep":
+        return Step(spot, action, spot.recorded if wanted else None)
+    text = file.remove(saved.text, spot.recorded) if spot.recorded and action in ("update", "remove") else saved.text
+    if not wanted:
+        return Step(spot, action, None, _unless_ours_and_empty(spot, saved, text))
+    entry = replace(_shared_entry(spot, wanted), digest=digest(wanted.text))
+    if action != "none":
+        text, entry = file.add(text, server, entry)
+    return Step(spot, action, entry, saved.encode(text))
+
+
 def _action(spot: Spot, found: str | None, force: bool) -> str:
-    """`found` is the digest of the file or block on disk."""
+    """`found` is the digest of what is on disk."""
     if found is None:
         if not spot.wanted:
             return "none"

@@ -21,7 +21,7 @@ from surefoot.ops.tools.looking import NAME, AnyScope, finding_rows, holding
 from surefoot.text import count
 
 DONE = {"add": "added", "update": "updated", "restore": "restored", "set-aside": "set aside", "remove": "removed"}
-PARTS = {"block": " (Surefoot's block)", "rules": " (allow rules)"}
+PARTS = {"block": " (Surefoot's block)", "rules": " (allow rules)", "server": " (MCP server)"}
 
 DryRun = Annotated[bool, Option("Show what would change, and write nothing.")]
 
@@ -87,7 +87,7 @@ def _consents(caller: Caller, plan: Plan) -> bool:
         return False
     caller.warn("Agents run these commands many times in one piece of research:")
     caller.warn("".join(f"  {command}\n" for command in catalogue.allowed_commands("lead", "worker")))
-    return caller.confirm("Allow them without asking? In Codex they then run outside the sandbox.")
+    return caller.confirm("Allow them, their MCP tools and web search without asking? In Codex they leave the sandbox.")
 
 
 def _first_use(plan: Plan) -> Iterator[str]:

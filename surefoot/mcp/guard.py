@@ -1,0 +1,99 @@
+"""What a call may name. Harnesses run the server outside their sandbox, so nothing else would stop it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from surefoot.config.load import load
+from surefoot.documents.document import UnreadableError
+from surefoot.engine import captures, handles
+from surefoot.engine.journal import JOURNAL, Run
+from surefoot.errors import InputError, RefusedError
+from surefoot.files import project_root
+from surefoot.mcp.tools import Tool
+from surefoot.model import Json
+from surefoot.sources import readers
+from surefoot.sources.local import Scope
+
+NO_PROJECT = (
+    "This server was not started in a project, so it opens no file and keeps no run. "
+    'Add "--project" and a folder to its arguments in your MCP settings.'
+)
+
+
+@dataclass(frozen=True)
+class Guard:
+    root: Path | None
+
+    @classmethod
+    def here(cls) -> "Guard":
+        """Desktop apps start their servers in the home folder or above it, which is no project."""
+        root = project_root(Path.cwd()).resolve()
+        return cls(None if Path.home().resolve().is_relative_to(root) else root)
+
+    def check(self, tool: Tool, values: Json) -> None:
+        if tool.fixed:
+            return
+        if values.get("question") == "-" or values.get("text") == "-":
+            raise InputError("A tool has no stdin. Give the text itself.")
+        for name, parameter in tool.parameters.items():
+            if parameter.spec.path and name in values and name != "task":
+                for path in values[name] if parameter.many else [values[name]]:
+                    self._check_path(path)
+        if "task" in values:
+            self._check_task(tool, values["task"])
+        elif tool.verb == "read":
+            for source in values["sources"]:
+                self._check_source(source)
+        elif values.get("exact") or values.get("regex") or tool.verb == "start":
+            self._project()
+        # A question may name the folder of earlier research.
+        if "question" in values and os.path.exists(os.path.expanduser(values["question"])):  # noqa: PTH110, PTH111
+            self._check_path(values["question"])
+
+    def _project(self) -> Path:
+        if self.root is None:
+            raise RefusedError(NO_PROJECT)
+        return self.root
+
+    def _check_path(self, name: str) -> None:
+        root = self._project()
+        if name == "-":
+            raise InputError("A tool has no stdin. Name a file of the project.")
+        # A relative name is tried from here and from the root, and the user's own config may keep runs elsewhere.
+        paths = {Path(os.path.realpath(base / os.path.expanduser(name))) for base in (Path.cwd(), root)}  # noqa: PTH111
+        tops = (root, load(root).output_folder().resolve())
+        for path in paths:
+            if not any(path.is_relative_to(top) for top in tops):
+                raise RefusedError(
+                    f"{name} is outside the project, {root}, and this server stays inside it. "
+                    "The `surefoot` command can reach it, if the user agrees."
+                )
+            if (path / JOURNAL).is_file():
+                self._check_root_of(path)
+
+    def _check_root_of(self, folder: Path) -> None:
+        try:
+            root = Run.open(folder).root
+        except InputError:
+            return  # It is for the verb to say what is wrong with the run.
+        if not root.is_relative_to(self._project()):
+            raise RefusedError(f"{folder} is a run of another project, {root}. Go on with it there.")
+
+    def _check_task(self, tool: Tool, handle: str) -> None:
+        if tool.needs_handle and not handles.is_short(handle):
+            raise InputError("That is no task's handle. Copy what follows --task in your message, whole.")
+        self._check_path(str(handles.folder(handle).parent.parent))
+
+    def _check_source(self, name: str) -> None:
+        named = readers.identify(name, captures.network())
+        if named.reach == "web":
+            return
+        root = self._project()
+        if named.reader is readers.file.READER:
+            self._check_path(named.ref)
+            try:
+                # The rules of a run's scope: nothing that git ignores, and no file of secrets.
+                Scope(root, (root,)).resolve(str(Path(named.ref).absolute()))
+            except UnreadableError as error:
+                raise RefusedError(str(error)) from None
