@@ -97,8 +97,8 @@ def _command_files(command: Command, readers: Sequence[Harness]) -> dict[str, st
     scripts = [bundle() / "scripts" / name for name in command.scripts]
     files = {f"scripts/{path.name}": read_text(path) for path in scripts if path.is_file()}
     for harness in readers:
-        if command.explicit_only and (template := harness.templates.get("explicit_only")):
-            files[f"agents/{template}"] = _render(template)
+        if template := harness.templates.get("skill_policy"):
+            files[f"agents/{template}"] = _render(template, command=command)
     return files
 
 

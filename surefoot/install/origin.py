@@ -44,22 +44,18 @@ def given_url(url: str) -> str:
 
 
 def own_url() -> str:
-    """Where this program came from; for a local clone, where that came from. Empty if only this machine could say."""
-
+    """Where this program came from. A local clone gives its own remote, if it has one. Empty if that is no git URL."""
     records = (found.read_text("direct_url.json") for found in distributions(name="surefoot"))
     record = json.loads(next(records, None) or "{}")
     url = record.get("url", "")
-    if url.startswith("file:"):
-        url = "" if "archive_info" in record else _remote_of(url)
-    elif "vcs_info" not in record:
-        return ""
+    remote = _remote_of(url) if url.startswith("file:") and "archive_info" not in record else ""
+    if not clean_url(remote) or remote.startswith("file:"):
+        remote = url if "vcs_info" in record else ""  # A local git URL serves a team that shares a disk.
     revision = record.get("vcs_info", {}).get("requested_revision")
-    cleaned = clean_url(f"{url}@{revision}" if url and revision else url)
-    return "" if cleaned.startswith("git+file:") else cleaned
+    return clean_url(f"{remote}@{revision}" if remote and revision else remote)
 
 
 def _remote_of(folder_url: str) -> str:
-
     # Naming the .git folder keeps git from climbing into a repository that merely surrounds the source.
     git_folder = f"{url2pathname(urlsplit(folder_url).path)}/.git"
     command = ["git", "--git-dir", git_folder, "config", "--local", "--get", "remote.origin.url"]

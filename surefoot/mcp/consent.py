@@ -22,7 +22,7 @@ NOTHING_TO_FILL_IN: Json = {"type": "object", "properties": {}}
 async def ask(
     context: ServerRequestContext[Any], call: types.CallToolRequestParams, values: Json
 ) -> Json | types.InputRequiredResult:
-    """The arguments for `approve`, as the person answered. Newer clients take the question as a result and call again."""
+    """The arguments for `approve`, as the person answered. Newer clients get the question as a result."""
     if values.get("decline"):
         return values
     run = Run.open(values["run"])

@@ -1,7 +1,7 @@
 """What a call may name. Harnesses run the server outside their sandbox, so nothing else would stop it."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from surefoot.config.load import load
@@ -24,6 +24,7 @@ NO_PROJECT = (
 @dataclass(frozen=True)
 class Guard:
     root: Path | None
+    _held: dict[str, str] = field(default_factory=dict)  # a subagent's id -> the task that it took
 
     @classmethod
     def here(cls) -> "Guard":
@@ -31,9 +32,12 @@ class Guard:
         root = project_root(Path.cwd()).resolve()
         return cls(None if Path.home().resolve().is_relative_to(root) else root)
 
-    def check(self, tool: Tool, values: Json) -> None:
+    def check(self, tool: Tool, values: Json, subagent: str) -> None:
+        """`subagent` is the caller's id, where the harness gives one in place of limiting its tools."""
         if tool.fixed:
             return
+        if subagent in self._held and values.get("task") != self._held[subagent]:
+            raise RefusedError(f"You are a worker, and may use only your own task: {self._held[subagent]}")
         if values.get("question") == "-" or values.get("text") == "-":
             raise InputError("A tool has no stdin. Give the text itself.")
         for name, parameter in tool.parameters.items():
@@ -42,6 +46,8 @@ class Guard:
                     self._check_path(path)
         if "task" in values:
             self._check_task(tool, values["task"])
+            if subagent:
+                self._held[subagent] = values["task"]
         elif tool.verb == "read":
             for source in values["sources"]:
                 self._check_source(source)

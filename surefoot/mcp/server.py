@@ -20,6 +20,7 @@ from surefoot.mcp import calls, consent
 from surefoot.mcp.guard import Guard
 from surefoot.mcp.tools import Tool, for_project, for_task
 from surefoot.text import printable
+from surefoot.workers.replies import table
 
 Context = ServerRequestContext[Any]
 
@@ -47,7 +48,7 @@ class Handlers:
             )
         try:
             values = tool.checked(call.arguments or {})
-            await asyncio.to_thread(self._guard.check, tool, values)
+            await asyncio.to_thread(self._guard.check, tool, values, _subagent(context))
             if tool.operation.needs_person:
                 answered = await consent.ask(context, call, values)
                 if isinstance(answered, types.InputRequiredResult):
@@ -68,6 +69,12 @@ class Handlers:
 def _client_name(context: Context) -> str:
     params = context.session.client_params
     return params.client_info.name.lower() if params else ""
+
+
+def _subagent(context: Context) -> str:
+    """Codex gives every subagent all of a server's tools, and says on each call whose it is."""
+    turn = table(table(context.meta).get("x-codex-turn-metadata"))
+    return str(turn.get("thread_id", "")) if turn.get("parent_thread_id") else ""
 
 
 def _result(answer: calls.Answer) -> types.CallToolResult:

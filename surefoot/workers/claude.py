@@ -5,8 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from surefoot.model import Failure, FailureKind, Json
-from surefoot.workers import replies, tool_server
-from surefoot.workers.orders import Order, Outcome, Worker, environment, standing_instructions
+from surefoot.workers import replies
+from surefoot.workers.orders import (
+    SERVER,
+    TOOLS,
+    Order,
+    Outcome,
+    Worker,
+    environment,
+    server_command,
+    standing_instructions,
+)
 from surefoot.workers.process import Ended, Launch
 
 # No one flag will do: --bare ignores a subscription login, --restricted a login made through settings, and
@@ -34,13 +43,13 @@ MODEL_TOKENS = ("inputTokens", "outputTokens", "cacheCreationInputTokens", "cach
 
 def launch(worker: Worker, order: Order, scratch: Path) -> Launch:
     own = ["WebSearch"] if order.own_search else []
-    allowed = [*own, f"mcp__{tool_server.NAME}__{tool_server.TOOL['name']}"]
+    allowed = [*own, *(f"mcp__{SERVER}__{tool}" for tool in TOOLS)]
     arguments = [*worker.command, "-p", *ISOLATED, *STREAMED, "--system-prompt", standing_instructions(order)]
     arguments += ["--tools", ",".join(own), "--allowedTools", ",".join(allowed)]
     arguments += ["--json-schema", json.dumps({key: rule for key, rule in order.schema.items() if key != "$schema"})]
     if order.reads:
-        program, *rest = tool_server.command_line(order.task)
-        servers = {tool_server.NAME: {"command": program, "args": rest}}
+        program, rest = server_command(order)
+        servers = {SERVER: {"command": program, "args": rest}}
         arguments += ["--mcp-config", json.dumps({"mcpServers": servers})]
     arguments += [f"--{name}={value}" for name, value in (("model", order.model), ("effort", order.effort)) if value]
     return Launch(tuple(arguments), order.brief, scratch, _variables(order), streams=True)

@@ -1,7 +1,7 @@
 """Codex as a worker: the user's login and provider, a read-only sandbox, and no shell.
 
 An allow rule or a writable sandbox would let `surefoot read` run too, but would leave the model a shell that can read
-every file. So the shell is off, and the task's two commands come through `tool_server`.
+every file. So the shell is off, and the task's two commands come through `surefoot mcp`.
 """
 
 import json
@@ -15,8 +15,8 @@ from surefoot import limits
 from surefoot.errors import InputError
 from surefoot.files import read_text
 from surefoot.model import Json
-from surefoot.workers import replies, tool_server
-from surefoot.workers.orders import Order, Outcome, Worker, environment, standing_instructions
+from surefoot.workers import replies
+from surefoot.workers.orders import SERVER, Order, Outcome, Worker, environment, server_command, standing_instructions
 from surefoot.workers.process import Ended, Launch
 
 FLAGS = ("exec", "--json", "--skip-git-repo-check", "--ephemeral", "--sandbox", "read-only")
@@ -55,18 +55,19 @@ def launch(worker: Worker, order: Order, scratch: Path) -> Launch:
 
 
 def _tool_settings(order: Order) -> Json:
-    program, *rest = tool_server.command_line(order.task)
+    program, rest = server_command(order)
     server = {
         "command": program,
         "args": rest,
         "env_vars": sorted(filter(PASSED_ON.fullmatch, os.environ)),
         "enabled": True,
         "required": True,
+        "supports_parallel_tool_calls": True,
         "default_tools_approval_mode": "approve",
         "startup_timeout_sec": TOOL_SECONDS,
         "tool_timeout_sec": TOOL_SECONDS,
     }
-    return {f"mcp_servers.{tool_server.NAME}.{name}": value for name, value in server.items()}
+    return {f"mcp_servers.{SERVER}.{name}": value for name, value in server.items()}
 
 
 def _users_servers() -> list[str]:

@@ -10,13 +10,13 @@ from pathlib import Path
 from surefoot.errors import InputError, did_you_mean
 from surefoot.model import Failure
 from surefoot.prose.secrets import redact
-from surefoot.workers import claude, codex, command, tool_server
-from surefoot.workers.orders import Order, Outcome, Worker
+from surefoot.workers import claude, codex, command
+from surefoot.workers.orders import SUREFOOT, Order, Outcome, Worker
 from surefoot.workers.process import Watch, supervise
 
 HARNESSES = ("claude", "codex")
 NAMES = ("auto", *HARNESSES, "extractive")
-EXTRACTIVE = Worker("extractive", "extractive", (*tool_server.SUREFOOT, "worker"))
+EXTRACTIVE = Worker("extractive", "extractive", (*SUREFOOT, "worker"))
 DIALECTS = {"claude": claude, "codex": codex, "command": command, "extractive": command}
 
 

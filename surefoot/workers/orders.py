@@ -1,12 +1,18 @@
 """What every kind of worker is given, and what it comes back with."""
 
 import os
+import sys
 import sysconfig
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from surefoot.model import Access, Failure, Json
+
+SUREFOOT = (sys.executable, "-P", "-m", "surefoot")
+# Not the installed server's name: Codex would merge that one's settings into ours.
+SERVER = "task"
+TOOLS = ("search", "read")
 
 
 @dataclass(frozen=True)
@@ -62,12 +68,15 @@ def environment(order: Order) -> dict[str, str]:
     return inherited | {"PATH": path} | ({"SUREFOOT_TASK": order.task} if order.task else {})
 
 
+def server_command(order: Order) -> tuple[str, list[str]]:
+    """The program and arguments that serve this task's tools. With a shell, a worker could read any file."""
+    return SUREFOOT[0], [*SUREFOOT[1:], "mcp", "--task", order.task]
+
+
 def standing_instructions(order: Order) -> str:
     """What a harness's model is told in place of its usual instructions for coding."""
-    tools = (
-        " You have no shell: pass each `surefoot` command of the brief to the tool mcp__surefoot__run, as `command`."
-    )
+    tools = " You have no shell: the brief's `search` and `read` are your tools of those names." if order.reads else ""
     return (
         "You are one worker in a research run. The message is your whole brief. Nobody can answer a question, so do "
-        f"what you can and say what you could not.{tools * order.reads} End with your result in the given schema."
+        f"what you can and say what you could not.{tools} End with your result in the given schema."
     )

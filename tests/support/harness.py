@@ -108,13 +108,17 @@ class Claude(Harness):
     def shell(self, command):
         return Call("Bash", {"command": command})
 
+    def tool(self, name, /, **arguments):
+        return Call(f"mcp__surefoot__{name}", arguments)
+
     def spawn(self, agent, message):
         arguments = {"description": "Do one task", "prompt": message, "subagent_type": agent}
         return Call("Agent", arguments | {"run_in_background": False})
 
     def _configure(self, url):
         projects = {str(self.surefoot.project.resolve()): {"hasTrustDialogAccepted": self.trusted}}
-        self.surefoot.write("~/.claude.json", json.dumps({"projects": projects}))
+        path = self.surefoot.home / ".claude.json"  # It holds the user's MCP servers too.
+        path.write_text(json.dumps((json.loads(path.read_text()) if path.exists() else {}) | {"projects": projects}))
         scratch = self.surefoot.home.parent / "claude-tmp"
         scratch.mkdir(exist_ok=True)
         quiet = ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER")
@@ -161,6 +165,10 @@ class Codex(Harness):
         arguments = json.dumps({"cmd": command, "login": False, "yield_time_ms": 30_000})
         return Call("exec", f"text((await tools.exec_command({arguments})).output)")
 
+    def tool(self, name, /, **arguments):
+        call = f"await tools.mcp__surefoot__{name}({json.dumps(arguments)})"
+        return Call("exec", f'// @exec: {{"yield_time_ms": 60000}}\ntext(({call}).content[0].text)')
+
     def spawn(self, agent, message, task_name="worker"):
         """Returns at once: follow it with `wait()`. Each child needs a task name of its own."""
         arguments = {"task_name": task_name, "message": message, "agent_type": agent.replace("-", "_")}
@@ -171,7 +179,9 @@ class Codex(Harness):
         return Call("wait_agent", {"timeout_ms": 60_000}, "collaboration")
 
     def _configure(self, url):
-        self.surefoot.write("~/.codex/config.toml", CODEX_CONFIG.format(url=url))
+        path = self.surefoot.home / ".codex/config.toml"
+        _, header, server = (path.read_text() if path.exists() else "").partition("[mcp_servers.surefoot]")
+        self.surefoot.write("~/.codex/config.toml", CODEX_CONFIG.format(url=url) + header + server)
         return {"MOCK_KEY": "dummy"}
 
     def _arguments(self, prompt, flags):
