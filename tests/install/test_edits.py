@@ -56,14 +56,14 @@ def test_taking_rules_out_undoes_putting_them_in(document):
     dice = random.Random(1)
     for _ in range(100):
         text = original = spaced(document, dice, dice.choice(["\n", "\r\n"]))
-        made, blank = settings.room_to_make(text)
+        made, blank = settings.room_to_make(text, settings.RULES, "settings")
         for rule in RULES:
-            text = settings.add_rule(text, rule)
+            text = settings.add(text, settings.RULES, rule)
         permissions = document.get("permissions", {})
         allow = [*permissions.get("allow", []), *RULES]
         assert json.loads(text) == document | {"permissions": permissions | {"allow": allow}}
         for rule in dice.sample(RULES, len(RULES)):
-            text = settings.remove_rule(text, rule, made, blank)
+            text = settings.remove(text, settings.RULES, rule, made, blank)
         assert text == original
 
 

@@ -82,7 +82,7 @@ def test_a_lock_cannot_put_a_command_into_instructions(tools):
         ("[]", "not of type 'object'"),
         ('{"format": 1, "packs": 3, "skills": {}, "harnesses": [], "entries": [{}]}', "$.entries[0]"),
         ('{"format": 1, "packs": ["other"], "skills": {}, "harnesses": [], "entries": []}', "'other' is nothing"),
-        ('{"format": 2}', "Upgrade the program"),
+        ('{"format": 3}', "Upgrade the program"),
     ],
 )
 def test_a_lock_that_cannot_be_used_is_refused(tools, text, fault):
