@@ -12,39 +12,42 @@ from surefoot.install.scope import Scope
 
 @dataclass(frozen=True)
 class Places:
-    """Where a harness looks at one scope. An empty place means that it has no such thing there."""
+    """Where a harness looks at one scope. An empty place means that it has no such thing there.
 
-    markers: Sequence[str]
+    A place is relative to the project or the home. It may begin with a $VARIABLE whose default is under `[variables]`.
+    """
+
+    markers: Sequence[str]  # files or folders that show the harness is in use
     skills: str
-    agent: str
-    servers: str
-    other_skills: Sequence[str] = ()
+    agent: str  # with {name}, as in `command` and `other_commands`
+    servers: str  # the JSON or TOML file that lists its MCP servers
+    other_skills: Sequence[str] = ()  # where `doctor` looks for a skill of the same name
     command: str = ""
-    other_commands: Sequence[str] = ()
-    rules: str = ""
-    settings: str = ""
-    instructions: Sequence[str] = ()
+    other_commands: Sequence[str] = ()  # where `doctor` looks for a command of the same name
+    rules: str = ""  # a rules file of our own
+    settings: str = ""  # JSON with a `permissions.allow` list
+    instructions: Sequence[str] = ()  # The first that exists takes the quick reference.
 
 
 @dataclass(frozen=True)
 class Harness:
     name: str
     title: str
-    programs: Sequence[str]
-    invoke: str
-    templates: Mapping[str, str]
+    programs: Sequence[str]  # that show it is installed
+    invoke: str  # how a user types a {skill}
+    templates: Mapping[str, str]  # for `agent`, and if it has them `command`, `rules` and `skill_policy`
     project: Mapping[str, Any]
     user: Mapping[str, Any]
-    default: bool = False
-    skill_keys: Sequence[str] = ()
-    name_separator: str = "-"
-    rule: str = ""
-    tool_rule: str = ""
+    default: bool = False  # It is chosen when none is detected.
+    skill_keys: Sequence[str] = ()  # which it reads of the frontmatter that commands/ gives
+    name_separator: str = "-"  # in an agent's name
+    rule: str = ""  # allows a {verb} in its `settings`
+    tool_rule: str = ""  # allows an MCP {tool} there
     other_rules: Sequence[str] = ()
+    rules_inline: bool = False  # Its agents' files or its server entry hold the rules.
     servers_key: str = "mcpServers"
-    confining_client: str = ""
-    rules_in_agent: bool = False
-    at_both_scopes: str = ""
+    confining_client: str = ""  # its name as an MCP client, if it holds an agent to the tools that its file lists
+    at_both_scopes: str = ""  # what goes wrong when a skill is at both
 
     def places(self, scope: Scope) -> Places:
         row = self.project if scope.is_project else self.user
@@ -58,12 +61,11 @@ class Harness:
         return worker.replace("-", self.name_separator)
 
     def confines(self, client: str) -> bool:
-        """Whether this is the MCP client of that name, and holds an agent to the tools that its file lists."""
         return bool(self.confining_client) and self.confining_client in client
 
     def takes_rules(self, scope: Scope) -> bool:
         places = self.places(scope)
-        return bool(places.rules or places.settings or self.rules_in_agent)
+        return bool(places.rules or places.settings or self.rules_inline)
 
 
 @cache

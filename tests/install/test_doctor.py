@@ -98,7 +98,9 @@ def test_a_missing_skill_that_a_pack_needs(tools):
 
 
 def test_a_missing_library(tools, monkeypatch):
-    monkeypatch.setattr("importlib.metadata.requires", lambda name: ["click>=8", "not-here>=1", "nor-this; extra=='a'"])
+    monkeypatch.setattr(
+        "surefoot.install.doctor.requires", lambda name: ["click>=8", "not-here>=1", "nor-this; extra=='a'"]
+    )
     assert "dependency: not-here. Run `uv tool install --reinstall git+" in findings(tools, "libraries")
 
 

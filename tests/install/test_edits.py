@@ -68,12 +68,12 @@ def test_taking_rules_out_undoes_putting_them_in(document):
 
 
 def test_rules_follow_the_files_indentation():
-    text = settings.add_rule(json.dumps({"model": "x"}, indent=4), RULES[0])
+    text = settings.add(json.dumps({"model": "x"}, indent=4), settings.RULES, RULES[0])
     assert text == json.dumps({"model": "x", "permissions": {"allow": RULES[:1]}}, indent=4)
 
 
 def test_of_two_equal_keys_the_last_takes_the_rule():
-    text = settings.add_rule('{"permissions": {"allow": []}, "permissions": {"allow": []}}', RULES[0])
+    text = settings.add('{"permissions": {"allow": []}, "permissions": {"allow": []}}', settings.RULES, RULES[0])
     assert settings.allowed_rules(text, "settings") == RULES[:1]
 
 

@@ -166,7 +166,7 @@ def test_allow_rules_need_consent_and_can_be_withdrawn(tools):
     without = tools.tree()
     assert not {"project/.claude/settings.json", "project/.codex/rules"} & set(without)
     assert ": allow" not in tools.read(".opencode/agents/surefoot-web.md")
-    assert "Cursor, Gemini CLI and Copilot CLI: expect to be asked" in tools.install("--allow").stdout
+    assert "Cursor and Copilot CLI: expect to be asked" in tools.install("--allow").stdout
     for name in (".claude/settings.json", ".codex/rules/surefoot.rules"):
         assert not re.search(r"(?<!__)approve|capture|remember|\brun\b|\btools\b(?!`)", tools.read(name))
         assert len(re.findall(r"(?:read|search)\W+--task", tools.read(name))) == 2

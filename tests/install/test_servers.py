@@ -26,7 +26,9 @@ def parsed(path):
 @pytest.mark.parametrize("harness", FILES)
 def test_the_server_joins_the_users_own_and_leaves_no_trace(tools, harness, scope):
     name, key = FILES[harness][scope == "user"], FILES[harness][2]
-    own = f'# Mine\r\n[{key}.own]\r\ncommand = "own"' if harness == "codex" else json.dumps({key: {"own": {}}}, indent=4)
+    own = (
+        f'# Mine\r\n[{key}.own]\r\ncommand = "own"' if harness == "codex" else json.dumps({key: {"own": {}}}, indent=4)
+    )
     path = tools.write(name, own)
     before = tools.tree()
     tools.install(f"--harness={harness}", scope=scope)
