@@ -17,7 +17,7 @@ from surefoot.ops._operation import Parameter
 from surefoot.text import one_line, shorten
 
 TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
-HANDLE = {"type": "string", "description": "The task's handle: what follows --task in your message."}
+HANDLE = {"type": "string", "minLength": 1, "description": "The task's handle: what follows --task in your message."}
 PART = {"type": "integer", "minimum": 1, "description": "Only when a reply says that it goes on in another part."}
 AS_JSON = {"type": "boolean", "description": "Reply with JSON."}
 TEXT = {"type": "string", "description": "A report's own Markdown, in place of a file."}

@@ -1,8 +1,10 @@
 """The real Claude Code and Codex find what was installed, and the rules allow what they should and no more."""
 
+import re
+
 import pytest
 
-from tests.support.harness import Claude, Codex
+from tests.support.harness import Claude, Codex, Gemini, Opencode
 from tests.support.mock_model import lead_and_workers, play
 
 # The installer ends every entry skill with these words, so they show that ours is the one that was loaded.
@@ -36,7 +38,10 @@ def test_claudes_workers_have_the_least_tools(surefoot, tools, agent, expected):
     claude = Claude(surefoot)
     tools.install("--harness=claude")
     session = claude.run("Go.", lead_and_workers(play(claude.spawn(agent, "A task.")), play()))
-    assert {tool["name"] for tool in session.workers[0].body["tools"]} == {"Bash", *expected}
+    assert {tool["name"] for tool in session.workers[0].body["tools"]} == {
+        *(f"mcp__surefoot__task_{verb}" for verb in ("brief", "search", "read", "submit")),
+        *expected,
+    }
 
 
 @pytest.fixture
@@ -45,7 +50,7 @@ def traced(surefoot):
     (surefoot.bin / "surefoot").unlink()
     surefoot.write("../bin/surefoot", '#!/bin/sh\necho "$*" >> "$HOME/trace"\n').chmod(0o755)
     trace = surefoot.write("~/trace", "")
-    return lambda: trace.read_text().splitlines()
+    return lambda: [line for line in trace.read_text().splitlines() if line != "mcp"]
 
 
 @both_harnesses
@@ -67,7 +72,7 @@ def test_the_rules_allow_the_verbs_and_no_others(surefoot, tools, traced, kind, 
 def test_in_claude_a_typed_skill_may_approve(surefoot, tools, traced):
     claude = Claude(surefoot)
     tools.install("--harness=claude")
-    lead = play(claude.shell("surefoot approve a-run"), claude.spawn("surefoot-reader", "A task."))
+    lead = play(claude.shell("surefoot approve a-run"), claude.spawn("surefoot-shell", "A task."))
     session = claude.run("/research Where?", lead_and_workers(lead, play(claude.shell("surefoot brief --task t"))))
     assert session.denied == []
     assert traced()[-2:] == ["approve a-run", "brief --task t"]
@@ -82,3 +87,12 @@ def test_recon_loads_only_when_typed(surefoot, release, kind):
     assert "Stands in for recon" not in unasked
     assert "/recon/SKILL.md" not in unasked
     assert "RECON-BODY" in harness.run(harness.invoke("recon", "Where?")).lead.text
+
+
+@both_scopes
+@pytest.mark.parametrize(("kind", "listing"), [(Gemini, ["skills", "list"]), (Opencode, ["debug", "skill"])])
+def test_others_list_the_skills_and_connect_to_the_server(surefoot, tools, kind, listing, scope):
+    harness = kind(surefoot)
+    tools.install(f"--harness={harness.name}", "--allow", scope=scope)
+    assert "deep-research/SKILL.md" in harness.command(*listing)
+    assert re.search(r"✓ surefoot.*[cC]onnected", harness.command("mcp", "list"))

@@ -12,12 +12,17 @@ of this machine's variables, a dummy key, and a proxy that refuses everything bu
 
 import json
 import os
+import re
+import select
 import shutil
 import socket
 import subprocess
+import tempfile
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
@@ -25,6 +30,10 @@ from tests.support.mock_model import Call, MockModel, Request, play
 
 # Not every client reads a CIDR range, so the hosts of the `site` fixture are also named one by one.
 LOOPBACK = ",".join(["localhost", "127.0.0.0/8", *(f"127.0.0.{host}" for host in range(1, 33))])
+
+# A terminal's spaces may be moves of the cursor, so its text is compared without them.
+NOT_TEXT = re.compile(r"\x1b\[[0-9;?<>]*[a-zA-Z]|\s")
+DIALOGS = {"server": ("NewMCPserverfound", b"\r"), "plan": ("Decline", b"\r"), "permission": ("Doyouwantto", b"\r")}
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,8 @@ class Harness:
             pytest.skip("set SUREFOOT_TEST_HARNESSES to the node_modules/.bin that holds claude and codex")
         self.surefoot, self.trusted = surefoot, trusted
         self.program = Path(folder).resolve() / self.name
+        if isinstance(self, Listed) and not self.program.exists():
+            pytest.skip(f"SUREFOOT_TEST_HARNESSES has no {self.name}")
         assert self.program.exists(), f"SUREFOOT_TEST_HARNESSES has no {self.name}"
 
     @contextmanager
@@ -101,6 +112,7 @@ def _closed_port():
 
 class Claude(Harness):
     name = "claude"
+    forks = False  # Every subagent goes to the background, as in an interactive session.
 
     def invoke(self, skill, request=""):
         return f"/{skill} {request}".strip()
@@ -113,7 +125,51 @@ class Claude(Harness):
 
     def spawn(self, agent, message):
         arguments = {"description": "Do one task", "prompt": message, "subagent_type": agent}
-        return Call("Agent", arguments | {"run_in_background": False})
+        return Call("Agent", arguments if self.forks else arguments | {"run_in_background": False})
+
+    def is_waiting(self, request):
+        """Whether the workers that were just launched still run."""
+        return self.forks
+
+    def wait(self):
+        """Ends the turn. A worker's notice begins the next."""
+        return "Waiting."
+
+    def is_conversation(self, request):
+        """An interactive session also asks for titles and suggestions."""
+        return bool(request.body.get("tools")) and "[SUGGESTION MODE" not in request.text
+
+    def interact(self, prompt, script, until, timeout=180):
+        """A session in a terminal, in which every prompt gets its first answer. Returns which there were."""
+        seen = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": ["dummy"], "rejected": []}}
+        self.surefoot.write("~/.claude.json", json.dumps(seen))
+        keyboard, terminal = os.openpty()
+        prompts, screen, shown, deadline = [], "", "", time.monotonic() + timeout
+        with self.connected(script):
+            streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+            env = self.surefoot.env | {"TERM": "xterm", "COLUMNS": "160", "LINES": "100"}
+            command = [self.program, "--permission-mode", "default", prompt]
+            session = subprocess.Popen(command, cwd=self.surefoot.project, env=env, start_new_session=True, **streams)
+            try:
+                while until not in shown:
+                    assert time.monotonic() < deadline and session.poll() is None, screen[-3000:]
+                    if select.select([keyboard], [], [], 1)[0]:
+                        screen += os.read(keyboard, 65536).decode(errors="replace")
+                        shown = NOT_TEXT.sub("", screen)
+                    for name, (words, keys) in DIALOGS.items():
+                        if words in shown:
+                            time.sleep(2)  # A dialog that has just opened ignores keys.
+                            while select.select([keyboard], [], [], 0)[0]:
+                                os.read(keyboard, 65536)
+                            os.write(keyboard, keys)
+                            prompts.append(name)
+                            screen = shown = ""
+            finally:
+                session.terminate()
+                session.wait()
+                os.close(keyboard)
+                os.close(terminal)
+        return prompts
 
     def _configure(self, url):
         projects = {str(self.surefoot.project.resolve()): {"hasTrustDialogAccepted": self.trusted}}
@@ -126,6 +182,7 @@ class Claude(Harness):
             "ANTHROPIC_API_KEY": "dummy",
             "ANTHROPIC_BASE_URL": url,
             "CLAUDE_CODE_MAX_RETRIES": "0",
+            **({"CLAUDE_CODE_FORK_SUBAGENT": "1"} if self.forks else {}),
             "CLAUDE_CODE_TMPDIR": str(scratch),
         }
 
@@ -169,10 +226,17 @@ class Codex(Harness):
         call = f"await tools.mcp__surefoot__{name}({json.dumps(arguments)})"
         return Call("exec", f'// @exec: {{"yield_time_ms": 60000}}\ntext(({call}).content[0].text)')
 
-    def spawn(self, agent, message, task_name="worker"):
-        """Returns at once: follow it with `wait()`. Each child needs a task name of its own."""
+    def spawn(self, agent, message, task_name=None):
+        """Returns at once: follow it with `wait()`."""
+        task_name = task_name or f"worker_{uuid4().hex}"
         arguments = {"task_name": task_name, "message": message, "agent_type": agent.replace("-", "_")}
         return Call("spawn_agent", arguments | {"fork_turns": "none"}, "collaboration")
+
+    def is_waiting(self, request):
+        return True
+
+    def is_conversation(self, request):
+        return True
 
     def wait(self):
         """Returns when the first child finishes."""
@@ -194,3 +258,30 @@ class Codex(Harness):
         outputs = {output for request in requests for output in request.tool_results}
         denied = [out for out in outputs if "Operation not permitted" in out or "Read-only file system" in out]
         return Session(messages[-1], denied, requests)
+
+
+class Listed(Harness):
+    """A harness that is only asked what it has found."""
+
+    def command(self, *args):
+        with self.connected(play()), tempfile.TemporaryFile("w+", encoding="utf-8") as output:
+            streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+            subprocess.run(
+                [self.program, *args], cwd=self.surefoot.project, env=self.surefoot.env, timeout=120, **streams
+            )
+            output.seek(0)
+            return output.read()
+
+
+class Gemini(Listed):
+    name = "gemini"
+
+    def _configure(self, url):
+        return {"GEMINI_API_KEY": "dummy", "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+
+
+class Opencode(Listed):
+    name = "opencode"
+
+    def _configure(self, url):
+        return {"OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_DISABLE_AUTOUPDATE": "1"}
