@@ -1,4 +1,4 @@
-"""Finds what would stop the skills from working, and says how to fix each thing. It uses no network."""
+"""Finds what would stop the skills from working, and says how to fix each thing."""
 
 import os
 import re
@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sysconfig
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.metadata import distributions, requires
 from itertools import product
@@ -15,6 +16,7 @@ from surefoot import __version__
 from surefoot.config.load import load
 from surefoot.config.packs import list_packs
 from surefoot.config.services import services
+from surefoot.documents.document import UnreadableError
 from surefoot.errors import InputError
 from surefoot.install import catalogue
 from surefoot.install.harnesses import Harness, named
@@ -22,11 +24,12 @@ from surefoot.install.lock import Lock, read_lock, release
 from surefoot.install.origin import how_to_install, own_url
 from surefoot.install.plan import Plan
 from surefoot.install.presence import copies, namesakes
-from surefoot.install.sandboxes import claude_sandboxes_us, codex_has_network
+from surefoot.install.sandboxes import claude_sandboxes_us, codex_has_network, codex_may_lack_search
 from surefoot.install.scope import Scope, scopes, user_scope
 from surefoot.install.status import pending_update, skill_statuses
 from surefoot.sources.network import Network
-from surefoot.sources.search import provider
+from surefoot.sources.probes import Probe, probes
+from surefoot.sources.search import WHAT_TO_SET, blind_note, provider
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,21 @@ def foresee(start: Path, plan: Plan) -> dict[str, list[Finding]]:
     """What is still wrong once the plan is carried out. The plan itself accounts for the files."""
     setup = _read_setup(start, planned={plan.scope: plan.after})
     return {name: _run(check, setup) for name, check in CHECKS.items() if check not in (_files, _needed_skills)}
+
+
+def try_services() -> dict[str, str | Finding]:
+    """What each outside service says to one real request. No other check uses the network."""
+
+    def attempt(probe: Probe) -> str | Finding:
+        try:
+            return probe.run() + (" That was one billed search." if probe.paid else "")
+        except UnreadableError as error:
+            fix = "Check the network, HTTPS_PROXY and the service's settings in `surefoot config show`."
+            return Finding("error", f"{probe.name} cannot be used. {error}", fix)
+
+    every = probes(Network(**services()))
+    with ThreadPoolExecutor(len(every)) as pool:
+        return dict(zip((probe.name for probe in every), pool.map(attempt, every), strict=True))
 
 
 def _run(check: Callable[[Setup], Iterator[Finding]], setup: Setup) -> list[Finding]:
@@ -188,10 +206,19 @@ def _sandbox(setup: Setup) -> Iterator[Finding]:
 
 
 def _search(setup: Setup) -> Iterator[Finding]:
-
-    if not provider(Network(**services())):
-        problem = "No search provider is set: workers use their harness's own search, and the extractive one has none."
-        yield Finding("warning", problem, "Set SUREFOOT_SEARXNG_URL or BRAVE_API_KEY.")
+    network = Network(**services())
+    if provider(network):
+        return
+    doubts = {
+        "claude": blind_note(network, "claude", os.environ).removesuffix(WHAT_TO_SET).strip(),
+        "codex": "Codex may have no web search with your own model provider." if codex_may_lack_search() else "",
+        "opencode": ""
+        if os.environ.get("OPENCODE_ENABLE_EXA")
+        else "opencode has web search only with its own provider or OPENCODE_ENABLE_EXA.",
+    }
+    known = [doubt for harness, doubt in doubts.items() if doubt and setup.scopes_running(harness)]
+    usual = "Workers use their harness's own search if it has one, and the extractive worker has none."
+    yield Finding("warning", " ".join(["No search provider is set.", *(known or [usual])]), WHAT_TO_SET)
 
 
 def _needed_skills(setup: Setup) -> Iterator[Finding]:
@@ -205,7 +232,6 @@ def _needed_skills(setup: Setup) -> Iterator[Finding]:
 
 
 def _libraries(setup: Setup) -> Iterator[Finding]:
-
     # A requirement with a marker belongs to an extra.
     names = [re.split(r"[^\w.-]", line)[0] for line in requires("surefoot") or [] if ";" not in line]
     if missing := [name for name in names if not list(distributions(name=name))]:

@@ -1,4 +1,4 @@
-"""What a harness's own settings say about its sandbox."""
+"""What a harness's own settings say about its sandbox and its search."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,10 +13,21 @@ from surefoot.install.scope import scopes, user_scope
 
 
 def codex_has_network() -> bool:
-    user = user_scope()
-    config = _their_settings(user.root / user.expand("$CODEX_HOME/config.toml"))
+    config = _codex_config()
     is_open = _nested(config, "sandbox_workspace_write", "network_access") is True
     return is_open or config.get("sandbox_mode") == "danger-full-access"
+
+
+def codex_may_lack_search() -> bool:
+    """Its default model gets no search tool from a provider of the user's own, unless that says it has one."""
+    config = _codex_config()
+    provider = _nested(config, "model_providers", str(config.get("model_provider")))
+    return isinstance(provider, dict) and not provider.get("supports_standalone_web_search")
+
+
+def _codex_config() -> dict[str, Any]:
+    user = user_scope()
+    return _their_settings(user.root / user.expand("$CODEX_HOME/config.toml"))
 
 
 def claude_sandboxes_us(start: Path) -> bool:

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from surefoot.audit.inputs import find_reports
 from surefoot.config.load import load
 from surefoot.documents.document import UnreadableError
 from surefoot.engine import captures, handles
@@ -44,6 +45,9 @@ class Guard:
             if parameter.spec.path and name in values and name != "task":
                 for path in values[name] if parameter.many else [values[name]]:
                     self._check_path(path)
+        if files := tool.takes_text:
+            for report in find_reports(values.get(files.name, ()), values.get("exclude", ())):
+                self._check_path(report)  # A folder may hold links.
         if "task" in values:
             self._check_task(tool, values["task"])
             if subagent:

@@ -1,6 +1,7 @@
 """Getting a run ready to be driven: its worker, its model, what it lacks, and taking it up again."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from surefoot.engine.journal import Run
 from surefoot.errors import InputError
 from surefoot.files import read_json, write_atomic
 from surefoot.model import Json
-from surefoot.sources.search import provider, search
+from surefoot.sources.search import blind_note, provider, search
 from surefoot.workers import budget, kinds
 from surefoot.workers.driver import BlockedError
 from surefoot.workers.job import file_leftovers
@@ -21,13 +22,13 @@ from surefoot.workers.orders import Worker
 COMMAND_FILE = "cache/worker.json"
 # Neither harness lists its models, so a name is skipped only when it is plainly the other's.
 FOREIGN_MODELS = {"claude": re.compile(r"gpt|codex|^o\d"), "codex": re.compile("claude|fable|opus|sonnet|haiku")}
-SET_SEARCH = "Set BRAVE_API_KEY or SUREFOOT_SEARXNG_URL, or use --worker claude or codex, which bring their own search."
 
 
 def begin(workflow: str, question: str, options: Json, worker: Worker, cwd: Path) -> Run:
     """The model from config becomes a flag, so that it is part of what is approved."""
     if reason := kinds.objection(worker, options.get("effort", "")):
         raise InputError(f"--effort: {reason}")
+    check_limits(worker, options)
     foreign = FOREIGN_MODELS.get(worker.kind)
     models = [name for name in load(cwd).texts("subagent_models") if not (foreign and foreign.search(name.lower()))]
     if models and worker.kind != "extractive":
@@ -37,6 +38,11 @@ def begin(workflow: str, question: str, options: Json, worker: Worker, cwd: Path
     )
     _remember(run, worker)  # A folder that held a run already is not prepared again.
     return run
+
+
+def check_limits(worker: Worker, options: Json) -> None:
+    if worker.kind == "codex" and "max_cost" in options and "max_tokens" not in options:
+        raise InputError("--max-cost would limit nothing, since Codex reports no cost. Add --max-tokens N.")
 
 
 def earlier_worker(run: Run, cwd: Path) -> Worker:
@@ -60,6 +66,7 @@ def _remember(run: Run, worker: Worker) -> None:
 def take_up(run: Run, worker: Worker, options: Json, cwd: Path) -> str:
     """Resume a run, with any new flags. Returns why a partial one stays as it is, if it does. Hold `driving`."""
     run.refresh()
+    check_limits(worker, run.state.frame.options | options if options else {})
     flag = budget.near(run.state)
     if run.state.publication and run.state.failed and flag and flag not in options:
         return f"This run has spent its {spelling(flag)}. To redo its failed tasks, resume it with a larger one."
@@ -75,7 +82,14 @@ def take_up(run: Run, worker: Worker, options: Json, cwd: Path) -> str:
 
 def check_provider(run: Run, worker: Worker) -> None:
     if _needs_search(run, worker) and not provider(captures.network()):
-        raise BlockedError(f"This run reads the web, and the extractive worker has no search provider. {SET_SEARCH}")
+        fix = "Set SUREFOOT_SEARXNG_URL or BRAVE_API_KEY, or use --worker claude or codex, which may have their own."
+        raise BlockedError(f"This run reads the web, and the extractive worker has no search provider. {fix}")
+
+
+def check_sight(run: Run, worker: Worker) -> None:
+    """Stop a new web run whose workers are known to have no search. To resume it is to go on without."""
+    if _is_on_web(run) and (note := blind_note(captures.network(), worker.kind, os.environ)):
+        raise BlockedError(f"Nothing has launched. {note} Set one and start again, or go on with only those.")
 
 
 def check_search(run: Run, worker: Worker) -> None:
@@ -85,11 +99,14 @@ def check_search(run: Run, worker: Worker) -> None:
         if _needs_search(run, worker):
             search(run.state.frame.question[:200], captures.network())
     except UnreadableError as error:
-        fix = "Check the network, HTTPS_PROXY, and BRAVE_API_KEY or SUREFOOT_SEARXNG_URL."
+        fix = "Check the network, HTTPS_PROXY, and the provider's key or SUREFOOT_SEARXNG_URL."
         raise BlockedError(f"The search provider cannot be reached. {error} {fix}") from None
 
 
 def _needs_search(run: Run, worker: Worker) -> bool:
     """The extractive worker has no search of its own. A run that has searched already may not need it again."""
-    on_web = any(step.calls and not step.condition for step in run.state.frame.envelope.steps)
-    return worker.kind == "extractive" and on_web and not run.state.searches
+    return worker.kind == "extractive" and _is_on_web(run) and not run.state.searches
+
+
+def _is_on_web(run: Run) -> bool:
+    return any(step.calls and not step.condition for step in run.state.frame.envelope.steps)

@@ -95,7 +95,7 @@ def crash(ended: Ended) -> Failure:
 
 def last_words(text: str) -> str:
     """The line that most likely says what went wrong, fit for a report."""
-    lines = [line for line in redact(text[-5000:]).text.splitlines() if line.strip()] or [""]
+    lines = [line for line in redact(text[-100_000:]).text[-5000:].splitlines() if line.strip()] or [""]
     telling = [line for line in lines if "error" in line.lower() or any(s.search(line) for s in SIGNS.values())]
     return shorten((telling or lines)[-1], 300)
 

@@ -2,6 +2,8 @@ import shutil
 
 import pytest
 
+from surefoot.config.services import VARIABLES
+
 
 def findings(tools, check, code=1, **env):
     """The problems and fixes of one check, as one text."""
@@ -88,6 +90,23 @@ def test_claudes_sandbox(tools):
 def test_no_search(tools):
     tools.install()
     assert "SUREFOOT_SEARXNG_URL" in findings(tools, "search", code=0)
+
+
+@pytest.mark.parametrize(("harness", "cause"), [("claude", "Bedrock"), ("codex", "own model"), ("opencode", "EXA")])
+def test_a_harness_that_cannot_search_is_named(tools, harness, cause):
+    tools.write("~/.codex/config.toml", 'model_provider = "own"\n[model_providers.own]\nname = "own"\n')
+    tools.install(f"--harness={harness}")
+    found = findings(tools, "search", code=0, CLAUDE_CODE_USE_BEDROCK="1")
+    assert cause in found
+    assert "need no key" in found
+    assert findings(tools, "search", code=0, CLAUDE_CODE_USE_BEDROCK="1", BRAVE_API_KEY="dummy") == ""
+
+
+def test_online_tries_each_service(surefoot, site):
+    surefoot.env |= {name: site.url("/missing") for name in VARIABLES.values() if name.endswith("_URL")} | site.env
+    found = surefoot.json("tools", "doctor", "--online", code=1)
+    assert "SearXNG" in found["working"]
+    assert any("GitHub cannot be used" in row["problem"] for row in found["findings"] if row["check"] == "services")
 
 
 def test_a_missing_skill_that_a_pack_needs(tools):

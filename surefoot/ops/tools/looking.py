@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from surefoot.errors import InputError, RefusedError
 from surefoot.install import catalogue, changes, status
 from surefoot.install.changes import Selection
-from surefoot.install.doctor import Finding, examine
+from surefoot.install.doctor import Finding, examine, try_services
 from surefoot.install.lock import read_lock
 from surefoot.install.scope import Scope, scopes
 from surefoot.ops import Arg, Caller, Option, Reply
@@ -35,7 +35,7 @@ class InfoArgs:
 
 @dataclass(frozen=True)
 class DoctorArgs:
-    pass
+    online: Annotated[bool, Option("Also try each outside service once. A paid search provider bills that.")] = False
 
 
 def list_skills(caller: Caller, args: ScopeArgs) -> Reply:
@@ -95,14 +95,25 @@ def doctor(caller: Caller, args: DoctorArgs) -> Reply:
     Exits with 1 if there is an error. Warnings alone exit with 0.
 
     \b
-    Example:
+    Examples:
       surefoot tools doctor
+      surefoot tools doctor --online
     """
     checks = examine(Path.cwd())
+    tried = try_services() if args.online else {}
+    working = {name: said for name, said in tried.items() if isinstance(said, str)}
+    if tried:
+        checks["services"] = [fault for fault in tried.values() if isinstance(fault, Finding)]
     findings = finding_rows(checks)
     levels = Counter(finding["level"] for finding in findings)
     data = {"ok": not levels["error"], "checks": list(checks), "findings": findings}
     lines = [f"{finding['level'].capitalize()}: {finding['problem']}\n  Fix: {finding['fix']}" for finding in findings]
+    if tried:
+        data["working"] = working
+        lines += [
+            *(f"{name}: {said}" for name, said in working.items()),
+            f"{len(working)} of {len(tried)} services work.",
+        ]
     total = f"{len(checks)} checks: {count(levels['error'], 'error')}, {count(levels['warning'], 'warning')}."
     return Reply(data, "\n".join([*lines, total]), 1 if levels["error"] else 0)
 
