@@ -48,7 +48,8 @@ class OperationCommand(click.Command):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         extras = {title: [_click_parameter(each) for each in group] for title, group in self._extras.items()}
-        for title, params in {"Options": [*self._own, self.get_help_option(ctx)], **extras}.items():
+        own: list[Any] = [*self._own, self.get_help_option(ctx)]
+        for title, params in {"Options": own, **extras}.items():
             rows = [row for each in params if isinstance(each, click.Option) and (row := each.get_help_record(ctx))]
             with formatter.section(title):
                 formatter.write_dl(rows)

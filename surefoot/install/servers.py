@@ -74,7 +74,7 @@ class ServerFile:
         if text.endswith(written := self._table(self.find(text), entry.gap, line_end(text))):
             return text.removesuffix(written)
         document = tomlkit.parse(text)  # Something has been written below ours, or the harness has moved it.
-        del document[self.key][SERVER]  # type: ignore[union-attr]
+        del document[self.key][SERVER]
         return tomlkit.dumps(document)
 
     def _table(self, server: object, gap: int, ending: str) -> str:

@@ -131,7 +131,7 @@ def _with_text_as_file(values: Json, files: str, stack: ExitStack) -> Json:
 
 def split(text: str, most_bytes: int) -> list[str]:
     """Parts that end at a line's end where there is one near."""
-    parts = []
+    parts: list[str] = []
     while True:
         head = text.encode(errors="replace")[:most_bytes].decode(errors="ignore")
         head = "\n".join(head.split("\n")[:PART_LINES])

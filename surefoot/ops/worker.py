@@ -3,13 +3,12 @@
 from surefoot import limits
 from surefoot.errors import InputError
 from surefoot.files import parse_json, read_text
-from surefoot.model import Json
 from surefoot.ops import Caller, Operation
 from surefoot.ops._shared import NoArgs
 from surefoot.workers.extractive.work import answer
 
 
-def worker(caller: Caller, args: NoArgs) -> Json:
+def worker(caller: Caller, args: NoArgs) -> object:
     """Do one task with no model: the task as JSON on stdin, the result on stdout.
 
     It ranks real passages and hands in the best word for word. It declines every review.
