@@ -55,6 +55,7 @@ class Progress:
     failures: list[Failure] = field(default_factory=list)
     charges: list[str] = field(default_factory=list)  # `search:QUERY` or `fetch:URL`
     read: list[str] = field(default_factory=list)
+    confined: bool | None = None  # whether the harness held all its workers to the task's tools, where that is known
     diagnostics: list[str] = field(default_factory=list)  # what went wrong with a worker whose result was kept
 
     @cached_property
@@ -222,6 +223,8 @@ def _issued(state: State, event: Json) -> None:
 def _touched(state: State, event: Json) -> None:
     progress = state.tasks[event["task"]]
     progress.touched_at = event["at"]
+    if "confined" in event:
+        progress.confined = event["confined"] and progress.confined is not False
     if (source := event.get("source")) and source not in progress.read:
         progress.read.append(source)
 

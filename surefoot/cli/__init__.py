@@ -47,7 +47,6 @@ def _exit_code(args: list[str]) -> int:
 
 
 def _log_traceback() -> str:
-
     handle, path = tempfile.mkstemp(prefix="surefoot-", suffix=".log")
     with os.fdopen(handle, "w", encoding="utf-8", errors="replace") as log:
         traceback.print_exc(file=log)

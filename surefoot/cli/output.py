@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
@@ -43,19 +43,10 @@ def say_json(value: object) -> None:
     print(CONTROL.sub(lambda code: f"\\u{ord(code[0]):04x}", text), flush=True)
 
 
-def finish(ok: bool) -> NoReturn:
-    """Exit with 0 when all is fine, and with 1 for findings or an incomplete run."""
-    sys.exit(0 if ok else 1)
-
-
-def has_terminal() -> bool:
-    """Whether a person is there to answer a prompt."""
-    return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
-
-
 class Terminal(Caller):
     def __init__(self, wants_json: bool) -> None:
-        self.wants_json, self.can_ask = wants_json, has_terminal()
+        self.wants_json = wants_json
+        self.can_ask = bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
         self.can_redraw = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._height = 0
 

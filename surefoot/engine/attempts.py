@@ -48,8 +48,9 @@ class Attempt:
         if progress.task.step in state.closed or not state.approved:
             raise RefusedError(f"The run has moved on from {self.task_id}. Stop; nothing more is needed.")
 
-    def touch(self, source: str = "") -> None:
+    def touch(self, source: str = "", confined: bool | None = None) -> None:
         """Record progress, and what has been read: a successor starts from there."""
         with self.run.editing():
             self.check_current()
-            self.run.append(event("touched", task=self.task_id, source=source))
+            how = {} if confined is None else {"confined": confined}
+            self.run.append(event("touched", task=self.task_id, source=source, **how))

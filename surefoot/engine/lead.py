@@ -71,7 +71,7 @@ def directive(run: Run, cwd: Path, notices: Sequence[str], via: str = "cli") -> 
     if state.publication:
         text = instructions.ending(state, name, advance.outcome_text(run))
     elif not state.approved:
-        text = instructions.approval(state, name, (workflow.preview or progress.plan_text)(state))
+        text = instructions.approval(state, name, (workflow.preview or progress.plan_text)(state), via)
     elif state.frame.worker:
         launch, text = [], f"This run's workers are processes. To go on: surefoot run --resume {name}"
     elif state.frame.options.get("fact") and len(running) == 1 and running[0].task.by_lead:

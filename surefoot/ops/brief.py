@@ -24,7 +24,7 @@ def brief(caller: Caller, args: Args) -> Reply:
       surefoot brief --task draft.1@3fa9c2d41b
     """
     attempt = Attempt.open(args.task)
-    attempt.touch()
+    attempt.touch(confined=None if attempt.task.by_lead else caller.confined)
     text = briefs.brief(attempt.run, attempt.progress, args.task, caller.via)
     data = {"role": attempt.task.role, "brief": text, "schema": briefs.schema(attempt.run, attempt.progress)}
     return Reply(data, brief_page(text, args.page, f"surefoot brief --task {shlex.quote(args.task)}"))

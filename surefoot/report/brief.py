@@ -20,7 +20,7 @@ PLAIN_CALLS = (
     "Type each command as one plain call, with its arguments in single quotes: a pipe, a redirect, a heredoc or a "
     "`VAR=` prefix is not allowed."
 )
-AS_TOOLS = "Each command here is a tool of that name, and each flag an argument of it."
+AS_TOOLS = "Each command here is a tool (task_read for read, if you have that), and each flag an argument of it."
 TOGETHER = "Turns are what costs time: send every call that you can think of in the same turn."
 
 

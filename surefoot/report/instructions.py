@@ -8,17 +8,18 @@ from surefoot.state import State
 from surefoot.text import count, shorten
 
 
-def approval(state: State, run: str, plan: str) -> str:
+def approval(state: State, run: str, plan: str, via: str) -> str:
     last = state.history[-1]
     withdrawn = [f"Not approved: {last['reason']}."] if last["type"] == "unapproved" else []
     approve = f"surefoot approve {run} --plan {state.envelope_digest[7:15]}"
+    ask = "This asks the user itself" if via == "mcp" else "Show the user this plan and ask once. On a yes"
     return "\n".join(
         [
             *_configured(state, "activation_steps_prepend", "First"),
             plan,
             *withdrawn,
             *_configured(state, "activation_steps_append", "Before you ask"),
-            f"\nNothing has launched. Show the user this plan and ask once. On a yes: {approve}",
+            f"\nNothing has launched. {ask}: {approve}",
         ]
     )
 
@@ -36,6 +37,8 @@ def dispatch(state: State, run: str, launch: list[Json], via: str) -> str:
         lines.append(f"{head} Agent: message")
         lines += [f"- {task['agent']}{_target(task)}: {_message(task)}" for task in fresh]
         lines += _models(state, fresh)
+        if via == "cli" and "targets" not in state.frame.envelope.details:
+            lines.append("With no surefoot MCP tools, use the agent surefoot-shell.")
     if busy:
         wait = "Wait for their notices, and launch nothing again. If one has ended, add `--lost TASK`."
         lines.append(f"Still at work: {', '.join(busy)}. {wait}")

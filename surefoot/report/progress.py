@@ -80,6 +80,19 @@ def usage_text(state: State) -> str:
     return ", ".join(parts)
 
 
+def confinement(state: State) -> dict[str, int]:
+    """How many tasks' workers the harness held to the task's own tools, and how many only their brief did."""
+    known = [progress.confined for progress in state.tasks.values()]
+    return {"confined": known.count(True), "unconfined": known.count(False)}
+
+
+def confinement_text(state: State) -> str:
+    held, free = confinement(state).values()
+    if free:
+        return f"Only the brief, not the harness, kept {free} of {count(held + free, 'worker')} from other tools."
+    return "The harness gave workers their task's tools and no shell." if held else ""
+
+
 def run_status(state: State) -> str:
     if state.publication:
         return str(state.publication["status"])
@@ -104,7 +117,13 @@ def summary(state: State, folder: Path) -> Json:
     about = {"workflow": state.frame.workflow, "question": state.frame.question, "updated_at": state.updated_at}
     about |= {"type": state.frame.pack["code"]} if state.frame.pack else {}
     read = sum(bool(source.digest) for source in state.sources.values())
-    return known | outcome | paths | about | {"tasks": tasks, "sources": read, "usage": usage(state)}
+    return (
+        known
+        | outcome
+        | paths
+        | about
+        | {"tasks": tasks, "sources": read, "usage": usage(state), "workers": confinement(state)}
+    )
 
 
 INTERNAL = ("v", "n", "at", "type", "sum", "states")

@@ -10,7 +10,7 @@ from surefoot.model import Evidence, Json, Question
 from surefoot.report import labels
 from surefoot.report.answer import answer_text
 from surefoot.report.outline import Point, Section, points_in
-from surefoot.report.progress import failure_text
+from surefoot.report.progress import confinement_text, failure_text
 from surefoot.state import State
 from surefoot.steps import method
 from surefoot.steps.tasks import fair_share
@@ -175,6 +175,7 @@ class Writeup:
 
     def method(self, *more: str) -> Section:
         lines = (*method.counts(self.state, self.ledger), *more, *method.remarks(self.state, self.ledger, self.draft))
+        lines += (confinement_text(self.state),)
         return Section("Method", tuple(Point(line) for line in lines if line))
 
     def handoff(self, folder: Path) -> str:

@@ -47,7 +47,10 @@ class Job(threading.Thread):
 
     def _work(self, attempt: Attempt) -> None:
         run, worker = attempt.run, _worker_for(attempt, self.worker)
-        order = _order(attempt, own_model=worker is self.worker)
+        order = _order(attempt, worker, own_model=worker is self.worker)
+        if worker.kind in kinds.HARNESSES:
+            with suppress(RefusedError):
+                attempt.touch(confined=True)
         outcome = kinds.perform(worker, order, lambda heard: self._watch(attempt, heard))
         self.filing, saved = True, Path(order.task) / RESULT
         if not outcome.failure:
@@ -115,13 +118,13 @@ def _worker_for(attempt: Attempt, usual: Worker) -> Worker:
     return kinds.installed(next(name for name in kinds.HARNESSES if name != usual.kind)) or usual
 
 
-def _order(attempt: Attempt, *, own_model: bool) -> Order:
+def _order(attempt: Attempt, worker: Worker, *, own_model: bool) -> Order:
     run, progress, task, frame = attempt.run, attempt.progress, attempt.task, attempt.run.state.frame
     handle = advance.handle(run, progress).as_posix()
     target = frame.target(task) if own_model else {}
     return Order(
         task.role,
-        briefs.brief(run, progress, handle),
+        briefs.brief(run, progress, handle, "mcp" if worker.kind in kinds.HARNESSES else "cli"),
         briefs.schema(run, progress),
         task=handle,
         id=task.id,

@@ -18,7 +18,7 @@ class ForkingClaude(Claude):
 def research(harness, pages, **how):
     harness.surefoot("tools", "install", "research", "--scope=project", f"--harness={harness.name}", "--allow")
     reads = [("search", "pump lift"), ("read", pages.maker, "--find", "lifts water")]
-    results = {"author": lambda given: {"outcome": "done"} if "faults" in given else {"claims": [lift(pages)]}}
+    results = {"author": {"claims": [lift(pages)]}}
     start = f"surefoot start deep-research '{QUESTION}'"
     return obedient(harness, start, results, lambda role: reads if role == "author" else [], **how)
 

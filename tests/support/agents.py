@@ -12,7 +12,7 @@ from tests.support.lead import USUAL, drafted, task_data
 from tests.support.mock_model import lead_and_workers
 
 LAUNCH = re.compile(r"^- (surefoot.\w+)[^:]*: (Run `.*)$", re.M)
-COMMAND = re.compile(r"(?:On a yes|Then|has ended|by them): (surefoot (?:approve|next) .*)")
+COMMAND = re.compile(r"(?:On a yes|itself|Then|by them): (surefoot (?:approve|next) .*)")
 BRIEF = re.compile(r"Run `surefoot brief --task ([^`]+)`")
 
 
@@ -73,7 +73,7 @@ def _worker(harness, results, verbs):
         def do(verb, *args):
             if "Call the surefoot tool" in request.text:
                 return as_tool(harness, [verb, "--task", handle, *args], "task_")
-            typeable = (arg.replace("'", "\\u0027") if verb == "submit" else arg for arg in args)
+            typeable = (arg.translate(str.maketrans("'#", "’＃")) if verb == "submit" else arg for arg in args)
             return harness.shell(shlex.join(["surefoot", verb, "--task", handle, *typeable]))
 
         if not done:

@@ -14,7 +14,7 @@ from tests.support.mock_model import Call, Fail
 from tests.workers import scripted
 from tests.workers.rig import QUOTE, events, failures
 
-ROLES = {"planner", "researcher", "explorer", "critic", "verifier", "writer", "debater"}
+ROLES = {"planner", "author", "proofreader", "critic", "verifier", "debater"}
 ERRORS = {429: "rate_limit_error", 401: "authentication_error", 500: "api_error", 404: "invalid_request_error"}
 MEMORY = ("CLAUDE.md", "AGENTS.md", ".claude/rules/a.md", "~/.claude/CLAUDE.md", "~/.claude/rules/a.md")
 
@@ -40,11 +40,11 @@ def model(source="notes.md", first=None):
         if pending:
             return pending.pop()(request)
         order, is_claude = order_in(request), "messages" in request.body
-        if order["role"] in ("researcher", "explorer"):
-            arguments = {"command": f"surefoot read '{source}'"}
+        if order["role"] == "author":
+            arguments = {"sources": [source]}
             if not request.tool_results:
-                script = f"text(await tools.mcp__surefoot__run({json.dumps(arguments)}))"
-                return Call("mcp__surefoot__run", arguments) if is_claude else Call("exec", script)
+                script = f"text(await tools.mcp__task__read({json.dumps(arguments)}))"
+                return Call("mcp__task__read", arguments) if is_claude else Call("exec", script)
             assert QUOTE in request.tool_results[0]
         result = scripted.answer(order, {"source": source, "quote": QUOTE})
         schema = json.loads(re.search(r"Schema:\n\n```json\n(.*?)\n```", request.text, re.S)[1])
@@ -104,7 +104,7 @@ def test_a_worker_has_no_shell_and_a_mention_pulls_in_no_file(harness, surefoot)
     assert not any("PRIVATE-MARKER" in request.text for request in connection.requests)
     if harness.name == "claude":
         tools = {tool["name"] for request in connection.requests for tool in request.body["tools"]}
-        assert tools == {"StructuredOutput", "mcp__surefoot__run"}
+        assert tools == {"StructuredOutput", "mcp__task__read", "mcp__task__search"}
     else:
         assert not re.search("exec_command|shell|view_image|spawn", connection.requests[1].tool_results[0])
 
@@ -124,7 +124,7 @@ def test_only_a_web_task_with_no_provider_gets_a_search_tool(harness, surefoot, 
         return model(source)(request) if harness.name == "claude" or seen[-1][0] == "planner" else '{"claims": []}'
 
     run(harness, script, *flags, workflow="deep-research" if scope == "web" else "research")
-    assert {role for role, search in seen if search} == ({"researcher"} if scope == "web" else set())
+    assert {role for role, search in seen if search} == ({"author"} if scope == "web" else set())
 
 
 @pytest.mark.parametrize(("status", "kind"), [(429, "rate-limit"), (500, "provider"), (404, "dispatch")])
@@ -166,8 +166,8 @@ def test_a_model_that_codex_does_not_know_gets_a_whole_page(surefoot):
     surefoot.write("notes.md", text)
 
     def script(request):
-        if order_in(request)["role"] == "explorer" and not request.tool_results:
-            return Call("run", {"command": "surefoot read notes.md"}, namespace="mcp__surefoot")
+        if order_in(request)["role"] == "author" and not request.tool_results:
+            return Call("read", {"sources": ["notes.md"]}, namespace="mcp__task")
         return model()(request)
 
     _, requests = run(Codex(surefoot), script, "--model", "chosen-model")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.agents import obedient
 from tests.support.harness import Claude
-from tests.support.lead import affirm_all, claim
+from tests.support.lead import claim
 from tests.support.pumps import LIFT, QUESTION, lift
 
 
@@ -13,14 +13,10 @@ def test_deep_research_reaches_a_finished_report_with_no_permission_denied(suref
     claude = Claude(surefoot)
     surefoot.write("CLAUDE.md", "PROJECT-MARKER\n")
     surefoot("tools", "install", "research", "--scope", "project", "--harness", "claude", *allow)
-    results = {
-        "planner": {"questions": [{"text": "What's the lift?"}, {"text": "What does it draw?"}]},
-        "researcher": {"claims": [lift(pages)]},
-        "verifier": lambda given: affirm_all(given, primary=True),
-    }
+    results = {"author": {"claims": [lift(pages)]}}
     verbs = [("search", "pump lift"), ("read", pages.maker, "--find", "lifts water")]
     start = f"surefoot start deep-research '{QUESTION}'"
-    script = obedient(claude, start, results, lambda role: verbs * (role == "researcher"))
+    script = obedient(claude, start, results, lambda role: verbs if role == "author" else [])
 
     session = claude.run(f"/deep-research {QUESTION}", script)
 
@@ -38,9 +34,10 @@ def test_research_reaches_a_finished_report_with_no_permission_denied(surefoot):
     claude = Claude(surefoot)
     surefoot.write("net.py", "RETRIES = 3  # don't raise\n")
     surefoot("tools", "install", "research", "--scope", "user", "--harness", "claude")
-    results = {"explorer": {"claims": [claim("RETRIES is 3.", "net.py", "RETRIES = 3  # don't raise")]}}
+    results = {"author": {"claims": [claim("RETRIES is 3.", "net.py", "RETRIES = 3  # don't raise")]}}
 
     session = claude.run("/research Retries?", obedient(claude, "surefoot start research 'Retries?'", results))
 
     assert session.denied == []
-    assert "RETRIES is 3. (net.py:1)" in session.answer
+    assert "RETRIES is 3." in session.answer
+    assert "net.py:1" in session.answer
