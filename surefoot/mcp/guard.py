@@ -1,6 +1,7 @@
 """What a call may name. Harnesses run the server outside their sandbox, so nothing else would stop it."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -39,15 +40,8 @@ class Guard:
             return
         if subagent in self._held and values.get("task") != self._held[subagent]:
             raise RefusedError(f"You are a worker, and may use only your own task: {self._held[subagent]}")
-        if values.get("question") == "-" or values.get("text") == "-":
-            raise InputError("A tool has no stdin. Give the text itself.")
-        for name, parameter in tool.parameters.items():
-            if parameter.spec.path and name in values and name != "task":
-                for path in values[name] if parameter.many else [values[name]]:
-                    self._check_path(path)
-        if files := tool.takes_text:
-            for report in find_reports(values.get(files.name, ()), values.get("exclude", ())):
-                self._check_path(report)  # A folder may hold links.
+        for name in _paths(tool, values):
+            self._check_path(name)
         if "task" in values:
             self._check_task(tool, values["task"])
             if subagent:
@@ -57,9 +51,6 @@ class Guard:
                 self._check_source(source)
         elif values.get("exact") or values.get("regex") or tool.verb == "start":
             self._project()
-        # A question may name the folder of earlier research.
-        if "question" in values and os.path.exists(os.path.expanduser(values["question"])):  # noqa: PTH110, PTH111
-            self._check_path(values["question"])
 
     def _project(self) -> Path:
         if self.root is None:
@@ -69,7 +60,7 @@ class Guard:
     def _check_path(self, name: str) -> None:
         root = self._project()
         if name == "-":
-            raise InputError("A tool has no stdin. Name a file of the project.")
+            raise InputError("A tool has no stdin. Give the text itself, or a file of the project.")
         # A relative name is tried from here and from the root, and the user's own config may keep runs elsewhere.
         paths = {Path(os.path.realpath(base / os.path.expanduser(name))) for base in (Path.cwd(), root)}  # noqa: PTH111
         tops = (root, load(root).output_folder().resolve())
@@ -107,3 +98,17 @@ class Guard:
                 Scope(root, (root,)).resolve(str(Path(named.ref).absolute()))
             except UnreadableError as error:
                 raise RefusedError(str(error)) from None
+
+
+def _paths(tool: Tool, values: Json) -> Iterator[str]:
+    """Every file and folder that a call names, but for its task and its sources."""
+    for name, parameter in tool.parameters.items():
+        if parameter.spec.path and name in values and name != "task":
+            yield from values[name] if parameter.many else [values[name]]
+    if files := tool.takes_text:
+        yield from find_reports(values.get(files.name, ()), values.get("exclude", ()))  # A folder may hold links.
+    if values.get("text") == "-":
+        yield "-"
+    # A question may name a report, or the folder of earlier research.
+    if (question := values.get("question", "").strip()) == "-" or os.path.exists(os.path.expanduser(question)):  # noqa: PTH110, PTH111
+        yield question

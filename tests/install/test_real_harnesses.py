@@ -102,7 +102,8 @@ def test_others_list_the_skills_and_connect_to_the_server(surefoot, tools, kind,
 def test_a_markdown_draft_passes_the_rules_as_one_argument(surefoot, tools, traced, kind):
     harness = kind(surefoot)
     tools.install(f"--harness={harness.name}", "--allow")
-    draft = '＃ It’s "so"\n\n| a | b |\n|---|---|\n| `$HOME` < 3 && x > 2; $(y) | {"k": [1]} * \\n [@s1.2] |\n\n```sh\n＃ x\n```'
+    draft = '＃ It’s "so"\n\n| a | b |\n|---|---|\n'
+    draft += '| `$HOME` < 3 && x > 2; $(y) | {"k": [1]} * \\n [@s1.2] |\n\n```sh\n＃ x\n```'
     call = harness.shell(f"surefoot submit --task t '{draft}'")
 
     session = harness.run("Go.", play(call), *(["--sandbox", "read-only"] if kind is Codex else []))

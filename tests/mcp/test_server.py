@@ -114,7 +114,7 @@ def test_a_handle_gives_only_its_own_tasks_reach(surefoot, pages):
 
             read = await call("task_read", task=local["short"], sources=[str(outside)], json=None)
             draft = f"It's `RETRIES = 3` [@{re.search(r'@(s[0-9.]+)', read)[1]}]."
-            assert (await call("task_submit", task=local["short"], result=draft)).startswith("Accepted")
+            assert await call("task_submit", task=local["short"], result=draft) == "Accepted."
 
     assert len(local["short"]) < 30
     asyncio.run(talk())

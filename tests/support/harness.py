@@ -182,6 +182,9 @@ class Claude(Harness):
             "ANTHROPIC_API_KEY": "dummy",
             "ANTHROPIC_BASE_URL": url,
             "CLAUDE_CODE_MAX_RETRIES": "0",
+            # The script answers sooner than a server can start.
+            "MCP_CONNECTION_NONBLOCKING": "0",
+            "MCP_CONNECT_TIMEOUT_MS": "60000",
             **({"CLAUDE_CODE_FORK_SUBAGENT": "1"} if self.forks else {}),
             "CLAUDE_CODE_TMPDIR": str(scratch),
         }
