@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -112,8 +111,8 @@ def test_a_handle_gives_only_its_own_tasks_reach(surefoot, pages):
                 assert "no task" in await call("task_brief", task=handle, fails=True)
             assert "Retries?" in await call("brief", task=local["handle"])
 
-            read = await call("task_read", task=local["short"], sources=[str(outside)], json=None)
-            draft = f"It's `RETRIES = 3` [@{re.search(r'@(s[0-9.]+)', read)[1]}]."
+            read = json.loads(await call("read", task=local["short"], sources=[str(outside)], page=None, json=True))
+            draft = f"It's `RETRIES = 3` [@{read['passages'][0]['id']}]."
             assert await call("task_submit", task=local["short"], result=draft) == "Accepted."
 
     assert len(local["short"]) < 30
