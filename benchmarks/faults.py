@@ -67,10 +67,9 @@ def race() -> bool:
         surefoot = Surefoot(Path(folder))
         lines = [f"The limit of pump {number} is {number + 100} m." for number in range(SUBMITTERS)]
         surefoot.write("notes.md", "\n".join(lines))
-        lead = Lead(surefoot, "research", "What are the limits?")
-        lead.play({}, "explore-1")
-        run = next(surefoot.project.glob("research/*"))
-        command = [PROGRAM, "submit", "--task", str(run / "tasks" / "explore-1.1")]
+        lead = Lead(surefoot, "deep-research", "What are the limits?", "--preset", "deep", "--scope", ".")
+        task = lead.play(until="explore").seen["explore"]
+        run, command = lead.folder, [PROGRAM, "submit", "--task", task["handle"]]
         rows = [{"id": x, "statement": x, "evidence": [{"source": "notes.md", "quote": x}]} for x in lines]
         racers = [
             subprocess.Popen([*command, json.dumps({"claims": [row]})], env=surefoot.env, stdout=subprocess.DEVNULL)

@@ -18,13 +18,6 @@ if TYPE_CHECKING:
 # It would tell the terminal of lost characters in a file that holds nothing but its mark.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
-BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 PROJECT_MARKERS = (".git", "_bmad", ".surefoot")
 _COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 

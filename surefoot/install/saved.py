@@ -1,9 +1,17 @@
 """A user's text file, opened so that saving it changes no byte but those we mean to."""
 
+import codecs
 from dataclasses import dataclass
 
 from surefoot.errors import InputError
-from surefoot.files import BYTE_ORDER_MARKS
+
+BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
 
 
 @dataclass(frozen=True)
