@@ -21,6 +21,7 @@ from surefoot.text import DIGITS, shorten
 LARGEST_TALLY = 10  # A small number in words is mostly the author's own count, as in "three sources".
 BARE_HEADINGS = ("answer", "open questions", "recommendations", "other passages")
 NOT_IN_ANSWER = "nothing unconfirmed may stand in the answer. Move it to a later section."
+OWN_CITATION = re.compile(r"(?<![\w\]])\[\^?\d{1,3}[a-z]?(?:[,–-] ?\d{1,3})*\]|https?://[^\s<>]*[^\s<>.,;:)]")
 SENTENCE_START = re.compile(r"(?:\A|[.!?。]\s+)\Z")
 
 
@@ -60,7 +61,9 @@ class UnitChecks:
             return replace(unit, verbatim=self._before.by_id[unit.id].verbatim)
         unit = replace(unit, verbatim=self._is_verbatim(unit, self._grounds(unit, evidence)))
         held = self._held(unit, evidence) if unit.cites else nearby
-        return replace(unit, fault=self._citations(unit) or self._markup(unit) or self._wording(unit, setting, held))
+        return replace(
+            unit, fault=self._citations(unit) or self._markup(unit, held) or self._wording(unit, setting, held)
+        )
 
     def _passages(self, unit: Unit) -> tuple[Evidence, ...]:
         # Two authors may each have called a quote q1, so a unit that has only moved keeps the passages that it had.
@@ -94,7 +97,7 @@ class UnitChecks:
                 return f"{name} is unsupported ({finding.reason}), so it cannot be cited."
         return ""
 
-    def _markup(self, unit: Unit) -> str:
+    def _markup(self, unit: Unit, held: list[str]) -> str:
         read = {url for s in self._state.sources.values() if s.digest for url in (s.ref, s.final_url) if url}
         for kind, value in (piece for cell in unit.cells for piece in inline.pieces(cell)):
             if kind == "html":
@@ -103,6 +106,10 @@ class UnitChecks:
                 return "it holds an image. Leave that out."
             if kind == "link" and not (urls.is_url(value) and {value, urls.canonical(value)} & read):
                 return f"it links to {shorten(value, 80)}, which this run did not read. Cite a passage instead."
+            # An address that a passage holds is subject matter.
+            for words in OWN_CITATION.findall(value) if kind == "text" else ():
+                if words not in read and not any(words in text for text in (*held, *self._asked)):
+                    return f"the engine alone cites. Leave out {shorten(words, 80)}, or put it between backticks."
         return ""
 
     def _wording(self, unit: Unit, setting: Setting, held: list[str]) -> str:

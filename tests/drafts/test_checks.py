@@ -30,6 +30,8 @@ from tests.support.site import article
         ("It is ![strong](http://127.0.0.9/x.png) [@{lift}].", "image"),
         ("It is [strong](https://invented.example/) [@{lift}].", "did not read"),
         ("It is <https://invented.example/strong> [@{lift}].", "did not read"),
+        ("It is strong [7] [@{lift}].", "the engine alone cites"),
+        ("It is strong, says https://invented.example/a [@{lift}].", "the engine alone cites"),
         ("It is strong, as I recall [@unconfirmed].", "nothing unconfirmed may stand in the answer"),
     ],
 )

@@ -10,7 +10,7 @@ from surefoot.engine.schemas import many, record, text
 from surefoot.engine.workflow import Checked
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Json, Question, Task, to_json
-from surefoot.prose.drafts import inline, patches
+from surefoot.prose.drafts import patches
 from surefoot.prose.drafts.units import Unit, compose, parse
 from surefoot.report import markdown as md
 from surefoot.state import Progress, State
@@ -27,7 +27,6 @@ from surefoot.workflows.deep_recon.settings import Settings, name_of, role_file,
 
 RED_TEAM_CALLS = 8
 # A number in brackets would pass for a row of the source appendix, and an address for a source.
-OWN_CITATION = re.compile(r"(?<![\w\]])\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\]|https?://[^\s<>]*[^\s<>.,;:)]")
 SCORING = re.compile(r"\bscor(?:e|es|ed|ing)\b|\bout of (?:5|100)\b|/(?:5|100)\b", re.I)
 
 
@@ -131,10 +130,6 @@ def _joined(parts: dict[str, list[Unit]]) -> str:
 def _refused(state: State, task: Task, units: Sequence[Unit]) -> Iterator[tuple[str, str]]:
     ledger = standing.grade(state)
     for unit in (unit for unit in units if unit.kind != "code"):
-        quoted = " ".join(item.quote for f in map(ledger.find, unit.cites) if f for item in ledger.grounds(f))
-        own = OWN_CITATION.findall(inline.CODE_SPAN.sub("", unit.plain))
-        if stray := next((words for words in own if words not in quoted), ""):
-            yield unit.id, f"the engine alone cites. Leave out {shorten(stray, 60)}."
         if "selection" in task.input and unit.mark and SCORING.search(unit.plain) and DIGITS.search(unit.plain):
             yield unit.id, "the engine prints every score and total. Give the reason instead."
     insights = sections.by_title(state, units).get(sections.INSIGHTS, [])
