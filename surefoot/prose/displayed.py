@@ -7,7 +7,7 @@ from surefoot.prose.characters import SUPERSCRIPTS
 
 # As pages are laid out, and as Markdown is written. A bare `~~` is also an operator.
 STRUCK = re.compile(
-    r"\[struck: [^\]\n]*\]|(?<![~\\!])~~(?=[\w$€£¥*\[])(?!\* )(?:[^~\n]|\n(?!\n)){1,2000}(?<=[^\s!])~~"
+    r"\[struck: [^\[\]\n]*\]|(?<![~\\!])~~(?=[\w$€£¥*\[])(?!\* )(?:[^~\n]|\n(?!\n)){1,2000}(?<=[^\s!])~~"
     r"|<(del|s)>[^<]*</\1>"
 )
 TARGET = r"(?:\((?:[^\s()]|\([^\s()]*\))*(?: \"[^\"\n]*\")?\)|\[[^\[\]\n]*\])"
@@ -15,7 +15,7 @@ INLINE_TAGS = "a|b|i|u|p|em|strong|code|kbd|span|br|li|ul|ol|ins|mark|abbr|small
 PASSED_OVER = re.compile(
     "|".join(
         (
-            r"\[hidden(?:: [^\]\n]*)?\]",
+            r"\[hidden(?:: [^\[\]\n]*)?\]",
             r"\[\^(?:\d{1,4}|[a-z*†‡§]|\w+(?: \w+){1,3})\]|(?<=[\w.,;:])\[\^[\w-]{1,30}\]",
             # A raised number after a word or a year marks a note. After a unit or a variable, it is a power.
             rf"(?:(?<=[^\W\d{SUPERSCRIPTS}]{{4}})|(?<=[.,;:”\"]))[{SUPERSCRIPTS}]+(?:[,⁻] ?[{SUPERSCRIPTS}]+)*",
@@ -33,7 +33,12 @@ PASSED_OVER = re.compile(
 WRAPPERS = (
     re.compile(rf"(?<![\w\]])(\[)((?:[^\[\]]|\[[^\[\]]*\]){{1,300}})\]{TARGET}"),
     re.compile(r"(?<![\w`])(`{1,2})([^`]{1,300})\1(?!`)"),
-    *[re.compile(r"(?<![A-Za-z0-9*_])(\*{1,3}|_{1,3})(?=[^\s*_])(.{1,500}?)(?<=\S)\1(?![A-Za-z0-9])", re.DOTALL)] * 2,
+    *[
+        re.compile(
+            r"(?<![A-Za-z0-9*_])(\*{1,3}|_{1,3})(?=[^\s*_])((?:(?!\s\1).){1,500}?)(?<=\S)\1(?![A-Za-z0-9])", re.DOTALL
+        )
+    ]
+    * 2,
 )
 ENTITY = re.compile(r"&(?:\w{2,8}|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
 JSON_START = re.compile(r'\s*(?:\[\s*)*(?:\{\s*)?"')

@@ -16,7 +16,7 @@ MAIN_SELECTORS = (
 MAIN_SHARE = 0.25
 MAIN_CANDIDATES = 50
 SHORT_LINE = 60
-TITLE_REACH = 6  # parts between a page's title and the element that holds its content
+TITLE_REACH = 15  # parts between a page's title and the element that holds its content
 CONTENTS_LINES = 3
 
 
@@ -39,7 +39,7 @@ def set_aside(parts: list[Part], main: slice) -> None:
     """Marks what lies outside the main element, the page's table of contents, and the lines among its top menus."""
     start, stop, _ = main.indices(len(parts))
     if not any(_is_title(part) for part in parts[start:stop]):
-        near = range(start - 1, max(start - TITLE_REACH, 0) - 1, -1)
+        near = [at for at in reversed(range(start)) if not parts[at].aside][:TITLE_REACH]
         start = next((at for at in near if _is_title(parts[at])), start)
     inside = parts[start:stop]
     for leads_within, group in groupby(inside, _leads_within):
