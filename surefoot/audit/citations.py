@@ -85,7 +85,8 @@ def check_citation(citation: Citation, pages: Mapping[str, Page], quotes: Quotes
     if not opened:
         return Checked(citation, cited, problems)
     sources = [page.cited for page in cited if page.document]
-    check = SentenceCheck(sources, len(opened) == len(references), request)
+    is_whole = len(opened) == len(references) and not any(page.is_partial for page in cited)
+    check = SentenceCheck(sources, is_whole, request)
     *lead, sentence = citation.markdown
     for reference, page in opened:
         if reference.kind == "file":

@@ -39,9 +39,10 @@ def check_quotes(report: Report, pages: Mapping[str, Page]) -> Quotes:
     for entry in report.entries:
         names = [canonical(target) if is_url(target) else split_place(target)[0] for target in entry.targets]
         read = [page for name in names if (page := pages.get(name)) and page.document]
+        is_whole = len(read) == len(names) and not any(page.is_partial for page in read)
         for quote in entry.quotes:
             if len(WORD.findall(quote.text)) >= FEWEST_QUOTED_WORDS:
-                _check(quotes, quote, SentenceCheck([page.cited for page in read], len(read) == len(names)))
+                _check(quotes, quote, SentenceCheck([page.cited for page in read], is_whole))
     return quotes
 
 

@@ -33,6 +33,7 @@ class Page:
     final_url: str = ""
     wayback_url: str = ""
     notice: str = ""  # what a paper's publisher has issued about it, such as a retraction
+    is_partial: bool = False  # only a record or an abstract could be read, so what is not in it may be in the paper
 
     @property
     def text(self) -> str:
@@ -68,8 +69,8 @@ def _open(url: str, network: Network, timeout: float) -> Page:
         if error.kind == "not-found":
             return _from_archive(url, str(error), network, timeout)
         return Page(url, "live" if error.kind in OPENS_WITHOUT_TEXT else "unknown", note=str(error))
-    notice = reading.details.get("notice", "")
-    return Page(url, "live", reading.document, reading.note, final_url=reading.address, notice=notice)
+    notice, is_partial = reading.details.get("notice", ""), bool(reading.details.get("partial"))
+    return Page(url, "live", reading.document, reading.note, reading.address, notice=notice, is_partial=is_partial)
 
 
 def _from_archive(url: str, cause: str, network: Network, timeout: float) -> Page:

@@ -163,7 +163,7 @@ class SentenceCheck:
 
     def _missing(self, kind: FaultKind, what: str, sentence: str, passage: Passage | None, is_sure: bool) -> None:
         if not self.has_all_sources:
-            self._fault("unconfirmed", f"{what} may be in a source that could not be read.", sentence, passage)
+            self._fault("unconfirmed", f"{what} may be in a source that could not be read in full.", sentence, passage)
         elif is_sure:
             self._fault(kind, f"{what} is not in the source.", sentence, passage)
         else:

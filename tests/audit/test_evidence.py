@@ -1,9 +1,14 @@
 """Which words of a report are checked, against which words of its sources."""
 
+from dataclasses import replace
 from urllib.parse import unquote
 
 import pytest
 
+from surefoot.audit.pages import Page
+from surefoot.audit.result import audit_report
+from surefoot.documents.document import Document
+from surefoot.documents.reports.load import parse_report
 from tests.audit.test_audit import FACT, FILLER, SAYING, audit, kinds
 from tests.support.site import article
 
@@ -106,6 +111,14 @@ def test_a_title_in_quotation_marks_is_no_quotation(surefoot, page):
     ]
     result = audit(surefoot, "Pumps work [1][2][3].\n\n## References\n\n" + "\n\n".join(entries), code=0)
     assert (result["findings"], result["listed_quotes"]["total"]) == ([], 0)
+
+
+def test_a_quotation_that_an_abstract_lacks_may_be_in_the_paper():
+    url = "https://doi.org/10.1234/pumps"
+    report = parse_report(f"It says “the seals never needed replacing” ([Paper]({url})).".encode(), "report.md")
+    abstract = Page(url, "live", Document(FACT, (0, len(FACT))))
+    pages = (abstract, replace(abstract, is_partial=True))
+    assert [audit_report(report, {url: page}).citations[0].verdict for page in pages] == ["mismatch", "doubtful"]
 
 
 REFERENCES = """
