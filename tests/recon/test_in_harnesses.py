@@ -12,12 +12,12 @@ from surefoot.workers.extractive.work import shaped
 from tests.recon.subject import GOOD, QUESTION, write_sources
 from tests.support.agents import obedient
 from tests.support.harness import Claude, Codex
-from tests.support.lead import task_data
+from tests.support.lead import prove_all, task_data
 from tests.support.mock_model import Call
 
 TEMPLATES = {"mapper": "map", "explorer": "gather", "compiler": "compile", "verifier": "semantic-verification"}
 TEMPLATES |= {"adversary": "adversarial", "surveyor": "coverage"}
-RESULTS = {template: GOOD[mode] for template, mode in TEMPLATES.items()}
+RESULTS = {template: GOOD[mode] for template, mode in TEMPLATES.items()} | {"proofreader": prove_all}
 
 
 class Spawner(Codex):
@@ -71,7 +71,7 @@ def test_codex_publishes_a_standard_packet_inside_its_sandbox_with_three_childre
 
     assert session.denied == []
     assert "You lead a run" in session.requests[0].text
-    assert script.batches == [1, 3, 2, 1, 3]
+    assert script.batches == [1, 3, 2, 1, 3, 1]
     assert "thread limit" not in session.lead.text
     assert not any("CONVERSATION-MARKER" in each.text or "You lead a run" in each.text for each in session.workers)
     assert "packet.md" in session.answer
