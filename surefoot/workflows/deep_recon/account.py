@@ -157,7 +157,8 @@ def _counts(state: State, ages: list[standing.Aging]) -> Iterator[str]:
 
 def _row(parts: Parts, finding: Finding, age: standing.Aging) -> tuple[str | Point, ...]:
     """Only a claim that is in doubt repeats its mark here."""
-    now = age.state(standing.today(parts.state)) + (f"; confirmed on {age.confirmed}" if age.confirmed else "")
+    now = "current" if standing.is_current(parts.state, finding) else age.state(standing.today(parts.state))
+    now += f"; confirmed on {age.confirmed}" if age.confirmed else ""
     doubt = None if finding.status in ("supported", "verified") else parts.status(finding)
     claim = replace(parts.point(finding.claim.statement, [finding]), marks=(doubt,) if doubt else ())
     return claim, age.claim_class, age.published or "undated", str(age.recheck or "now"), now

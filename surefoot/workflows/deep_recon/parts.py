@@ -15,6 +15,7 @@ from surefoot.workflows.deep_recon import phase, sections, selection, standing
 from surefoot.workflows.deep_recon.settings import settings
 
 UNDATED, LONELY = Mark("undated", "undated"), Mark("unverified", "needs a second source")
+STALE = Mark("stale", "stale")
 USERS, INFERENCE = Mark("relayed", "your own statement"), Mark("reasoning", "inference")
 TONES = {"provisional": "relayed", "unresolved": "doubted", "contested": "disputed", "unsupported": "overturned"}
 MOST_REPEATS = 3  # claims; a caveat that holds for more, and for all that it could, is said once
@@ -83,9 +84,11 @@ class Parts:
         return found if self.draft.units else {}
 
     def _age(self, finding: Finding) -> Mark | None:
-        """What its authority publishes with no date is as current as the day on which it was read."""
+        """What its authority still published when it was read is not called stale, but an old page shows its year."""
         aging, today = standing.aging(self.state, finding), standing.today(self.state)
         age = aging.state(today)
+        if age == "stale" and standing.is_current(self.state, finding):
+            return Mark(age, f"page of {str(aging.published)[:4]}")
         return Mark(age, age) if age == "stale" or (age == "undated" and aging.is_due(today)) else None
 
     def _lacks_second_source(self, finding: Finding) -> bool:
@@ -108,10 +111,11 @@ class Parts:
         return (paper.get("notice") or "").replace("_", " ") or ("preprint" if paper.get("preprint") else "")
 
     def _caveats(self, findings: Sequence[Finding]) -> list[Mark]:
-        """What a proved sentence still has against it."""
+        """What a proved sentence still has against it. Of several old pages, the oldest speaks for all."""
         premises = [found for f in findings for found in map(self.ledger.find, f.claim.premises) if found]
         marks = [mark for finding in (*findings, *premises) for mark in self._caveats_of(finding)]
-        return [mark for mark in dict.fromkeys(marks) if mark not in self.shared_caveats]
+        years = sorted(mark for mark in marks if mark.tone == STALE.tone and mark != STALE)
+        return [mark for mark in dict.fromkeys(marks) if mark not in (*self.shared_caveats, *set(years) - {*years[:1]})]
 
     def _caveats_of(self, finding: Finding) -> Iterator[Mark]:
         if standing.is_users(finding.claim):

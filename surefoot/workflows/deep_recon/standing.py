@@ -204,6 +204,11 @@ def is_selection_stale(state: State) -> bool:
     return bool(expiry and expiry <= today(state))
 
 
+def is_current(state: State, finding: Finding) -> bool:
+    """Whether a blind reviewer took its source for the authority, and that was read within the claim's window."""
+    return finding.primary and not aging(state, finding).is_due(today(state))
+
+
 def confidence(state: State, finding: Finding, *, proved: bool = False) -> str:
     """High is verified and fresh; medium is one credible source, not stale; low is stale, weak or disputed.
 
@@ -211,7 +216,7 @@ def confidence(state: State, finding: Finding, *, proved: bool = False) -> str:
     """
     dated = aging(state, finding)
     age = dated.state(today(state))
-    if finding.status not in ("verified", "supported") or age == "stale":
+    if finding.status not in ("verified", "supported") or (age == "stale" and not is_current(state, finding)):
         return "low"
     if finding.status == "verified" and (age == "fresh" or (age == "no-window" and dated.published)):
         return "high"
