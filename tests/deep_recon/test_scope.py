@@ -48,3 +48,30 @@ def test_a_conclusion_that_names_the_code_goes_to_no_red_team_and_a_refresh_sees
     assert later.states["code-1.1"] == "unsupported"
     assert DEPTH[:-1] not in later.section("Executive summary")
     assert not any("HEDWIG" in later.brief(task) for task in later.roles("refresher"))
+
+
+def test_an_experiment_that_the_user_allows_settles_a_gate(surefoot, web):
+    def score(given):
+        if "earlier_cells" in given:
+            return {"gates": [{"candidate": "Aqua", "gate": "G1", "result": "pass", "claims": ["observe-1.1"]}]}
+        return choosing(web)["scorer"](given) | {"experiments": [{"command": "git --version", "why": "It tells."}]}
+
+    script = {"scorer": score, "explorer": {"claims": [claim("Git is installed.", "command:1", "git version")]}}
+    lead = select(surefoot, web, script, "--gate", "Its driver is installed", until="try-1")
+    assert (lead.seen["try-1"]["agent"], "git --version" in lead.brief("try-1")) == ("lead", True)
+    surefoot("capture", lead.folder, "--", "git", "--version")
+    assert lead.play(script).last["selection"]["pick"] == "Aqua"
+    assert "Passes. Git is installed. (`command:1:" in lead.section("The evidence")
+    assert not any("Git is" in lead.brief(task) for task in on_the_web(lead))
+
+
+def test_no_file_of_a_run_holds_a_path_of_this_machine(surefoot, web):
+    report = surefoot.project.parent / "downloads" / "a.md"
+    report.parent.mkdir()
+    report.write_text(f"{LIFT[:-1]} ([source]({web.maker})).")
+    surefoot.write("src/well.py", CODE)
+    lead = Recon(surefoot, "--import", report, "--scope", surefoot.project / "src").play({"explorer": EXPLORED})
+    Recon(surefoot, "--intent", "refresh", topic=lead.folder).play()
+    kept = [path for path in lead.folder.rglob("*.*") if path.is_file() and not {"cache", "tasks"} & {*path.parts}]
+    assert "code-1.1" in lead.claims
+    assert [path.name for path in kept if str(surefoot.project.parent) in path.read_text(encoding="utf-8")] == []

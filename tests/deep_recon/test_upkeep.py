@@ -74,11 +74,13 @@ def test_only_the_stale_set_is_verified_again(surefoot, web):
 def test_a_quote_that_has_gone_is_seen_and_an_overturned_claim_names_what_it_fed(surefoot, site, web):
     first = explore(surefoot, web)
     surefoot.write("docs/prd.md", f"As research/{first.folder.name}/research.md shows.")
+    for number in range(11):
+        surefoot.write(f"notes/{number}.md", first.folder.name)
     site.add("/aqua", article("Aqua", LOWER, date=RECENT))
     lead = refresh(surefoot, {"refresher": changed(LIFT_ID, web.maker, LOWER)})
     assert lead.given("refresh-1")["claims"][0]["gone_from_its_page"][0]["nearest_now"]
     (warning,) = lead.last["deltas"][0]["warnings"]
-    assert all(part in warning for part in (LIFT, "docs/prd.md", "architecture"))
+    assert all(part in warning for part in (LIFT, "docs/prd.md", "2 more documents", "architecture"))
     assert warning in lead.last["text"]
     assert all(
         text in lead.section("Delta: refresh") for text in (f"Was: {LIFT}", f"Now: {LOWER}", "Still on the page")

@@ -9,8 +9,9 @@ from surefoot.model import Json
 from surefoot.report.outline import Mark, Point, Section, Table, points_in
 from surefoot.state import State
 from surefoot.steps import method as shared
+from surefoot.steps.tasks import MOST_IN_BRIEF
 from surefoot.text import count
-from surefoot.workflows.deep_recon import checking, phase, refresh, rounds, standing
+from surefoot.workflows.deep_recon import checking, phase, project, refresh, rounds, standing
 from surefoot.workflows.deep_recon.parts import INFERENCE, MOST_LISTED, MOST_REPEATS, Parts
 from surefoot.workflows.deep_recon.settings import name_of, settings
 
@@ -47,6 +48,8 @@ def _taken_over(state: State, ledger: Ledger) -> Iterator[str]:
             "if any, was the source. None was guessed, so a refresh cannot check them. To research them anew: "
             "`--intent deepen`."
         )
+    if unlinked and (unread := standing.taken_over(state).get("unread_digests")):
+        yield f"Sources were not looked for in its last {count(unread, 'digest')}."
     if matrix := standing.taken_over(state).get("matrix"):
         under = f" under “{matrix['heading']}”" if matrix["heading"] else ""
         yield (
@@ -88,8 +91,11 @@ def _method(parts: Parts) -> Iterator[str]:
         yield f"Of those, {inherited} still have the status that the earlier run gave them, and were not checked here."
     yield from _stops(state)
     yield _validation(state, ledger)
-    if any(progress.task.role == "explorer" for progress in state.tasks.values()):
-        yield "The project was read by a worker with no web. Researchers got only its generic questions."
+    if any(progress.task.access == "local" for progress in state.tasks.values()):
+        asked = count(len(project.questions_for_the_web(state)), "generic question")
+        yield f"The project was read by a worker with no web. Of that, researchers got only {asked}."
+    if parts.draft.units and (unseen := len(ledger.usable()) - MOST_IN_BRIEF) > 0:
+        yield f"A brief holds {MOST_IN_BRIEF} claims, the load-bearing first, so the writer did not see {unseen}."
     if papers := [paper for paper in standing.papers(state).values() if paper["doi"]]:
         answered = sum(not paper["unchecked"] for paper in papers)
         yield f"Retraction notices were looked up for {answered} of {count(len(papers), 'paper')} with a DOI."
@@ -157,7 +163,7 @@ def _counts(state: State, ages: list[standing.Aging]) -> Iterator[str]:
 
 def _row(parts: Parts, finding: Finding, age: standing.Aging) -> tuple[str | Point, ...]:
     """Only a claim that is in doubt repeats its mark here."""
-    now = "current" if standing.is_current(parts.state, finding) else age.state(standing.today(parts.state))
+    now: str = "current" if standing.is_current(parts.state, finding) else age.state(standing.today(parts.state))
     now += f"; confirmed on {age.confirmed}" if age.confirmed else ""
     doubt = None if finding.status in ("supported", "verified") else parts.status(finding)
     claim = replace(parts.point(finding.claim.statement, [finding]), marks=(doubt,) if doubt else ())

@@ -100,7 +100,8 @@ def conclude(state: State, ledger: Ledger) -> Json:
     stops = {name: stop["why"] for name, stop in rounds.last_stops(state).items()}
     proof = parts.draft.counts() if parts.proof else {}
     is_unread = proof.get("unread") and phase.current_results(state, "writer")
-    is_short = rounds.ended_early(state) or refresh.checked_nothing(state) or is_unread
+    is_blind = state.unsearched and not any(map(standing.is_own, ledger.usable()))
+    is_short = rounds.ended_early(state) or refresh.checked_nothing(state) or is_unread or is_blind
     produced = {
         "proof": proof,
         "brief": BRIEF if "draft" in phase.intents(state) else "",

@@ -34,7 +34,7 @@ from surefoot.state import State, timestamp
 from surefoot.steps import tasks as steps
 from surefoot.text import DIGITS, count, shorten
 from surefoot.turns import in_turns
-from surefoot.workflows.deep_recon import checking, phase, rounds, standing
+from surefoot.workflows.deep_recon import checking, phase, standing
 from surefoot.workflows.deep_recon.settings import OTHER, role_file, settings
 
 FEWEST_WORDS = 8  # of a sentence in a report that cites nothing
@@ -243,7 +243,7 @@ def sort(state: State) -> list[Task]:
             "sort",
             "sorter",
             f"Sort the claims of {report['file']}",
-            questions=tuple(rounds.dimensions(state)),
+            questions=tuple(phase.dimensions(state)),
             input={
                 "topic": state.frame.question,
                 "decision": state.frame.options.get("decision", ""),
@@ -259,7 +259,7 @@ def sort(state: State) -> list[Task]:
 
 def filing(state: State) -> list[Json]:
     """For each import, the task that the engine did itself and its result."""
-    dimensions, filed = rounds.dimensions(state), []
+    dimensions, filed = phase.dimensions(state), []
     for report in _reports(state):
         sorters = [p for p in phase.current_results(state, "sorter") if p.task.settings["report"] == report["file"]]
         rows = {row["id"]: row for progress in sorters for row in progress.data["sorted"]}

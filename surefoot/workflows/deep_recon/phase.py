@@ -8,8 +8,9 @@ from typing import Any
 from surefoot.engine.journal import Run
 from surefoot.engine.workflow import Step, Work
 from surefoot.evidence.states import Finding
-from surefoot.model import Frame, Json, Task, from_json
+from surefoot.model import Frame, Json, Question, Task, from_json
 from surefoot.state import Progress, State, event
+from surefoot.workflows.deep_recon.settings import name_of, settings
 
 
 def named(state: State, step: str) -> str:
@@ -84,6 +85,13 @@ def free_id(stem: str, taken: set[str]) -> str:
 def intents(state: State) -> set[str]:
     """Of the requests that were approved."""
     return {frame["options"]["intent"] for frame in approved_frames(state)}
+
+
+def dimensions(state: State) -> list[Question]:
+    """This phase's. One that is only named keeps the wording that an earlier phase gave it."""
+    earlier = {question.id: question for question in state.questions}
+    wanted = settings(state.frame).dimensions
+    return [earlier.get(each.id, each) if each.text == name_of(each) else each for each in wanted]
 
 
 def approved_frames(state: State) -> list[Json]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
 
 from surefoot import limits
 from surefoot.engine import schemas
@@ -231,10 +230,11 @@ def _conclusions(state: State, ledger: Ledger) -> str:
 def consumers(run: Run, request: object) -> list[str]:
     """The project's documents that name the run's folder."""
     project = Scope(run.root, (run.root,), (run.folder,))
-    documents = (path for path in islice(project.files(), limits.SEARCH_FILES) if path.suffix.lower() in DOCUMENTS)
+    documents = (path for path in project.files() if path.suffix.lower() in DOCUMENTS)
     small = (path for path in documents if path.stat().st_size <= limits.SEARCH_FILE_BYTES)
-    naming = (path for path in small if run.folder.name.encode() in path.read_bytes())
-    return [project.name(path) for path in islice(naming, MOST_CONSUMERS)]
+    naming = [project.name(path) for path in small if run.folder.name.encode() in path.read_bytes()]
+    more = [count(len(naming) - MOST_CONSUMERS, "more document")] if len(naming) > MOST_CONSUMERS else []
+    return [*naming[:MOST_CONSUMERS], *more]
 
 
 def _warning(state: State, finding: Finding, outcome: str) -> str:

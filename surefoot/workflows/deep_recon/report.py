@@ -94,7 +94,7 @@ def _answer(parts: Parts) -> Section:
     if best:
         why = "Nothing stands of the last summary." if parts.draft.units else "No writer summed up."
         return Section(sections.SUMMARY, tuple(map(parts.claims, best)), intro=f"{why} The leading claims:")
-    is_outage = any(progress.task.access != "none" for progress in parts.state.failed)
+    is_outage = parts.state.unsearched or any(progress.task.access != "none" for progress in parts.state.failed)
     return Section(sections.SUMMARY, intro=reporting.OUTAGE if is_outage else reporting.NOTHING)
 
 
@@ -167,7 +167,10 @@ def open_questions(parts: Parts) -> list[Point]:
         leads = stop["leads"][:MOST_LEADS] if stop["why"] in ("cap", "valve") else []
         if stop["why"] == "valve" and not leads and code not in {question.id for question in unanswered}:
             leads = [f"What further rounds on {code} would find"]
-        found |= dict.fromkeys(leads, f"Not followed up. To do so: `--intent deepen --dimension {code}`.")
+        more = (
+            f", nor {count(left, 'further lead')} in digests/" if (left := len(stop["leads"]) - MOST_LEADS) > 0 else ""
+        )
+        found |= dict.fromkeys(leads, f"Not followed up{more}. To do so: `--intent deepen --dimension {code}`.")
     found |= {note["text"]: f"Noted on {note['at'][:10]}." for note in state.notes if note["kind"] == "question"}
     own = {point.unit.id: point for point in parts.written.get(sections.OPEN, ()) if point.unit and point.text}
     items = sections.items(point.unit for point in own.values() if point.unit)

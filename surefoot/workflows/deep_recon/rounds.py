@@ -2,23 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from string import ascii_lowercase
 
-from surefoot.engine import captures
-from surefoot.engine.attempts import Attempt
 from surefoot.engine.schemas import flag, many, question_id, record, text
-from surefoot.engine.workflow import Checked, Role, Size
-from surefoot.errors import RefusedError
+from surefoot.engine.workflow import Size
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Frame, Json, Permit, Question, Task
 from surefoot.slug import slug
 from surefoot.state import Progress, State, seconds
-from surefoot.steps import firewall
 from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
-from surefoot.workflows.deep_recon import phase, selection, standing
+from surefoot.workflows.deep_recon import phase, project, selection, standing
 from surefoot.workflows.deep_recon.settings import FIT, Errand, Settings, name_of, role_file, settings
 
 MOST_CALLS = 20  # for one worker
@@ -93,13 +88,6 @@ def size(chosen: Settings) -> Size:
     return Size(len(lanes), lanes[0].calls)
 
 
-def dimensions(state: State) -> list[Question]:
-    """This phase's. One that is only named keeps the wording that an earlier phase gave it."""
-    earlier = {question.id: question for question in state.questions}
-    wanted = settings(state.frame).dimensions
-    return [earlier.get(each.id, each) if each.text == name_of(each) else each for each in wanted]
-
-
 def needs_plan(frame: Frame) -> bool:
     chosen = settings(frame)
     return not chosen.is_lean and (chosen.topology != "straightforward" or bool(frame.context))
@@ -107,32 +95,19 @@ def needs_plan(frame: Frame) -> bool:
 
 def plan(state: State) -> list[Task]:
     """The one task that sees the decision and the user's context, and so the one that may shape the questions."""
-    frame, questions = state.frame, tuple(dimensions(state))
+    frame, questions = state.frame, tuple(phase.dimensions(state))
     given = {"question": frame.question, "most_questions": 2 * len(questions)}
     given |= {key: frame.options[key] for key in ("decision", "gate", "candidate") if key in frame.options}
     return [Task("plan", "planner", "Aim the dimensions", questions=questions, input=given, sees_context=True)]
 
 
-def explore(state: State) -> list[Task]:
-    """The one task that reads the project. It has no web, and no researcher sees its claims."""
-    frame, chosen = state.frame, settings(state.frame)
-    given = {"topic": frame.question, "decision": chosen.decision, "scope": frame.scope}
-    given |= {"candidates": chosen.candidates, "hard_gates": chosen.gates}
-    questions = tuple(sorted(dimensions(state), key=lambda each: each.id != FIT.id))
-    given = {name: value for name, value in given.items() if value}
-    return [Task("code", "explorer", "Read the project", "local", 0, questions, input=given, sees_context=True)]
-
-
-def _from_the_code(state: State) -> list[str]:
-    """The generic questions that passed the firewall, when the project was last read."""
-    return [text for progress in phase.results(state, "explorer")[-1:] for text in progress.data["ask_the_web"]]
-
-
 def active(state: State, number: int) -> list[Question]:
     if number == 1:
-        return [each for each in dimensions(state) if each.id != FIT.id or _from_the_code(state)]
+        return [each for each in phase.dimensions(state) if each.id != FIT.id or project.questions_for_the_web(state)]
     before = phase.outcome(state, f"r{number - 1}-stops") or {}
-    return [question for question in dimensions(state) if question.id in before and not before[question.id]["why"]]
+    return [
+        question for question in phase.dimensions(state) if question.id in before and not before[question.id]["why"]
+    ]
 
 
 def research(state: State, number: int) -> list[Task]:
@@ -144,10 +119,10 @@ def research(state: State, number: int) -> list[Task]:
 
 
 def _task(state: State, ledger: Ledger, lane: Lane, number: int) -> Task:
-    frame, wanted = state.frame, {question.id for question in lane.questions}
+    frame, chosen, wanted = state.frame, settings(state.frame), {question.id for question in lane.questions}
     aimed = [row for row in state.rows(phase.named(state, "plan"), "questions") if row["dimension"] in {*wanted, "all"}]
     known = [f for f in ledger.usable() if f.questions & wanted and steps.is_from_web(f)]
-    needs = _from_the_code(state) if FIT.id in wanted or state.frame.options["intent"] == "deepen" else []
+    needs = project.questions_for_the_web(state) if FIT.id in wanted or chosen.intent == "deepen" else []
     given = {
         "topic": frame.question,
         **lane.given,
@@ -161,9 +136,9 @@ def _task(state: State, ledger: Ledger, lane: Lane, number: int) -> Task:
     }
     title = lane.given.get("only_about") or ", ".join(map(name_of, lane.questions))
     task = Task(f"{lane.name}-r{number}", "researcher", title, "web", lane.calls, lane.questions)
-    return replace(
-        task, input={key: value for key, value in given.items() if value}, permit=Permit(max_sources=lane.sources)
-    )
+    given = {key: value for key, value in given.items() if value}
+    own = {"may_experiment": chosen.may_experiment and not chosen.selects}  # In a selection, the scorer proposes.
+    return replace(task, input=given, settings=own, permit=Permit(max_sources=lane.sources))
 
 
 def _round(state: State, number: int) -> list[Progress]:
@@ -248,30 +223,11 @@ def _research_fields(task: Task) -> Json:
     )
     return {
         **shared.gathering_fields(task),
+        **project.proposal_field(task),
         "leads": many(lead, "what another round should chase because it could change the answer; often none", most=6),
         "answered": many(question_id(task), "the questions on which more reading would change nothing", most=20),
     }
 
 
-def _explorer_fields(task: Task) -> Json:
-    return shared.gathering_fields(task) | firewall.fields(task)
-
-
-def _take_exploration(attempt: Attempt, data: Json) -> Checked:
-    for item in (item for row in data["claims"] for item in row["evidence"]):
-        with suppress(RefusedError):  # The firewall knows only captured files. A bad name is the grader's to report.
-            captures.open_for(attempt.run, attempt.task, item["source"])
-    chosen = settings(attempt.run.state.frame)
-    passed, faults = firewall.screened(attempt, data, [*chosen.candidates, *chosen.gates])
-    return Checked(data | {"ask_the_web": passed}, faults)
-
-
-EXPLORER = Role(
-    role_file("explorer"),
-    _explorer_fields,
-    shared.gathering_example("src/jobs.py", 'db.execute("LISTEN jobs")', "The job runner waits for work with LISTEN.")
-    | {"ask_the_web": ["Can it notify a waiting client of a new row?"]},
-    take=_take_exploration,
-)
 PLANNER = replace(shared.PLANNER, template=role_file("planner"))
 RESEARCHER = replace(shared.RESEARCHER, fields=_research_fields)

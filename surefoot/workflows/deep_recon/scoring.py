@@ -8,7 +8,7 @@ from surefoot.slug import has_words
 from surefoot.state import State
 from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
-from surefoot.workflows.deep_recon import checking, phase, standing
+from surefoot.workflows.deep_recon import checking, phase, project, standing
 from surefoot.workflows.deep_recon.selection import CUTS, FINALIST, MOST_FINALISTS, criteria, select
 from surefoot.workflows.deep_recon.settings import GATES, Settings, role_file, settings
 
@@ -65,8 +65,15 @@ def scoring(state: State) -> list[Task]:
         for (name, each), cell in found.cells.items()
     ]:
         given["earlier_cells"] = earlier
-    reopened = {"reopened": [[each.candidate, gate] for each in errands for gate in each.gates]}
-    return [Task("score", "scorer", "Score the finalists", input=given, settings=reopened, sees_context=True)]
+    own = {
+        "reopened": [[each.candidate, gate] for each in errands for gate in each.gates],
+        "may_experiment": chosen.may_experiment and not phase.tasks(state, "scorer"),
+    }
+    return [Task("score", "scorer", "Score the finalists", input=given, settings=own, sees_context=True)]
+
+
+def rescoring(state: State) -> list[Task]:
+    return scoring(state) if any(p.result and p.result.claims for p in phase.in_step(state, "observe")) else []
 
 
 def _gate_field(task: Task, candidate: Json) -> Json:
@@ -123,7 +130,7 @@ def _score_fields(task: Task) -> Json:
         score=choice(("1", "2", "3", "4", "5", "unknown")),
         claims=many(text(), "ids of the one to three claims that decide it, the weightiest first", most=10),
     )
-    return {**_gate_field(task, choice(task.input["candidates"])), "cells": many(cell)}
+    return {**_gate_field(task, choice(task.input["candidates"])), "cells": many(cell), **project.proposal_field(task)}
 
 
 def _check_scores(state: State, task: Task, data: Json) -> Checked:

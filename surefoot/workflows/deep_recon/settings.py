@@ -110,6 +110,12 @@ class Settings:
     stated: tuple[Stated, ...]  # in this request or an earlier one
     amendment: Amendment
     reads_code: bool
+    has_lead: bool
+
+    @property
+    def may_experiment(self) -> bool:
+        """Only a lead can ask the user to let a command run."""
+        return self.has_lead and (bool(self.amendment.errands) or (self.researches and not self.is_lean))
 
     @property
     def concurrency(self) -> int:
@@ -160,6 +166,7 @@ def settings(frame: Frame) -> Settings:
         imports=tuple(facts.get("imports", ())),
         stated=tuple(Stated(**row) for row in facts.get("stated", ())),
         amendment=amendment,
+        has_lead=not frame.worker,
         reads_code=amendment.reads_code or (bool(frame.scope) and options["intent"] in ("run", "deepen", "process")),
     )
 

@@ -10,7 +10,7 @@ from surefoot.engine.folders import folders_with, usual_place
 from surefoot.engine.journal import JOURNAL, Run
 from surefoot.engine.start import is_busy
 from surefoot.errors import InputError, RefusedError, did_you_mean
-from surefoot.files import path_from
+from surefoot.files import stored_path
 from surefoot.model import Frame, Json
 from surefoot.slug import has_words, slug
 from surefoot.state import State
@@ -119,7 +119,7 @@ def continuing(frame: Frame, folder: Folder, config: Config) -> Frame:
     dropped += ("gate", "prefer", "candidate") if frame.options.get("shape") == "explore" else ()
     kept = {name: value for name, value in folder.options.items() if name not in (*frame.options, *dropped)}
     path = folder.path.resolve()
-    where = path_from(config.root, path)
+    where = stored_path(config.root, path)
     taken_over = takeover.is_foreign(path) or bool(folder.state and standing.taken_over(folder.state))
     continues = taken_over or bool(folder.state and _has_report(folder.state))
     facts = frame.facts | {"kept": sorted(kept), "continues": continues, "taken_over": taken_over}

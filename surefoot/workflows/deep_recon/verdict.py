@@ -14,7 +14,6 @@ SCALE = "Scores run from 1 to 5, and were given without sight of the weights. A 
 RANGES = "An unknown cell makes it a range, which is ranked by its middle."
 UNSHOWN = "No source that was read shows it either way. To have it researched, or with `=pass` or `=fail` to say:"
 RESULTS = {"pass": "passes", "fail": "fails", "unknown": "not shown"}
-CLAIMS_A_CELL = 3
 
 
 @dataclass(frozen=True)
@@ -150,8 +149,7 @@ class Verdict:
         if not (judged and judged.findings):
             return lead or "Unknown."
         premises = {name for finding in judged.findings for name in finding.claim.premises}
-        shown = [finding for finding in judged.findings if finding.id not in premises][:CLAIMS_A_CELL]
-        return self.parts.claims(*shown, lead=lead)
+        return self.parts.claims(*(finding for finding in judged.findings if finding.id not in premises), lead=lead)
 
     def left_out(self) -> Section:
         cuts = self.found.screen.cuts.items()

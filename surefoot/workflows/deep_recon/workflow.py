@@ -8,6 +8,7 @@ from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Frame, Task
 from surefoot.state import State
 from surefoot.steps import roles
+from surefoot.steps.answering import EXPERIMENTER, experiment
 from surefoot.steps.proof import PROOFREADER
 from surefoot.steps.tasks import liveness_gate
 from surefoot.workflows.deep_recon import (
@@ -17,6 +18,7 @@ from surefoot.workflows.deep_recon import (
     imports,
     phase,
     plan,
+    project,
     refresh,
     report,
     request,
@@ -30,6 +32,7 @@ from surefoot.workflows.deep_recon.bmad import memlog, takeover
 from surefoot.workflows.deep_recon.settings import FLAGS, Settings, settings
 
 CHECKED = {"normal": "load-bearing claims", "high": "load-bearing and two-source claims", "max": "every claim"}
+RAN = "an experiment ran"
 PAIR = "pair the claims that repeat or contradict each other"
 
 
@@ -44,11 +47,13 @@ def steps(frame: Frame) -> Iterator[Step]:
     if chosen.stated:
         yield Check("stated", amending.unfiled, amending.file_stated, closing=True)
     if chosen.reads_code:
-        yield Work("code", rounds.explore, what="read the project for what the decision turns on, with no web")
+        yield Work("code", project.explore, what="read the project for what the decision turns on, with no web")
     yield from {"process": _process, "refresh": _refresh, "amend": _amend}.get(chosen.intent, _research)(frame, chosen)
     changed, is_whole = "a claim has changed" if chosen.intent == "refresh" else "", chosen.intent != "amend"
     if chosen.selects and (is_whole or chosen.amendment.scores):
         yield from _choose(chosen, changed)
+    elif chosen.may_experiment:
+        yield from _experiment(_verify("outputs", chosen, project.observed, RAN))
     if is_whole or chosen.amendment.errands:
         yield liveness_gate()
     if is_whole or chosen.amendment.writes:
@@ -126,10 +131,18 @@ def _refresh(frame: Frame, chosen: Settings) -> Iterator[Step]:
 def _choose(chosen: Settings, when: str) -> Iterator[Step]:
     what = "judge the gates and cells; the engine adds them up"
     yield Work("score", scoring.scoring, closing=True, what=what, when=when)
+    if chosen.may_experiment:
+        yield from _experiment(Work("rescore", scoring.rescoring, what="judge again", when=RAN))
     if chosen.intent not in ("process", "amend") and not chosen.is_lean:
         yield _cross_check("decide", "the deciding cells", chosen, selection.deciding_claims, "one has a single source")
     is_first = chosen.is_lean or chosen.intent == "amend"
     yield _verify("decision", chosen, selection.cited_claims, "" if is_first else "a score rests on an unread claim")
+
+
+def _experiment(then: Step) -> Iterator[Step]:
+    yield experiment(project.proposed, "try")
+    yield Work("observe", project.observe, what="make claims of its output", when=RAN)
+    yield then
 
 
 def _write(chosen: Settings, when: str) -> Iterator[Step]:
@@ -153,7 +166,7 @@ def _writer(state: State) -> list[Task]:
     intent = settings(state.frame).intent
     if intent == "refresh":
         return writing.write(state, refresh.to_rewrite(state))
-    return writing.write(state, rounds.dimensions(state) if intent == "deepen" else state.questions)
+    return writing.write(state, phase.dimensions(state) if intent == "deepen" else state.questions)
 
 
 def _cross_check(name: str, which: str, chosen: Settings, choose: checking.Choose, when: str) -> Work:
@@ -173,7 +186,8 @@ WORKFLOW = Workflow(
     lambda state: (phase.adopt(state, step) for step in steps(state.frame)),
     {
         "planner": rounds.PLANNER,
-        "explorer": rounds.EXPLORER,
+        "explorer": project.EXPLORER,
+        "experimenter": EXPERIMENTER,
         "researcher": rounds.RESEARCHER,
         "synthesizer": checking.SYNTHESIZER,
         "cross-checker": checking.CROSS_CHECKER,

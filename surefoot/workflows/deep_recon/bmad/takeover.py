@@ -68,6 +68,7 @@ def take_over(run: Run, step: str) -> Json:
         "memlog": texts[MEMLOG],
         "report": texts.get(REPORT, ""),
         "last_number": max(numbers, default=0),
+        "unread_digests": max(len(list(run.folder.glob("digests/*.md"))) - limits.UPSTREAM_DIGESTS, 0),
         "matrix": matrix(run.folder, memlog, report),
         "claims": {
             claim.id: {"ref": line.ref, "status": line.status, "published": parse_date(line.published)}
