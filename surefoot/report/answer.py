@@ -42,10 +42,10 @@ def _written(answer: Section, state: State) -> list[str]:
 
 
 def _listed(answer: Section) -> list[str]:
-    lines = []
+    lines = [answer.intro] if answer.intro else []
     for point in answer.points[:MOST_SENTENCES]:
         places = list(dict.fromkeys(map(location, point.evidence)))
         cited = ", ".join(places[:3]) + (f" and {len(places) - 3} more" if places[3:] else "")
-        about = "; ".join(part for part in (point.label, cited) if part)
+        about = "; ".join(part for part in (*(mark.text for mark in point.marks), cited) if part)
         lines += [f"{point.text} ({about})" if about else point.text, *(f"  {child.text}" for child in point.children)]
     return lines

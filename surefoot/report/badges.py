@@ -1,10 +1,11 @@
-"""How loudly the briefing shows a sentence's label. The words are the report's own."""
+"""The marks on a sentence, and how loudly the briefing shows each."""
 
 from collections.abc import Iterable
 
 from surefoot.evidence.states import Finding
 from surefoot.report import labels
 from surefoot.report.outline import Mark, Point
+from surefoot.state import State
 
 # Loudest first.
 MEANINGS = {
@@ -22,32 +23,22 @@ MEANINGS = {
     "verified": "Passed every check that this run asks for.",
 }
 TONES = {"verified": "verified", "provisional": "relayed", "contested": "disputed", "unsupported": "overturned"}
-AGES = ("stale", "undated")
 
 
 def badges(point: Point) -> list[Mark]:
-    """The label, with the age set apart, since a claim can be verified and stale at once."""
-    if point.unit or point.marks:
-        return list(point.marks)
-    words = [word for word in (point.label or _warning(point)).split(", ") if word]
-    standing = ", ".join(word for word in words if word not in AGES)
-    ages = [Mark(word, word) for word in words if word in AGES]
-    return [Mark(_standing(point), standing), *ages] if standing else ages
-
-
-def _warning(point: Point) -> str:
-    """For a point that has no label of its own, such as a score, and rests on a weak claim."""
+    """A point with no mark of its own, such as a score, is marked if it rests on a weak claim."""
     weak = [finding for finding in point.findings if finding.status not in ("verified", "supported")]
-    return labels.label(labels.weakest(weak)) if weak else ""
+    if point.unit or point.marks or not weak:
+        return list(point.marks)
+    return [Mark(tone(labels.weakest(weak)), labels.label(labels.weakest(weak)))]
 
 
-def _standing(point: Point) -> str:
-    if point.findings:
-        return _tone(labels.weakest(point.findings))
-    return "relayed" if any(item.grade == "relayed" for item in point.evidence) else "unverified"
+def ages(state: State, findings: Iterable[Finding]) -> list[Mark]:
+    found = {labels.age(state, finding) for finding in findings}
+    return [Mark(age, age) for age in ("stale", "undated") if age in found]
 
 
-def _tone(finding: Finding) -> str:
+def tone(finding: Finding) -> str:
     if finding.claim.kind == "absence" and finding.status == "provisional":
         return "unverified"
     if finding.status == "supported" and finding.affirmed:

@@ -28,7 +28,6 @@ class Point:
     text: str
     findings: tuple[Finding, ...] = ()
     evidence: tuple[Evidence, ...] = ()
-    label: str = ""  # how far it was checked, in plain words
     children: tuple["Point", ...] = ()
     unit: Unit | None = None  # of a draft, which is shown as its author set it out
     # The evidence behind each id in the unit's citations; under "", what the proof found besides.

@@ -47,7 +47,7 @@ class Markdown:
     def point(self, point: Point) -> str:
         if point.unit:
             return " | ".join(written.cells(point, written.markdown_style(self._citation)))
-        marks = [*filter(None, [point.label]), *(mark.text for mark in point.marks)]
+        marks = [mark.text for mark in point.marks]
         label = f" *({md.escape(', '.join(marks))})*" if marks else ""
         return f"{md.escape(point.text)}{self._citation(point.evidence)}{label}".strip()
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from unicodedata import normalize
 
-import re2  # type: ignore[import-untyped]
+import re2
 
 from surefoot import limits
 from surefoot.errors import InputError

@@ -5,20 +5,23 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from surefoot.evidence.states import Ledger
-from surefoot.model import Json
+from surefoot.evidence.differences import Diff, compare
+from surefoot.evidence.states import Finding
+from surefoot.model import Json, Question
 from surefoot.prose.drafts import inline
+from surefoot.report import badges
 from surefoot.report.answer import answer_text
 from surefoot.report.outline import Point, Report, Section, points_in
-from surefoot.state import State
-from surefoot.steps import inventory
+from surefoot.steps import inventory, method
 from surefoot.steps.draft import Draft
-from surefoot.steps.published import MarksOf, proof_line, published, stale_marks
-from surefoot.steps.reporting import Writeup
+from surefoot.steps.published import ANSWER, MarksOf, proof_line, published
+from surefoot.steps.reporting import NOTHING, OUTAGE, Writeup
+from surefoot.steps.tasks import fair_share
 from surefoot.text import shorten
 
 TITLE_CHARS = 90
-NOT_BORNE_OUT = "No answer passed the proof. What did pass is below."
+MOST_LISTED = 25
+NOT_BORNE_OUT = "No answer: nothing that the author wrote passed the proof."
 
 
 @dataclass(frozen=True)
@@ -26,38 +29,51 @@ class Answer(Writeup):
     more_marks: MarksOf = lambda findings: ()
 
     @cached_property
-    def written(self) -> Draft:
+    def draft(self) -> Draft:
         return Draft(self.state, self.ledger)
 
     @cached_property
     def _published(self) -> tuple[str, list[Section]]:
-        stale = stale_marks(self.written)
-        return published(self.written, lambda findings: (*self.more_marks(findings), *stale(findings)))
+        return published(self.draft, lambda findings: (*self.more_marks(findings), *badges.ages(self.state, findings)))
 
     def body(self) -> list[Section]:
         """The draft; or with none, the claims that the run holds."""
-        if not self.written.units:
-            return super().body()
-        return self._published[1] or [Section("Answer", (Point(NOT_BORNE_OUT),), prose=True)]
+        if self.draft.units:
+            return self._published[1] or [Section(ANSWER, intro=NOT_BORNE_OUT)]
+        if found := fair_share((finding for finding in self.ledger.values() if finding.answers), len(self.ledger)):
+            return [Section(ANSWER, tuple(map(self.claim, found)), intro="No author summed up. The claims:")]
+        is_outage = self.state.unsearched or any(progress.task.access != "none" for progress in self.state.failed)
+        return [Section(ANSWER, intro=OUTAGE if is_outage else NOTHING)]
 
-    def report(self, *sections: Section, lists_quotes: bool = False) -> Report:
+    def report(self, *sections: Section) -> Report:
         title = self._published[0] or shorten(self.state.frame.question, TITLE_CHARS)
         # Where no reviewer read a statement, its reader needs the passage.
-        lists_quotes = lists_quotes or not (self.written.readings or self.state.frame.worker == "extractive")
-        return Report(title, self.banners(), sections, proof=proof_line(self.written), lists_quotes=lists_quotes)
+        lists_quotes = not (self.draft.readings or self.state.frame.worker == "extractive")
+        return Report(title, self._banners(), sections, proof=proof_line(self.draft), lists_quotes=lists_quotes)
+
+    def _banners(self) -> tuple[str, ...]:
+        return tuple(method.banners(self.state, self._diff))
 
     def closing(self) -> Iterator[Section]:
         """What the engine adds under the author's text."""
-        cited = [
-            item
-            for unit in self.written.units
-            if not self.written.objection(unit)
-            for item in self.written.evidence(unit)
-        ]
+        draft = self.draft
+        cited = [item for unit in draft.units if not draft.objection(unit) for item in draft.evidence(unit)]
         yield inventory.section(self.state, cited)
         yield Section("Retracted", tuple(self._retractions()))
-        if not self.written.units or self.state.failed:
-            yield self.open_questions()
+        left = (Point(question.text, children=tuple(map(Point, whys))) for question, whys in self._unanswered().items())
+        yield Section("Not answered", tuple(left))
+
+    def _unanswered(self) -> dict[Question, tuple[str, ...]]:
+        """A draft answers all of its author's questions, or says itself what is open."""
+        tasks = self.state.tasks.values()
+        drafted = {q.id for p in tasks if "units" in p.data and not p.task.revises for q in p.task.questions}
+        drafted |= {q.id for p in self.state.in_step("survey") for q in p.task.questions if self.draft.units}
+        return self.unanswered(drafted.union(*(f.questions for f in self._own_facts() if not self.draft.units)))
+
+    def _own_facts(self) -> list[Finding]:
+        return [
+            finding for finding in self.ledger.values() if finding.answers and finding.claim.task in self.state.tasks
+        ]
 
     def _retractions(self) -> Iterator[Point]:
         for name, said in self.state.retractions.items():
@@ -66,31 +82,60 @@ class Answer(Writeup):
                 why = Point(f"Retracted on {said['at'][:10]}: {said['why']}")
                 yield Point(finding.claim.statement, children=(why, *instead))
 
+    @cached_property
+    def _diff(self) -> Diff | None:
+        state = self.state
+        cited = {item.id: finding.id for finding in self.ledger.values() for item in finding.support}
+        rows = (row for progress in state.tasks.values() for row in progress.data.get("differences", ()))
+        said = [row | {"claim": cited.get(row["claim"], row["claim"])} for row in rows]
+        if "prior" not in state.frame.facts and not said:
+            return None
+        earlier = [claim for prior in state.frame.facts.get("prior", ()) for claim in prior["claims"]]
+        present = {(row["source"], row["quote"]): row["found"] for row in state.checks.get("prior") or ()}
+        return compare(self.ledger.usable(), earlier, present, said)
+
+    def differences(self) -> Section:
+        """What is simply new stands in the text already, and is only counted."""
+        if not (diff := self._diff):
+            return Section("")
+        points = []
+        for moved in diff.of("contrary", "changed")[:MOST_LISTED]:
+            lead = "Changed" if moved.kind == "changed" else "Contrary to what was believed"
+            before = (Point(f"Before: {moved.was}"),) if moved.was else ()
+            point = self.point(f"{lead}: {moved.finding.claim.statement}", [moved.finding])
+            points.append(replace(point, children=before, marks=()))
+        points += [Point(f"No longer in its source: {claim['statement']}") for claim in diff.gone[:MOST_LISTED]]
+        return Section("What is new", tuple(points))
+
     def method(self, *more: str) -> Section:
-        asked = f"Asked: {self.state.frame.question}"
-        section = super().method(*more)
-        return (
-            section
-            if not self._published[0] and len(asked) < TITLE_CHARS
-            else replace(section, points=(Point(asked), *section.points))
-        )
+        section, question = super().method(*more), self.state.frame.question
+        is_title = not self._published[0] and len(question) <= TITLE_CHARS
+        return section if is_title else replace(section, points=(Point(f"Asked: {question}"), *section.points))
 
     def handoff(self, folder: Path) -> str:
-        return answer_text(self.body()[0], self.banners(), self.state, folder, proof_line(self.written))
+        return answer_text(self.body()[0], self._banners(), self.state, folder, proof_line(self.draft))
 
     def conclusion(self) -> Json:
-        state, counts = self.state, self.written.counts()
-        found = super().conclusion()
-        if self.written.units:
-            left = [p.text for p in points_in(self.body()) if p.unit and p.unit.mark == inline.OPEN and p.text]
-            found["open_questions"] = [*left, *(found["open_questions"] if state.failed else ())]
+        """For `run --json`."""
+        state, counts = self.state, self.draft.counts()
+        left = [p.text for p in points_in(self.body()) if p.unit and p.unit.mark == inline.OPEN and p.text]
+        found = {
+            "open_questions": [*left, *(q.text for q in self._unanswered())],
+            "memory": self._memory(),
+            "proof": counts,
+        }
         is_unread = counts["unread"] and not (state.frame.inline and state.frame.options.get("fact"))
-        is_blind = state.unsearched and not any(finding.answers for finding in self.ledger.values())
-        return found | {"proof": counts} | ({"status": "partial"} if is_unread or is_blind else {})
+        is_blind = state.unsearched and not self._own_facts()
+        return (
+            found
+            | ({"diff": self._diff.counts} if self._diff else {})
+            | ({"status": "partial"} if is_unread or is_blind else {})
+        )
 
-
-def answer_of(state: State, ledger: Ledger, more_marks: MarksOf = lambda findings: ()) -> Answer:
-    said = [row for progress in state.tasks.values() for row in progress.data.get("differences", ())]
-    cited = {item.id: finding.id for finding in ledger.values() for item in finding.support}
-    differences = [row | {"claim": cited.get(row["claim"], row["claim"])} for row in said]
-    return Answer(state, ledger, {"differences": differences} if said else {}, more_marks=more_marks)
+    def _memory(self) -> list[Json]:
+        """Findings to propose for the user's notes: proved facts that are not known already."""
+        known = {moved.finding.id for moved in self._diff.of("known")} if self._diff else set()
+        known |= {unit.id for unit in self.draft.unread()}
+        facts = [f for f in self._own_facts() if f.claim.kind == "quoted" and f.status in ("supported", "verified")]
+        chosen = fair_share((finding for finding in facts if finding.support and finding.id not in known), 3)
+        return [{"text": finding.claim.statement, "source": finding.support[0].source} for finding in chosen]

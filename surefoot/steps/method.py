@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from surefoot.evidence.differences import Diff
 from surefoot.evidence.states import Ledger, links
-from surefoot.model import Failure, Json
+from surefoot.model import Failure
 from surefoot.report.outline import gate_failure
 from surefoot.report.progress import failure_text, usage_text
 from surefoot.state import State
@@ -53,7 +53,8 @@ def counts(state: State, ledger: Ledger) -> Iterator[str]:
     states = Counter(finding.status for finding in ledger.values())
     tally = ", ".join(f"{number} {status}" for status, number in states.items())
     yield f"Claims: {tally}. All are in claims.json." if states else "Claims: none."
-    yield f"Workers: {state.frame.worker or 'launched by the lead agent'}; {usage_text(state)}. {_approval(state)}"
+    spent = f"; {usage_text(state)}" if state.usage else ""
+    yield f"Workers: {state.frame.worker or 'launched by the lead agent'}{spent}. {_approval(state)}"
 
 
 def _approval(state: State) -> str:
@@ -64,15 +65,11 @@ def _approval(state: State) -> str:
     return "It was too small to need approval." if state.approved else "The run was never approved."
 
 
-def remarks(state: State, ledger: Ledger, draft: Json) -> Iterator[str]:
+def remarks(state: State, ledger: Ledger) -> Iterator[str]:
     """What was left out of the report, and what the user noted."""
     for url, link in links(state).items():
         if link["status"] == "dead":
             yield f"Dropped as dead, with no archived copy: {url}"
-    if number := draft.get("dropped_links"):
-        yield f"Dropped {count(number, 'link')} that the writer brought in and no researcher had read."
-    if number := draft.get("dropped_sentences"):
-        yield f"Left out {count(number, 'sentence')} that the writer's claims did not bear out."
     fallen = [finding for finding in ledger.values() if not finding.usable and not finding.refuted]
     if refused := sum(bool(finding.claim.fault) for finding in fallen):
         yield f"Set aside by the quote and figure checks: {count(refused, 'claim')}."

@@ -7,7 +7,6 @@ from surefoot.evidence.states import Finding
 from surefoot.model import Evidence
 from surefoot.prose.drafts import inline
 from surefoot.prose.drafts.units import Unit, sections, without
-from surefoot.report import labels
 from surefoot.report.outline import Mark, Point, Section
 from surefoot.steps.draft import Draft
 from surefoot.text import count
@@ -85,14 +84,6 @@ def _exceptions(draft: Draft, unit: Unit, findings: Sequence[Finding]) -> Iterat
         yield Mark("disputed", "disputed")
     if any(item.grade == "relayed" for item in draft.evidence(unit)):
         yield Mark("relayed", "relayed, not checked")
-
-
-def stale_marks(draft: Draft) -> MarksOf:
-    def marks(findings: Sequence[Finding]) -> list[Mark]:
-        ages = {labels.age(draft.state, finding) for finding in findings}
-        return [Mark(age, age) for age in ("stale", "undated") if age in ages]
-
-    return marks
 
 
 def _rests_on_retracted(draft: Draft, unit: Unit) -> bool:

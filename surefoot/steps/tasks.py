@@ -165,24 +165,6 @@ def _passage(item: Evidence) -> Json:
     return {"source": item.source, "before": item.before, "quote": item.quote, "after": item.after}
 
 
-def writing_tasks(state: State, **more: object) -> list[Task]:
-    """The writer, unless there is nothing to write about."""
-    ledger, frame = ledger_of(state), state.frame
-    if not ledger.usable():
-        return []
-    style = {key: frame.config[key] for key in ("audience", "doc_standards") if key in frame.config}
-    given = (
-        digest_of_findings(state, ledger, quotes=True)
-        | style
-        | earlier_findings(state)
-        | {k: v for k, v in more.items() if v}
-    )
-    questions = tuple(state.questions)
-    return [
-        Task("write", "writer", "Write the report", questions=questions, input=given, sees_context=bool(frame.context))
-    ]
-
-
 def liveness_gate(name: str = LINKS_STEP) -> Check:
     """Checks every URL that a claim or review cites. The step's name must end in `links`."""
 

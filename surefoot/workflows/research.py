@@ -12,7 +12,7 @@ from surefoot.report.outline import Report
 from surefoot.report.report import markdown
 from surefoot.state import State
 from surefoot.steps import effort, plan, roles, tasks
-from surefoot.steps.answer import answer_of
+from surefoot.steps.answer import Answer
 from surefoot.steps.answering import Answering, answering_roles
 
 REPORT = "report.md"
@@ -35,7 +35,7 @@ def envelope(frame: Frame) -> Envelope:
 
 
 def outline(state: State, ledger: Ledger) -> Report:
-    parts = answer_of(state, ledger)
+    parts = Answer(state, ledger)
     answer, *rest = parts.body()
     return parts.report(answer, parts.differences(), *rest, parts.disputes(), *parts.closing(), parts.method())
 
@@ -48,8 +48,8 @@ WORKFLOW = Workflow(
     answering_roles("research/roles/in-files.md") | {"explorer": roles.EXPLORER},
     outline,
     lambda state, ledger, report: {REPORT: markdown(report(), state, web=False)} if state.publication else {},
-    lambda state, ledger: {"report": REPORT} | answer_of(state, ledger).conclusion(),
-    lambda state, folder: answer_of(state, ledger_of(state)).handoff(folder),
+    lambda state, ledger: {"report": REPORT} | Answer(state, ledger).conclusion(),
+    lambda state, folder: Answer(state, ledger_of(state)).handoff(folder),
     options=lambda options, cwd: plan.checked(options),
     prepare=lambda frame, config, cwd: with_prior(replace(frame, scope=frame.scope or (".",)), config, web=False),
 )

@@ -12,7 +12,7 @@ from dataclasses import replace
 from surefoot.engine.workflow import Workflow, ledger_of, planned
 from surefoot.report.report import markdown
 from surefoot.state import State
-from surefoot.steps.answer import answer_of
+from surefoot.steps.answer import Answer
 from surefoot.steps.answering import Answering, answering_roles
 from surefoot.steps.effort import Effort
 
@@ -31,10 +31,10 @@ WORKFLOW = Workflow(
     lambda frame: answering(frame).envelope(planned(steps(State("", frame, "")))),
     steps,
     answering_roles("research/roles/in-files.md"),
-    lambda state, ledger: (parts := answer_of(state, ledger)).report(*parts.body()),
+    lambda state, ledger: (parts := Answer(state, ledger)).report(*parts.body()),
     lambda state, ledger, report: {"term.md": markdown(report(), state, web=False)} if state.publication else {},
-    lambda state, ledger: {"report": "term.md"} | answer_of(state, ledger).conclusion(),
-    lambda state, folder: answer_of(state, ledger_of(state)).handoff(folder),
+    lambda state, ledger: {"report": "term.md"} | Answer(state, ledger).conclusion(),
+    lambda state, folder: Answer(state, ledger_of(state)).handoff(folder),
     prepare=lambda frame, config, cwd: replace(frame, scope=(".",)),
 )
 '''

@@ -122,7 +122,7 @@ def _dimension(parts: Parts, question: Question, written: Section, shown: set[st
 
 def _contrary(parts: Parts) -> Section:
     attacks = [progress for progress in parts.state.tasks.values() if progress.task.role == "red-team"]
-    disputes = reporting.Writeup(parts.state, parts.ledger, {}).disputes().points
+    disputes = reporting.Writeup(parts.state, parts.ledger).disputes().points
     points = (*(_attack(parts, progress) for progress in attacks if progress.settled), *disputes)
     intro = f"{'' if points else 'None turned up. '}No red team ran to look for it (`--red-team on`)."
     inner = _retracted(parts), _not_borne_out(parts)

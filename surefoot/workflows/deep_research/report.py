@@ -9,14 +9,14 @@ from pathlib import Path
 from surefoot.engine.workflow import ledger_of
 from surefoot.evidence.states import READINGS, Finding, Ledger
 from surefoot.model import Json
-from surefoot.report import labels
+from surefoot.report import badges, labels
 from surefoot.report.claims import established
 from surefoot.report.outline import Mark, Point, Report, Section
 from surefoot.report.progress import failure_text
 from surefoot.report.report import markdown
 from surefoot.state import State
 from surefoot.steps import tasks
-from surefoot.steps.answer import Answer, answer_of
+from surefoot.steps.answer import Answer
 from surefoot.text import count
 from surefoot.workflows.deep_research import debate, phases, scoring
 from surefoot.workflows.deep_research.roles import FRAMING
@@ -40,8 +40,8 @@ def _tags(findings: Sequence[Finding]) -> list[Mark]:
 
 def _parts(state: State, ledger: Ledger) -> Answer:
     if not settings(state.frame).deep:
-        return answer_of(state, ledger)
-    return replace(answer_of(state, ledger, _tags), label=lambda finding: _tags([finding])[0].text)
+        return Answer(state, ledger)
+    return Answer(state, ledger, lambda finding: _tags([finding])[0].text, _tags)
 
 
 def handoff(state: State, folder: Path) -> str:
@@ -155,22 +155,18 @@ def _minority(parts: Answer) -> Section:
 def _reassessment(parts: Answer) -> Section:
     state, points = parts.state, []
     said = state.tasks["reassess"].data if "reassess" in state.tasks else {}
-    points += [
-        Point(f"Reviewer's note on {name.replace('_', ' ')}: {said[name]}") for name in FRAMING if said.get(name)
-    ]
+    points += [Point(f"On {name.replace('_', ' ')}: {said[name]}") for name in FRAMING if said.get(name)]
     for claim_id, row in phases.flagged(state).items():
         if finding := parts.ledger.find(claim_id):
             concern = Point(f"Flagged as {row.get('kind', 'testable')}: {row['why']}")
             verdict = _verdict(finding)
-            text, label = f"{verdict}: {finding.claim.statement}", _standing(finding, verdict)
-            points.append(Point(text, (finding,), label=label, children=(concern,)))
+            # Alone, UNVERIFIABLE would read as doubt of a line from the official manual.
+            standing = Mark(
+                badges.tone(finding), f"no independent source settled it; as it stands: {labels.label(finding)}"
+            )
+            marks = (standing,) if verdict == "UNVERIFIABLE" else ()
+            points.append(Point(f"{verdict}: {finding.claim.statement}", (finding,), (), (concern,), marks=marks))
     return Section("Reassessment", tuple(points))
-
-
-def _standing(finding: Finding, verdict: str) -> str:
-    """Alone, UNVERIFIABLE would read as doubt of a line from the official manual."""
-    standing = f"no independent source settled it; as it stands: {labels.label(finding)}"
-    return standing if verdict == "UNVERIFIABLE" else ""
 
 
 def _verdict(finding: Finding) -> str:

@@ -121,6 +121,6 @@ def _opinions(state: State, found: Ledger, reviews: dict[str, dict[str, Review]]
 
 def open_questions(state: State, found: Ledger) -> dict[Question, str]:
     """Each open question, or open part of one, and why. In a packet a recorded absence is an answer too."""
-    answered = [{"question": name} for finding in found.usable() for name in finding.questions]
-    unanswered = Writeup(state, found, compilation(state) | {"sections": answered}).unanswered()
+    answered = [name for finding in found.usable() for name in finding.questions]
+    unanswered = Writeup(state, found).unanswered(answered, compilation(state).get("open", ()))
     return {question: " ".join(reasons) for question, reasons in unanswered.items()}

@@ -92,7 +92,7 @@ def _lanes(unfinished: list[str]) -> str:
 
 
 def outline(state: State, found: Ledger) -> Report:
-    packet, parts = Export(state, found).packet, Writeup(state, found, {}, lambda finding: finding.status)
+    packet, parts = Export(state, found).packet, Writeup(state, found, lambda finding: finding.status)
 
     def sentence(line: str) -> Point:
         text, names = cited(line)
