@@ -24,7 +24,7 @@ from surefoot.install.lock import Lock, read_lock, release
 from surefoot.install.origin import how_to_install, own_url
 from surefoot.install.plan import Plan
 from surefoot.install.presence import copies, namesakes
-from surefoot.install.sandboxes import claude_sandboxes_us, codex_has_network, codex_may_lack_search
+from surefoot.install.sandboxes import claude_declined_server, claude_sandboxes_us, codex_has_network, codex_may_lack_search
 from surefoot.install.scope import Scope, scopes, user_scope
 from surefoot.install.status import pending_update, skill_statuses
 from surefoot.sources.network import Network
@@ -203,6 +203,9 @@ def _sandbox(setup: Setup) -> Iterator[Finding]:
     if setup.scopes_running("claude") and claude_sandboxes_us(setup.start):
         fix = 'Add "surefoot *" to sandbox.excludedCommands in its settings.'
         yield Finding("warning", "Claude Code's sandbox is on, and limits the network to the hosts that it lists.", fix)
+    if setup.scopes_running("claude") and claude_declined_server(setup.start):
+        fix = "Run `claude mcp reset-project-choices`, and in the next session choose to use it."
+        yield Finding("warning", "Claude Code was told not to use Surefoot's MCP server, so workers have a shell.", fix)
 
 
 def _search(setup: Setup) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""What a harness's own settings say about its sandbox and its search."""
+"""What a harness's own settings say about its sandbox, its search and our server."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -31,12 +31,20 @@ def _codex_config() -> dict[str, Any]:
 
 
 def claude_sandboxes_us(start: Path) -> bool:
-    shared = [scope.root / harnesses()["claude"].places(scope).settings for scope in scopes(start)]
-    # In Claude Code's order: the first that sets the switch wins.
-    layers = [_their_settings(path) for file in shared for path in (file.with_name("settings.local.json"), file)]
+    layers = _claude_layers(start)
     switches = [value for layer in layers if (value := _nested(layer, "sandbox", "enabled")) is not None]
     is_excluded = any("surefoot" in str(_nested(layer, "sandbox", "excludedCommands")) for layer in layers)
     return switches[:1] == [True] and not is_excluded
+
+
+def claude_declined_server(start: Path) -> bool:
+    return any("surefoot" in str(layer.get("disabledMcpjsonServers")) for layer in _claude_layers(start))
+
+
+def _claude_layers(start: Path) -> list[dict[str, Any]]:
+    """In Claude Code's order: the first that sets a value wins."""
+    shared = [scope.root / harnesses()["claude"].places(scope).settings for scope in scopes(start)]
+    return [_their_settings(path) for file in shared for path in (file.with_name("settings.local.json"), file)]
 
 
 def _their_settings(path: Path) -> dict[str, Any]:

@@ -28,7 +28,10 @@ async def ask(
     run = Run.open(values["run"])
     digest = run.state.envelope_digest[7:15]
     plan = (workflow_of(run).preview or plan_text)(run.state)
-    question = printable(f"{plan}\n\nGo ahead?")
+    # Claude Code shows only the first three lines, so those say what is asked, what may be read and what it costs.
+    title, *lines = plan.split("\n")
+    lines.sort(key=lambda line: not line.startswith(("May read", "Estimate")))
+    question = printable("\n".join([f"Go ahead? {title}", *lines]))
     capabilities = context.session.client_capabilities
     answer: object = None
     if capabilities and capabilities.elicitation is not None:

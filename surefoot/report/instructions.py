@@ -12,14 +12,14 @@ def approval(state: State, run: str, plan: str, via: str) -> str:
     last = state.history[-1]
     withdrawn = [f"Not approved: {last['reason']}."] if last["type"] == "unapproved" else []
     approve = f"surefoot approve {run} --plan {state.envelope_digest[7:15]}"
-    ask = "This asks the user itself" if via == "mcp" else "Show the user this plan and ask once. On a yes"
+    ask = ". The next call asks them itself" if via == "mcp" else " and ask once. On a yes"
     return "\n".join(
         [
             *_configured(state, "activation_steps_prepend", "First"),
             plan,
             *withdrawn,
             *_configured(state, "activation_steps_append", "Before you ask"),
-            f"\nNothing has launched. {ask}: {approve}",
+            f"\nNothing has launched. Show the user this plan{ask}: {approve}",
         ]
     )
 

@@ -87,6 +87,12 @@ def test_claudes_sandbox(tools):
     assert findings(tools, "sandbox", code=0) == ""
 
 
+def test_a_server_that_claude_was_told_not_to_use(tools):
+    assert "its default is no" in tools.install("--harness=claude").stdout
+    tools.write(".claude/settings.local.json", '{"disabledMcpjsonServers": ["surefoot"]}')
+    assert "reset-project-choices" in findings(tools, "sandbox", code=0)
+
+
 def test_no_search(tools):
     tools.install()
     assert "SUREFOOT_SEARXNG_URL" in findings(tools, "search", code=0)

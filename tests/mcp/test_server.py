@@ -113,7 +113,7 @@ def test_a_handle_gives_only_its_own_tasks_reach(surefoot, pages):
 
             read = json.loads(await call("read", task=local["short"], sources=[str(outside)], page=None, json=True))
             draft = f"It's `RETRIES = 3` [@{read['passages'][0]['id']}]."
-            assert await call("task_submit", task=local["short"], result=draft) == "Accepted."
+            assert await call("task_submit", task=local["short"], result=draft) == "Accepted: 1 claim."
 
     assert len(local["short"]) < 30
     asyncio.run(talk())

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import time
 
 import click
 from click.core import ParameterSource
@@ -39,6 +40,10 @@ def _lead(harness, start, uses, agent):
     def turns():
         launched = set()
         printed = (yield do(start, uses)).tool_results[-1]
+        for _ in range(60):  # An interactive session does not wait for a server that it has just been told to use.
+            if "No such tool available" in printed:
+                time.sleep(1)
+                printed = (yield do(start, uses)).tool_results[-1]
         while command := COMMAND.search(printed):
             launches = [launch for launch in LAUNCH.findall(printed) if launch not in launched]
             launched.update(launches)

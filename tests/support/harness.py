@@ -33,7 +33,13 @@ LOOPBACK = ",".join(["localhost", "127.0.0.0/8", *(f"127.0.0.{host}" for host in
 
 # A terminal's spaces may be moves of the cursor, so its text is compared without them.
 NOT_TEXT = re.compile(r"\x1b\[[0-9;?<>]*[a-zA-Z]|\s")
-DIALOGS = {"server": ("NewMCPserverfound", b"\r"), "plan": ("Decline", b"\r"), "permission": ("Doyouwantto", b"\r")}
+UP, ENTER = b"\x1b[A", b"\r"
+# The words that show each dialog, and the keys that say yes to it.
+DIALOGS = {
+    "server": ("NewMCPserverfound", [UP, UP, ENTER]),
+    "plan": ("Decline", [ENTER]),
+    "permission": ("Doyouwantto", [ENTER]),
+}
 
 
 @dataclass(frozen=True)
@@ -102,6 +108,14 @@ class Harness:
         return {"PATH": path} | proxies | {name.upper(): value for name, value in proxies.items()}
 
 
+def _press(keyboard, keys):
+    for key in keys:
+        time.sleep(1.5)  # A dialog that has just opened ignores keys.
+        while select.select([keyboard], [], [], 0)[0]:
+            os.read(keyboard, 65536)
+        os.write(keyboard, key)
+
+
 @contextmanager
 def _closed_port():
     """Bound but not listening: connections are refused, and nobody else can take the port meanwhile."""
@@ -140,7 +154,7 @@ class Claude(Harness):
         return bool(request.body.get("tools")) and "[SUGGESTION MODE" not in request.text
 
     def interact(self, prompt, script, until, timeout=180):
-        """A session in a terminal, in which every prompt gets its first answer. Returns which there were."""
+        """A session in a terminal, in which every prompt gets a yes. Returns which there were."""
         seen = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": ["dummy"], "rejected": []}}
         self.surefoot.write("~/.claude.json", json.dumps(seen))
         keyboard, terminal = os.openpty()
@@ -152,16 +166,13 @@ class Claude(Harness):
             session = subprocess.Popen(command, cwd=self.surefoot.project, env=env, start_new_session=True, **streams)
             try:
                 while until not in shown:
-                    assert time.monotonic() < deadline and session.poll() is None, screen[-3000:]
+                    assert time.monotonic() < deadline and session.poll() is None, (prompts, shown[-1500:])
                     if select.select([keyboard], [], [], 1)[0]:
                         screen += os.read(keyboard, 65536).decode(errors="replace")
                         shown = NOT_TEXT.sub("", screen)
                     for name, (words, keys) in DIALOGS.items():
                         if words in shown:
-                            time.sleep(2)  # A dialog that has just opened ignores keys.
-                            while select.select([keyboard], [], [], 0)[0]:
-                                os.read(keyboard, 65536)
-                            os.write(keyboard, keys)
+                            _press(keyboard, keys)
                             prompts.append(name)
                             screen = shown = ""
             finally:

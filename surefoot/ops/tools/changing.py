@@ -95,6 +95,8 @@ def _first_use(plan: Plan) -> Iterator[str]:
         harness = named(plan.after.harnesses)[0]
         if plan.scope.is_project and plan.after != plan.before:
             yield f"Commit these files, with {lock_name(plan.scope)}, to share them with your team."
+            if "claude" in plan.after.harnesses:
+                yield "When Claude Code asks about the MCP server surefoot, choose to use it: its default is no."
         yield f"In a new {harness.title} session, type: {harness.invoke.format(skill=skill)} YOUR QUESTION"
 
 
