@@ -24,7 +24,12 @@ from surefoot.install.lock import Lock, read_lock, release
 from surefoot.install.origin import how_to_install, own_url
 from surefoot.install.plan import Plan
 from surefoot.install.presence import copies, namesakes
-from surefoot.install.sandboxes import claude_declined_server, claude_sandboxes_us, codex_has_network, codex_may_lack_search
+from surefoot.install.sandboxes import (
+    claude_declined_server,
+    claude_sandboxes_us,
+    codex_has_network,
+    codex_may_lack_search,
+)
 from surefoot.install.scope import Scope, scopes, user_scope
 from surefoot.install.status import pending_update, skill_statuses
 from surefoot.sources.network import Network

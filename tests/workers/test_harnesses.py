@@ -162,7 +162,7 @@ def test_a_run_without_a_login_is_blocked(harness, surefoot, login):
 
 
 def test_a_model_that_codex_does_not_know_gets_a_whole_page(surefoot):
-    text = "\n".join([QUOTE, *["潮汐发电 " * 10] * 200])
+    text = "\n".join([QUOTE, *["潮汐发电 " * 10] * 150])
     surefoot.write("notes.md", text)
 
     def script(request):
