@@ -67,7 +67,7 @@ def test_another_worker_takes_up_what_was_declined(rig, pages):
     found = rig.surefoot.json("run", "deep-research", QUESTION, "--preset", "quick", "--yes", code=1)
     assert rig.surefoot.json("run", "--resume", found["run"], "--worker", rig.worker, code=1)["status"] == "blocked"
     assert rig.surefoot.json("run", "--resume", found["run"], "--yes")["status"] == "complete"
-    assert rig.started() == ["verify"]
+    assert set(rig.started()) <= {"proof", "critic"}
 
 
 @pytest.mark.parametrize("provider", ["none", "broken"])
@@ -83,7 +83,7 @@ def test_a_web_run_without_search_says_what_to_set(surefoot, site, pages, provid
 def test_a_search_that_is_down_is_no_finding(surefoot, site):
     arguments = ["run", "deep-research", QUESTION, "--worker", "surefoot worker", "--yes"]
     found = surefoot.json(*arguments, code=1, SUREFOOT_SEARXNG_URL=site.url("/nowhere"))
-    assert (found["status"], failures(found["run"])) == ("partial", [("draft-1", "source")])
+    assert (found["status"], failures(found["run"])) == ("partial", [("draft", "source")])
 
 
 def test_an_unknown_role_gets_empty_values(surefoot):

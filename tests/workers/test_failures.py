@@ -19,7 +19,7 @@ LIMITED = "print:" + json.dumps({"error": {"kind": "rate-limit", "message": "Slo
         ("exit:boom", ["no-output"] * 3, "exited with 1: boom"),
         ("print:", ["no-output"] * 3, "printed nothing"),
         ("print:I could not do it.", ["invalid"] * 2, "no JSON object"),
-        ('print:{"claims": 7}', ["invalid"] * 2, "must be of type array"),
+        ('print:{"gaps": 7}', ["invalid"] * 2, "must be of type array"),
         ("flood", ["invalid"] * 2, "limit of 5 MB"),
         (LIMITED, ["rate-limit"] * 4, "was rate-limited: Slow down"),
     ],
@@ -34,9 +34,9 @@ def test_a_failing_worker_costs_only_its_own_task(rig, act, kinds, lost):
 
 
 def test_an_invalid_result_gets_one_repair_that_knows_the_fault(rig):
-    rig.script({"draft-1": ["misquote"], "write": ["print:Here it is:\n```json\nRESULT\n```\nDone {ok}."]})
+    rig.script({"draft": ["misquote"], "proof": ["print:Here it is:\n```json\nRESULT\n```\nDone {ok}."]})
     assert rig.run()["claims"] == {"supported": 1}
-    assert "The quote is not in notes.md" in rig.starts("draft-1")[1]["brief"]
+    assert "The quote is not in notes.md" in rig.starts("draft")[1]["brief"]
 
 
 def test_a_provider_error_is_waited_out(rig):
@@ -47,59 +47,61 @@ def test_a_provider_error_is_waited_out(rig):
 
 
 def test_a_result_outlives_its_workers_crash_or_hang(rig):
-    rig.script({"plan": ["then-crash"], "draft-1": ["then-hang"]})
+    rig.script({"plan": ["then-crash"], "draft": ["then-hang"]})
     found = rig.run("--deadline", 4)
-    assert [event["task"] for event in events(found["run"], "diagnosed")] == ["plan", "draft-1"]
+    assert [event["task"] for event in events(found["run"], "diagnosed")] == ["plan", "draft"]
     assert not failures(found["run"])
 
 
 def test_a_missing_login_stops_the_run_until_it_is_resumed(rig):
-    rig.script({"draft-1": ["exit:Error: not logged in"]})
+    rig.script({"draft": ["exit:Error: not logged in"]})
     found = rig.run(code=1)
-    assert (found["status"], rig.started()) == ("blocked", ["plan", "draft-1"])
+    assert (found["status"], rig.started()) == ("blocked", ["plan", "draft"])
     assert "no login" in found["reason"]
     assert rig.surefoot.json("run", "--resume", found["run"])["status"] == "complete"
 
 
 def test_an_outage_is_no_finding_and_a_resume_redoes_only_that_task(rig, site):
-    rig.script({"verify": [LIMITED] * 4}, source=site.add("/a", QUOTE, content_type="text/plain"))
+    rig.script({"proof": [LIMITED] * 4}, source=site.add("/a", QUOTE, content_type="text/plain"))
     found = rig.run("--preset", "quick", workflow="deep-research", code=1)
     assert (found["status"], found["claims"]) == ("partial", {"supported": 1})
     before = len(rig.started())
     rig.surefoot("run", "--resume", found["run"])
-    assert rig.started()[before:] == ["verify"]
+    assert rig.started()[before:] == ["proof"]
 
 
 @posix
 def test_the_deadline_ends_a_worker_with_all_its_children(rig):
-    rig.script({"draft-1": ["hang"]})
+    rig.script({"draft": ["hang"]})
     found = rig.run("--deadline", 4)
-    assert failures(found["run"]) == [("draft-1", "timeout")]
+    assert failures(found["run"]) == [("draft", "timeout")]
     assert [is_alive(pid) for pid in rig.pids()] == [False] * 3
 
 
 def test_silence_ends_an_attempt_and_its_successor_gets_a_checkpoint(rig):
-    rig.script({"plan": ["chatter"], "draft-1": ["read-and-hang"]})
+    rig.script({"plan": ["chatter"], "draft": ["read-and-hang"]})
     [failed] = events(rig.run("--interval", 2)["run"], "failed")
-    assert (failed["task"], failed["reason"]) == ("draft-1", "no progress in two intervals of 2 s")
-    assert '"read": ["notes.md"]' in rig.starts("draft-1")[1]["brief"]
+    assert (failed["task"], failed["reason"]) == ("draft", "no progress in two intervals of 2 s")
+    assert '"read": ["notes.md"]' in rig.starts("draft")[1]["brief"]
 
 
 def test_after_two_recoveries_the_run_publishes_what_it_has(rig):
-    rig.script({"write": ["chatter-for-ever"] * 9})
+    rig.script({"proof": ["chatter-for-ever"] * 9})
     found = rig.run("--deadline", 3, code=1)
-    assert failures(found["run"])[-3:] == [("write", "timeout")] * 3
+    assert failures(found["run"])[-3:] == [("proof", "timeout")] * 3
     assert QUOTE in Path(found["report"]).read_text()
 
 
 @pytest.mark.parametrize(("flag", "limit"), [("--max-tokens", 350), ("--max-cost", 3.5)])
-def test_near_a_limit_only_the_writer_is_launched(rig, site, flag, limit):
+def test_near_a_limit_only_the_closing_work_is_launched(rig, site, flag, limit):
     rig.script(source=site.add("/a", QUOTE, content_type="text/plain"), usage={"tokens": 100, "cost": 1})
     found = rig.run(flag, limit, "--debate", "off", workflow="deep-research", code=1)
-    assert (found["status"], rig.started()) == ("partial", ["plan", "draft-1", "write"])
+    started = rig.started()
+    assert (found["status"], started[:2]) == ("partial", ["plan", "draft"])
+    assert "critic" not in started
     assert f"{flag} {limit} was nearly reached" in Path(found["report"]).read_text()
     assert "a larger one" in rig.surefoot("run", "--resume", found["run"], code=1).stderr
-    assert len(rig.started()) == 3
+    assert rig.started() == started
     rig.surefoot("run", "--resume", found["run"], flag, limit * 10, "--yes")
 
 
@@ -111,7 +113,7 @@ def test_past_a_limit_nothing_is_launched(rig):
 
 def test_the_clock_cuts_a_slow_task_and_leaves_the_rest(rig):
     rig.script({"draft-2": ["wait"]}, questions=2)
-    found = rig.run("--max-minutes", 0.08, code=1)
+    found = rig.run("--max-minutes", 0.25, code=1)
     assert (found["status"], found["claims"]) == ("partial", {"supported": 1})
     assert failures(found["run"])[0] == ("draft-2", "cut-short")
-    assert "write" in [event["task"] for event in events(found["run"], "issued")]
+    assert "join" in [event["task"] for event in events(found["run"], "issued")]

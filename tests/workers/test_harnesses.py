@@ -138,8 +138,11 @@ def test_an_error_of_the_provider_is_named_and_tried_again(harness, status, kind
 
 
 def test_a_reply_with_no_structured_output_is_no_result(harness):
-    found, _ = run(harness, lambda r: "I would rather chat." if order_in(r)["role"] == "writer" else model()(r), code=1)
-    assert failures(found["run"]) == [("write", "no-output")] * 3
+    def script(request):
+        return "I would rather chat." if order_in(request)["role"] == "proofreader" else model()(request)
+
+    found, _ = run(harness, script, code=1)
+    assert failures(found["run"]) == [("proof", "no-output")] * 3
     assert QUOTE in Path(found["report"]).read_text()
 
 

@@ -28,7 +28,7 @@ def test_a_signal_leaves_no_worker_and_loses_no_work(rig, name):
         assert json.loads(output)["resume"] in log
     assert not any(map(is_alive, rig.pids()))
     assert rig.surefoot.json("run", "--resume", rig.run_folder)["claims"] == {"supported": 2}
-    assert sorted(rig.started()) == ["draft-1", "draft-2", "draft-2", "plan", "write"]
+    assert sorted(rig.started()) == ["critic", "draft-1", "draft-2", "draft-2", "join", "plan", "proof"]
     handle = rig.starts("draft-2")[0]["task"]
     assert "given up" in rig.surefoot("submit", "--task", handle, '{"claims": []}', code=1).stderr
 
@@ -36,28 +36,28 @@ def test_a_signal_leaves_no_worker_and_loses_no_work(rig, name):
 def test_a_result_that_was_never_filed_is_not_paid_for_twice(rig):
     run = rig.run()["run"]
     journal = rig.run_folder / "journal.jsonl"
-    issued = next(event for event in events(run, "issued") if event["task"] == "draft-1")
+    issued = next(event for event in events(run, "issued") if event["task"] == "draft")
     journal.write_text("".join(journal.read_text().splitlines(keepends=True)[: issued["n"]]))
-    [order] = rig.starts("draft-1")
+    [order] = rig.starts("draft")
     result = scripted.answer(order, {"source": "notes.md", "quote": QUOTE})
     Path(order["task"], "result.json").write_text(json.dumps(result))
     assert rig.surefoot.json("run", "--resume", run)["claims"] == {"supported": 1}
-    assert rig.started().count("draft-1") == 1
+    assert rig.started().count("draft") == 1
 
 
 def test_a_full_disk_blocks_the_run_until_there_is_room(rig):
     import resource
 
-    rig.script({"draft-1": ["wait"]})
+    rig.script({"draft": ["wait"]})
     with rig.background() as driver:
-        until(lambda: "draft-1" in rig.started())
+        until(lambda: "draft" in rig.started())
         room = (rig.run_folder / "journal.jsonl").stat().st_size + 50
         resource.prlimit(driver.pid, resource.RLIMIT_FSIZE, (room, room))
         (rig.folder / "go").touch()
         found = json.loads(driver.communicate(timeout=60)[0])
     assert (found["status"], driver.returncode) == ("blocked", 1)
     assert rig.surefoot.json("run", "--resume", found["run"])["claims"] == {"supported": 1}
-    assert rig.started() == ["plan", "draft-1", "write"]
+    assert sorted(rig.started()) == ["critic", "draft", "plan", "proof"]
     rig.surefoot("verify", found["run"])
 
 
@@ -76,11 +76,11 @@ def test_recon_reruns_no_worker_and_needs_approval_to_resume(rig):
 def test_a_lead_is_told_of_an_overdue_task_which_is_issued_again(rig):
     lead = Lead(rig.surefoot, "research", "How often?", "--deadline", "0.001")
     lead.approve()
-    assert "plan is overdue" in rig.surefoot("next", rig.run_folder).stdout
+    assert "draft is overdue" in rig.surefoot("next", rig.run_folder).stdout
     assert [event["attempt"] for event in events(rig.run_folder, "issued")] == [1, 2]
 
 
 def test_a_finished_run_is_only_reported_again(rig):
     found = rig.run()
     assert rig.surefoot.json("run", "--resume", found["run"]) == found
-    assert len(rig.started()) == 3
+    assert len(rig.started()) == 4

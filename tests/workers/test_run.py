@@ -20,17 +20,17 @@ def test_a_run_starts_one_worker_for_each_task(rig):
     assert (found["status"], found["claims"], found["open_questions"]) == ("complete", {"supported": 2}, [])
     assert Path(found["run"]).parent == rig.surefoot.project.resolve() / "out"
     assert QUOTE in Path(found["report"]).read_text()
-    assert sorted(rig.started()) == ["draft-1", "draft-2", "plan", "write"]
-    assert found["usage"] == {"tokens": 400, "cost": 1.0, "unreported": {"tokens": 0, "cost": 0}}
+    assert sorted(rig.started()) == ["critic", "draft-1", "draft-2", "join", "plan", "proof"]
+    assert found["usage"] == {"tokens": 600, "cost": 1.5, "unreported": {"tokens": 0, "cost": 0}}
     assert events(found["run"], "approved")[0]["by"] == "--yes"
     rig.surefoot("verify", found["run"])
 
 
 def test_the_answer_goes_to_stdout_and_the_log_to_stderr(rig):
     done = rig.surefoot(*rig.arguments())
-    assert done.stdout.startswith(f"Part W? {QUOTE} (notes.md:1)")
+    assert f"On Part W: {QUOTE}" in done.stdout
     assert done.stdout.rstrip().endswith("report.md")
-    assert re.search(r"^\d{4}-\d\d-\d\dT[\d:]{8}Z draft-1 done: 1 claim$", done.stderr, re.M)
+    assert re.search(r"^\d{4}-\d\d-\d\dT[\d:]{8}Z draft done: 1 claim$", done.stderr, re.M)
     assert "Caps: " in done.stderr
     assert "tokens unknown, cost unknown" in done.stderr
 
@@ -63,7 +63,7 @@ def test_a_person_is_asked_and_sees_a_live_view(rig, reply):
         screen += os.read(ours, 65536).decode(errors="replace")
     os.close(ours), os.close(theirs)
     assert done.returncode == (reply == "n")
-    assert bool(re.search(r"running +0:\d\d +draft-1.*\x1b\[2K", screen, re.S)) == (reply == "y")
+    assert bool(re.search(r"running +0:\d\d +draft.*\x1b\[2K", screen, re.S)) == (reply == "y")
     assert [event["by"] for event in events(rig.run_folder, "approved")] == ["person"] * (reply == "y")
 
 
