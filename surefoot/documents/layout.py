@@ -18,6 +18,8 @@ ORNAMENT = re.compile(r"st|nd|rd|th|[èe]?re?s?|er|[eè]me|es|lle|nde|TM|SM|MC|M
 ORDINAL = re.compile(r"(?:\d|\b[IVX]+|\b[Nn])\.?[eoa]$")
 CENTS = re.compile(r"[$€£] ?[\d,]+\.?$")
 LONGEST_SCRIPT = 24  # a longer one is small print
+SENTENCE = re.compile(r"\S(?:[^\s.!?]|[.!?](?! )| (?=\S))*[.!?]?")
+UNBRACKET = str.maketrans("[]", "()")
 HIDDEN = "[hidden]"
 
 
@@ -102,9 +104,8 @@ def _marked(runs: list[Run], is_all_hidden: bool) -> str:
     pieces = []
     for name, alike in groupby(runs, mark):
         text = _shifted(alike)
-        if name:  # line by line, so that no line is shown without its mark
-            lines = (line.replace("[", "(").replace("]", ")") for line in text.split(BREAK))
-            text = BREAK.join(_around(line, f"[{name}: {' '.join(line.split())}]") for line in lines)
+        if name:  # sentence by sentence, so that none is cited without its mark
+            text = SENTENCE.sub(rf"[{name}: \g<0>]", re.sub(r"[^\S\u2028]+", " ", text).translate(UNBRACKET))
         pieces.append(text)
     return "".join(pieces)
 

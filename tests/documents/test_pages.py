@@ -33,6 +33,7 @@ def outline(document):
         ("<sup>1</sup>⁄<sub>2</sub> cup for $4<sup>99</sup>", "¹⁄₂ cup for $4.99"),
         ("5<span style='vertical-align:super'>2</span>0", "5^2 0"),
         ("<style>.c1{text-decoration:line-through}</style>At <span class=c1>9</span>7", "At [struck: 9]7"),
+        ("<s> It is 1.5.\nNo [more]. </s>Now", "[struck: It is 1.5.] [struck: No (more).] Now"),
         ("It is <del>10</del><ins>20</ins>.", "It is [struck: 10]20."),
         ("It is 1<span style='display:none'>0</span>5.", "It is 1[hidden: 0]5."),
         ("<p>Open<div hidden><p>Shut<pre>a\nb</pre></div>", "Open\n[hidden] Shut\n[hidden]\na\nb"),

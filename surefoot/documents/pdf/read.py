@@ -25,7 +25,10 @@ HYPHENS = re.compile("[\ufffe\x02]")
 FAULTS: dict[str, tuple[Kind, str]] = {
     "encrypted": ("unsupported", "The file is an encrypted PDF. Save a copy without the password."),
     "damaged": ("unsupported", "The file is a damaged PDF. Export or download it again."),
-    "links": ("too-large", f"The file is over the limit of {limits.PDF_PAGE_LINKS:,} links on page {{page}}."),
+    "links": (
+        "too-large",
+        f"The file is over the limit of {limits.PDF_PAGE_LINKS:,} links on page {{page}}. Split it.",
+    ),
     "pages": ("too-large", f"The file is over the limit of {limits.PDF_PAGES:,} pages. {ANOTHER_SOURCE}"),
     "text": ("too-large", f"The file holds over {limits.size(limits.PAGE_BYTES)} of text. {ANOTHER_SOURCE}"),
 }
