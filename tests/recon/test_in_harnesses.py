@@ -39,7 +39,8 @@ class Waiting:
     def __call__(self, request):
         with self.lock:
             if not request.is_child and self.running:
-                return self.codex.wait()
+                # Briefly, since a child that ends just before the call wakes nobody.
+                return Call("wait_agent", {"timeout_ms": 10_000}, "collaboration")
             reply = self.script(request)
             if isinstance(reply, list):
                 self.batches.append(len(reply))

@@ -192,7 +192,7 @@ def test_an_open_part_is_named_instead_of_its_whole_question(recon):
 
 
 def test_an_open_part_adds_no_figure_and_no_link(recon):
-    parts = "Is it on https://example.com/retries too?", "Does it wait 45 seconds?"
+    parts = "Is it on https://example.com/retries too?", "Does it wait 45 seconds?", "Did it in 1945?"
     rows = [{"question": "Q1", "part": part, "why": "No claim says."} for part in parts]
     run = recon().play({"compile": {"answer": [sentence("The client retries.", USE)], "open": rows}}).verified()
     assert "Is it on `https://example.com/retries` too?" in run.section("Unresolved Questions")

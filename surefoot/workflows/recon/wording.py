@@ -14,7 +14,7 @@ from surefoot.report import markdown as md
 from surefoot.state import State
 from surefoot.steps.draft import Draft
 from surefoot.steps.unit_checks import UnitChecks
-from surefoot.text import count, one_line, shorten
+from surefoot.text import DIGITS, count, one_line, shorten
 from surefoot.workflows.recon.ledger import compilation
 from surefoot.workflows.recon.plan import PROOFREADER
 
@@ -25,36 +25,39 @@ NOT_READ = "No reviewer read the wording of these sentences against their eviden
 
 def checked(attempt: Attempt, data: Json) -> tuple[Json, list[str]]:
     """The compiler's sentences and open points that pass the checks of any draft, with a unit for each sentence."""
-    state, found = attempt.run.state, ledger_of(attempt.run.state)
-    checks, faults, kept = UnitChecks(attempt, Draft(state, found, []), ()), [], dict[str, list[Json]](units=[])
-    for part in PARTS:
-        kept[part] = []
-        for number, row in enumerate(data[part]):
-            names, fault = [*row["claims"], REASONING] if row["inference"] else row["claims"], UNCITED
-            unit = Unit(
-                "sentence", f"{md.escape(row['text'])} [@{'; @'.join(names)}]", id=f"{part}.{len(kept[part]) + 1}"
-            )
-            if row["claims"] and set(row["claims"]) <= set(attempt.task.claims) and set(unit.names) == set(names):
-                fault = checks.checked([unit])[0][0].fault.replace("add [@reasoning]", "set `inference`")
-            if fault:
-                faults.append(f'{part}[{number}] ("{shorten(row["text"], 50)}"): {fault}')
-                continue
-            # One that is its claim word for word has that claim's reviews.
-            statements = {finding.claim.statement for finding in map(found.find, row["claims"]) if finding}
-            kept["units"].append(asdict(replace(unit, verbatim=statements == {row["text"]})))
-            kept[part].append(row | {"text": one_line(row["text"])})
-    # What is open asserts nothing, so it may repeat any claim's figures, and what the gatherers looked for.
-    sought = [
-        *(row["text"] for row in state.rows("gather", "gaps")),
-        *(text for c in state.claims for text in c.searched),
+    state, found, faults = attempt.run.state, ledger_of(attempt.run.state), list[str]()
+    checks = UnitChecks(attempt, Draft(state, found, []), ())
+    kept: Json = {name: [] for name in (*PARTS, "units")}
+    for part, row in [(name, each) for name in PARTS for each in data[name]]:
+        names = [*row["claims"], REASONING] if row["inference"] else row["claims"]
+        text = f"{md.escape(row['text'])} [@{'; @'.join(names)}]"
+        unit = Unit("sentence", text, id=f"{part}.{len(kept[part]) + 1}")
+        cites = row["claims"] and set(row["claims"]) <= set(attempt.task.claims) and set(unit.names) == set(names)
+        if fault := checks.checked([unit])[0][0].fault if cites else UNCITED:
+            fault = fault.replace("add [@reasoning]", "set `inference`")
+            faults.append(f'{part} ("{shorten(row["text"], 50)}"): {fault}')
+            continue
+        # One that is its claim word for word has that claim's reviews.
+        statements = {finding.claim.statement for finding in map(found.find, row["claims"]) if finding}
+        kept["units"].append(asdict(replace(unit, verbatim=statements == {row["text"]})))
+        kept[part].append(row | {"text": one_line(row["text"])})
+    return kept | {"open": _open_points(state, found, data["open"], faults)}, faults
+
+
+def _open_points(state: State, found: Ledger, rows: list[Json], faults: list[str]) -> list[Json]:
+    """What is open asserts nothing, so it may repeat any claim's figures, and what the workers asked and looked for."""
+    held = [state.frame.question, state.frame.date, *(question.text for question in state.questions)]
+    held += [row["text"] for row in state.rows("gather", "gaps")]
+    held += [
+        text for f in found.usable() for text in (f.claim.statement, *f.claim.searched, *(e.quote for e in f.evidence))
     ]
-    held = [*sought, *(finding.claim.statement for finding in found.usable()), *(each.text for each in state.questions)]
-    kept["open"] = [dict(row) for row in data["open"]]
-    for row, key in product(kept["open"], ("part", "why")):
-        if figures := check_figures(row[key], [state.frame.question, *held]).refused:
-            faults.append(f"open: no claim holds {', '.join(figures)}. Leave the figure out.")
+    kept, known = [dict(row) for row in rows], set(DIGITS.findall(" ".join(held)))
+    for row, key in product(kept, ("part", "why")):
+        figures = check_figures(row[key], held)
+        if foreign := [*figures.refused, *(each for each in figures.warned if set(DIGITS.findall(each)) - known)]:
+            faults.append(f"open: no claim holds {', '.join(foreign)}. Leave the figure out.")
             row[key] = ""
-    return kept, faults
+    return kept
 
 
 def draft_of(state: State, found: Ledger) -> Draft | None:
