@@ -1,11 +1,11 @@
 """What moved between two runs, by what each one recorded. Nothing is fetched."""
 
-from surefoot.engine import cache
 from surefoot.engine.journal import Run
 from surefoot.engine.workflow import ledger_of
 from surefoot.evidence.differences import Present, compare
+from surefoot.library.recheck import Today
+from surefoot.library.standing import is_format_1
 from surefoot.model import Json
-from surefoot.prose.quotes import Haystack
 from surefoot.report.claims import established
 
 
@@ -28,14 +28,13 @@ def compare_runs(older: Run, newer: Run) -> Json:
 def _present(earlier: list[Json], older: Run, newer: Run) -> Present:
     """Whether each earlier quote is in the newer run's capture of its source."""
     recorded = {(row["source"], row["quote"]): row["found"] for row in newer.state.checks.get("prior") or ()}
-    texts: dict[str, Haystack | None] = {}
+    texts: dict[str, Today] = {}
     for ref, quote in ((row["source"], row["quote"]) for claim in earlier for row in claim["evidence"]):
         source = newer.state.sources.get(ref)
         if (ref, quote) in recorded or not source or not source.digest:
             continue
         if ref not in texts:
-            text = cache.load_text(newer, source.digest)
-            texts[ref] = None if text is None else Haystack(text)
-        haystack, unchanged = texts[ref], source.digest == older.state.sources[ref].digest
-        recorded[ref, quote] = True if unchanged else haystack and haystack.find(quote) is not None
+            texts[ref] = Today.captured(newer, source, None)
+        unchanged = source.digest == older.state.sources[ref].digest
+        recorded[ref, quote] = unchanged or texts[ref].standing(quote, (), format_1=is_format_1(older.state)).found
     return recorded

@@ -21,7 +21,11 @@ from surefoot.prose.quotes import Haystack
 from surefoot.prose.secrets import redact
 from surefoot.sources import readers
 
-PROSE = (".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc", ".tex", ".html", ".pdf", ".docx", ".pptx", ".xlsx")
+# Compared by their words. The second row is set out anew by its reader, so its lines are not the file's.
+PROSE = (
+    *(".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc", ".tex", ".html"),
+    *(".pdf", ".docx", ".pptx", ".xlsx", ".csv", ".tsv", ".ipynb", ".rss", ".atom"),
+)
 WORST_FIRST = ("gone", "changed", "unknown", "moved", "same")
 MOST_FILES_TRIED = 2_000  # for one that was renamed
 
