@@ -39,3 +39,13 @@ def test_sources_have_the_reports_numbers_and_a_stale_claim_is_on_the_timeline(s
     stale, *others = texts(page, ".timeline .said")
     assert (stale, set(others)) == (scene.SERVICE, {scene.LIFT, scene.BORO_LIFT, scene.BORO_SERVICE})
     assert texts(page, ".timeline .overdue")[0].startswith("overdue by")
+
+
+def test_no_slider_lifts_a_candidate_over_one_that_passes_the_gate(surefoot, site):
+    web = scene.publish(site)
+    passes = {"gates": [{"candidate": "Aqua", "gate": "G1", "result": "pass", "claims": ["aqua-r1-1.1"]}]}
+    script = {"scorer": lambda given: scene.choosing(web)["scorer"](given) | passes}
+    with open_page(briefing_of(scene.select(surefoot, web, script, "--html", "--gate", "Runs dry")), PHONE) as page:
+        page.get_by_role("slider", name="Lift").fill("10")
+        assert page.locator(".leads .who").inner_text() == "Aqua"
+        assert page.locator("tfoot tr:last-child td").all_inner_texts()[2:] == ["3.17", "4.50"]

@@ -64,6 +64,12 @@ def test_a_new_preference_is_researched_for_each_candidate_and_nothing_else_is(s
     assert asked == [(name, [{"id": "noise", "text": "Noise: how loud is it?"}]) for name in ("Aqua", "Boro")]
 
 
+def test_a_weight_for_what_was_researched_already_takes_only_a_score(surefoot, web):
+    script = {"scorer": {"cells": [cell("Aqua", "cost-and-lock-in", 5, "aqua-r1-1.2")]}, "writer": arguing}
+    lead = amend(select(surefoot, web), "--prefer", "Cost and lock-in=5", script=script)
+    assert (roles(lead)[0], lead.roles("researcher"), lead.last["selection"]["pick"]) == ("scorer", [], "Aqua")
+
+
 def test_the_user_settles_a_gate_and_it_is_shown_as_their_word(surefoot, web):
     lead = select(surefoot, web, {}, "--gate", GATE)
     assert "surefoot amend RUN --settle 'Aqua: G1'" in lead.section("Open questions")

@@ -75,3 +75,10 @@ def test_no_file_of_a_run_holds_a_path_of_this_machine(surefoot, web):
     kept = [path for path in lead.folder.rglob("*.*") if path.is_file() and not {"cache", "tasks"} & {*path.parts}]
     assert "code-1.1" in lead.claims
     assert [path.name for path in kept if str(surefoot.project.parent) in path.read_text(encoding="utf-8")] == []
+
+
+def test_with_no_model_the_code_is_still_quoted(surefoot, site):
+    surefoot.write("src/pumps.md", "Our borehole pumps are serviced in production every 500 hours by the project.\n")
+    flags = ("--scope", "src", "--preset", "quick", "--worker", "extractive", "--yes")
+    done = surefoot.json("run", "deep-recon", "Borehole pumps", *flags, code=None)
+    assert "src/pumps.md:1" in (surefoot.project / done["report"]).read_text(encoding="utf-8")

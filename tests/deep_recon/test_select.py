@@ -1,6 +1,7 @@
 """Select: the screen, the gates, and the matrix that the engine adds up."""
 
 import re
+from functools import partial
 
 import pytest
 
@@ -195,3 +196,16 @@ def test_what_a_manual_settled_today_is_neither_due_nor_provisional(surefoot, si
     assert "No claim needs a re-check before" in lead.section("Staleness map")
     assert not re.search("Provisional|undated|second source", lead.report.split("## Source appendix")[0])
     lead("status", "--stale")
+
+
+def test_claims_beyond_the_lone_verifier_are_marked_and_counted(surefoot, web, monkeypatch):
+    monkeypatch.setattr("surefoot.workflows.deep_recon.checking.CLAIMS_A_LONE_VERIFIER", 3)
+    lead = select(surefoot, web, {}, "--preset", "quick")
+    assert lead.section("The evidence").count("not read by a reviewer") == 1
+    assert "1 that this level asks for went unread" in lead.section("Method")
+
+
+def test_an_old_page_of_the_authority_shows_its_year_and_any_other_is_stale(surefoot, web):
+    for primary, mark in ((True, "*(page of 2020)*"), (False, "*(stale)*")):
+        lead = select(surefoot, web, {"verifier": partial(affirm_all, primary=primary)})
+        assert mark in lead.section("The evidence")

@@ -22,7 +22,7 @@ COLUMNS = ("Claim", "Class", "Published", "Re-check by", "Now")
 
 def banners(parts: Parts) -> Iterator[str]:
     state = parts.state
-    if state.frame.options["intent"] == "draft":
+    if parts.chosen.intent == "draft":
         yield DRAFTED
     for delta in phase.outcomes(state, "delta")[-1:]:
         yield from delta["warnings"][:MOST_WARNINGS]

@@ -93,7 +93,8 @@ def _work(before: State, after: State, to_research: list[Stated]) -> Amendment:
         limit = f"A selection compares at most {MOST_FINALISTS} candidates, so {crowded_out[0]} has no place."
         raise InputError(f"{limit} Rule one out with --settle 'NAME=fail', or start a new run.")
     errands = tuple(each for each in _errands(before, after, old, new, to_research) if each.dimensions or reads_code)
-    scores = is_reframed or bool(errands)
+    has_new_criterion = selection.criteria(after).keys() != selection.criteria(before).keys()
+    scores = is_reframed or bool(errands) or has_new_criterion
     return Amendment(errands, reads_code, scores, scores or bool(told) or old.standings != new.standings)
 
 

@@ -28,11 +28,6 @@ EXAMPLE_CLAIM = "limits-r1-1.1"
 Choose = Callable[[State, Ledger], Sequence[Finding]]
 
 
-def calls_for(claims: int) -> int:
-    """A search and a page for each, and one to spare."""
-    return 2 * claims + 1
-
-
 def most_checkers(chosen: Settings) -> int:
     """A refresh does nothing but check, so it gets as many as the highest level."""
     if chosen.is_lean:
@@ -41,7 +36,7 @@ def most_checkers(chosen: Settings) -> int:
 
 
 def seekers(chosen: Settings) -> Size:
-    return Size(most_checkers(chosen), calls_for(CLAIMS_A_CHECKER))
+    return Size(most_checkers(chosen), 2 * CLAIMS_A_CHECKER + 1)
 
 
 def owed(state: State, ledger: Ledger) -> list[Finding]:
@@ -75,7 +70,7 @@ def cross_checked(state: State) -> set[str]:
     return {claim for progress in phase.results(state, "cross-checker") for claim in progress.task.claims}
 
 
-def cross_check(state: State, choose: Choose = owed) -> list[Task]:
+def cross_check(state: State, choose: Choose) -> list[Task]:
     waiting = [f for f in choose(state, standing.grade(state)) if steps.is_from_web(f) and not f.counter]
     done = cross_checked(state)
     lonely = [finding for finding in waiting if finding.id not in done and is_lonely(state, finding)]
@@ -100,7 +95,8 @@ def seek(state: State, task_id: str, role: str, findings: Sequence[Finding]) -> 
     if settings(state.frame).validation == "max":
         given["only_a_primary_source_verifies"] = True
     claims = tuple(finding.id for finding in findings)
-    return Task(task_id, role, "Check claims on the web", "web", calls_for(len(claims)), claims=claims, input=given)
+    calls = 2 * len(claims) + 1  # a search and a page for each, and one to spare
+    return Task(task_id, role, "Check claims on the web", "web", calls, claims=claims, input=given)
 
 
 def _to_check(finding: Finding) -> Json:
@@ -110,7 +106,7 @@ def _to_check(finding: Finding) -> Json:
     return {"id": finding.id, "statement": finding.claim.statement, "sources": list(sources)}
 
 
-def verify(state: State, choose: Choose = owed) -> list[Task]:
+def verify(state: State, choose: Choose) -> list[Task]:
     ledger = standing.grade(state)
     unread = [f for f in choose(state, ledger) if steps.is_reviewable(f) and _has_unread_passages(state, f)]
     chosen = settings(state.frame)
@@ -125,7 +121,9 @@ def _has_unread_passages(state: State, finding: Finding) -> bool:
     reading = next((review for review in reversed(finding.reviews) if review.verdict in READINGS), None)
     if not reading:
         return True
-    row = next(row for row in state.tasks[reading.task].task.input["claims"] if row["id"] == reading.claim)
+    # A sentence for which the proof found a passage is a claim too, and no verifier has had it.
+    shown = state.tasks[reading.task].task.input.get("claims", ())
+    row: Json = next((row for row in shown if row["id"] == reading.claim), {})
     seen = {(passage["source"], passage["quote"]) for key in ("passages", "against") for passage in row.get(key, ())}
     held = (item for item in (*finding.support, *finding.counter) if item.grade == "matched")
     return any((item.source, item.quote) not in seen for item in held)

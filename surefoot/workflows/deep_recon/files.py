@@ -19,7 +19,7 @@ MOST_REMEMBERED = 3
 def files(state: State, ledger: Ledger, outline: Callable[[], Report]) -> dict[str, str]:
     """Nothing is written before the first approval, nor over another tool's files before they have been copied."""
     frames, taken = phase.approved_frames(state), standing.taken_over(state)
-    if not (frames or state.publication) or ("upstream" in state.frame.facts and not taken):
+    if not (frames or state.publication) or (settings(state.frame).takes_over and not taken):
         return {}
     found = {
         f"digests/{progress.task.id}.md": _digest(state, ledger, progress)
@@ -45,7 +45,7 @@ def _about(state: State) -> Json:
     return {
         "topic": frame.question,
         "type": frame.pack["code"],
-        "decision": frame.options.get("decision", ""),
+        "decision": settings(frame).decision,
         "preset": settings(frame).preset,
         "updated": max(event["at"] for event in logged)[:16],
     }
@@ -86,7 +86,7 @@ def _digest(state: State, ledger: Ledger, progress: Progress) -> str:
 
 def conclude(state: State, ledger: Ledger) -> Json:
     frame, parts = state.frame, Parts(state, ledger)
-    intent, has_report = frame.options["intent"], report.has_report(state)
+    intent, has_report = parts.chosen.intent, report.has_report(state)
     outcome: Json = {
         "intent": intent,
         "report": REPORT if has_report else BRIEF,
@@ -126,7 +126,7 @@ def _memory(parts: Parts) -> list[Json]:
 
 
 def _has_selected(parts: Parts) -> bool:
-    is_made = parts.selection and settings(parts.state.frame).intent in ("run", "process")
+    is_made = parts.selection and parts.chosen.intent in ("run", "process")
     return bool(is_made) or refresh.renews_selection(parts.state, parts.ledger)
 
 

@@ -200,7 +200,7 @@ def _is_sentence(text: str) -> bool:
 
 def _weightiest(sentences: list[Sentence], frame: Frame) -> list[Sentence]:
     """As many as may be checked, in the report's order. Among equals, every heading gets its turn."""
-    request = words_of(f"{frame.question} {frame.options.get('decision', '')}")
+    request = words_of(f"{frame.question} {settings(frame).decision}")
     groups: dict[int, dict[str, list[Sentence]]] = {}
     for sentence in sentences:
         groups.setdefault(_weight(sentence, request), {}).setdefault(sentence.heading, []).append(sentence)
@@ -246,7 +246,7 @@ def sort(state: State) -> list[Task]:
             questions=tuple(phase.dimensions(state)),
             input={
                 "topic": state.frame.question,
-                "decision": state.frame.options.get("decision", ""),
+                "decision": settings(state.frame).decision,
                 "claim_classes": standing.claim_classes(state),
                 "sentences": [{key: row[key] for key in ("id", "under", "text")} for row in report["sentences"]],
             },

@@ -12,7 +12,7 @@ from surefoot.state import State
 from surefoot.steps.draft import Draft, authors
 from surefoot.steps.published import UNREAD, proof_line, published
 from surefoot.workflows.deep_recon import phase, sections, selection, standing
-from surefoot.workflows.deep_recon.settings import settings
+from surefoot.workflows.deep_recon.settings import Settings, settings
 
 UNDATED, LONELY = Mark("undated", "undated"), Mark("unverified", "needs a second source")
 STALE = Mark("stale", "stale")
@@ -28,15 +28,18 @@ class Parts:
     ledger: Ledger
 
     @cached_property
+    def chosen(self) -> Settings:
+        return settings(self.state.frame)
+
+    @cached_property
     def draft(self) -> Draft:
         return Draft(self.state, self.ledger, sections.standing_units(self.state))
 
     @cached_property
     def selection(self) -> selection.Selection | None:
         """One that has only been drafted has no verdict."""
-        chosen = settings(self.state.frame)
-        is_drafted = chosen.intent == "draft" and not standing.selection_expiry(self.state)
-        return selection.select(self.state, self.ledger) if chosen.selects and not is_drafted else None
+        is_drafted = self.chosen.intent == "draft" and not standing.selection_expiry(self.state)
+        return selection.select(self.state, self.ledger) if self.chosen.selects and not is_drafted else None
 
     @cached_property
     def written(self) -> dict[str, tuple[Point, ...]]:
@@ -99,7 +102,7 @@ class Parts:
         """By one source: the user, their code, or at the usual level the authority, unless on its price or speed."""
         if standing.is_own(finding):
             return True
-        is_usual = settings(self.state.frame).validation == "normal"
+        is_usual = self.chosen.validation == "normal"
         return finding.primary and is_usual and finding.claim.claim_class not in standing.SELECTION_CLASSES
 
     @cached_property

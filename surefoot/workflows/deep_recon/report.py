@@ -77,7 +77,7 @@ def _headline(parts: Parts) -> str:
 
 def _summary(parts: Parts) -> Section:
     """A selection leads with its pick and its matrix, and the reasons follow."""
-    decision = settings(parts.state.frame).decision
+    decision = parts.chosen.decision
     decision = f"Decision: {decision}{'' if decision[-1] in '.?!' else '.'}" if decision else ""
     if not parts.draft.units and not parts.state.publication:
         return Section(sections.SUMMARY, intro=f"{decision} {UNDER_WAY}".strip())
@@ -209,7 +209,7 @@ def _is_theirs(state: State) -> bool:
 
 def has_report(state: State) -> bool:
     """A folder that has only been drafted for has none."""
-    return bool({state.frame.options["intent"], *phase.intents(state)} - {"draft"})
+    return bool({settings(state.frame).intent, *phase.intents(state)} - {"draft"})
 
 
 def _none(parts: Parts, judgment: str, unwritten: str = "None: no model wrote this report.") -> str:

@@ -17,7 +17,6 @@ from surefoot.workflows.deep_recon import (
     files,
     imports,
     phase,
-    plan,
     project,
     refresh,
     report,
@@ -84,9 +83,8 @@ def _round(chosen: Settings, number: int) -> Iterator[Step]:
     def owed(state: State, ledger: Ledger) -> list[Finding]:
         return checking.owed(state, ledger) if rounds.active(state, number) else []
 
-    yield Work(
-        f"research-{name}", partial(rounds.research, number=number), what=what, size=rounds.size(chosen), when=when
-    )
+    research = partial(rounds.research, number=number)
+    yield Work(f"research-{name}", research, what=what, size=rounds.size(chosen), when=when)
     yield checking.check_papers(name)
     if not chosen.is_lean:
         yield Work(f"reconcile-{name}", partial(checking.reconcile, step=f"research-{name}"), what=PAIR, when=when)
@@ -118,11 +116,9 @@ def _process(frame: Frame, chosen: Settings) -> Iterator[Step]:
 
 
 def _refresh(frame: Frame, chosen: Settings) -> Iterator[Step]:
-    what, when = (
-        "the engine reads every cited source again and looks for its quotes",
-        "a claim is due or its quote has gone",
-    )
+    what = "the engine reads every cited source again and looks for its quotes"
     yield Check("refetch", refresh.to_refetch, refresh.refetch, what=what)
+    when = "a claim is due or its quote has gone"
     yield Work("refresh", refresh.refreshers, what="re-verify the stale set", size=checking.seekers(chosen), when=when)
     yield checking.check_papers("refresh")
     yield _verify("refresh", chosen, refresh.to_verify, "there is new evidence")
@@ -182,7 +178,7 @@ def _verify(name: str, chosen: Settings, choose: checking.Choose, when: str = ""
 WORKFLOW = Workflow(
     "deep-recon",
     FLAGS,
-    lambda frame: plan.envelope(frame, planned(steps(frame))),
+    lambda frame: request.envelope(frame, planned(steps(frame))),
     lambda state: (phase.adopt(state, step) for step in steps(state.frame)),
     {
         "planner": rounds.PLANNER,
@@ -206,7 +202,7 @@ WORKFLOW = Workflow(
     files.conclude,
     report.handoff,
     grade=standing.grade,
-    preview=plan.preview,
+    preview=request.preview,
     options=request.read_options,
     prepare=request.prepare,
     place=request.place,
