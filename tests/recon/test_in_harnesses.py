@@ -3,7 +3,6 @@
 import json
 import re
 import threading
-from itertools import count
 from pathlib import Path
 
 import pytest
@@ -21,12 +20,10 @@ RESULTS = {template: GOOD[mode] for template, mode in TEMPLATES.items()} | {"pro
 
 
 class Spawner(Codex):
-    """Gives each child a name of its own."""
+    """Leaves the waiting to `Waiting`."""
 
-    numbers = count()
-
-    def spawn(self, agent, message):
-        return super().spawn(agent, message, f"lane_{next(self.numbers)}")
+    def is_waiting(self, request):
+        return False
 
 
 class Waiting:
