@@ -64,7 +64,7 @@ def _submit(attempt: Attempt, value: Any, ended: bool) -> Receipt:
         result = _result(attempt, checked.data, list(checked.faults))
     _record(attempt, result, ("invalid", " ".join(result.faults)) if ended and result.faults else None)
     kept = sum(not claim.fault for claim in result.claims)
-    return Receipt(True, result.faults, kept, len(result.reviews), tuple(_notes(result)))
+    return Receipt(True, result.faults, kept, len(result.data.get("readings", result.reviews)), tuple(_notes(result)))
 
 
 def _record(attempt: Attempt, result: Result | None, failure: tuple[FailureKind, str] | None) -> None:

@@ -24,14 +24,22 @@ class Style:
 
 
 def cells(point: Point, style: Style) -> list[str]:
-    """A unit's cells, or its one line. What the engine adds goes in the last."""
+    """A unit's cells, or its one line. What the engine adds goes with the last citation, or else in the last cell."""
     assert point.unit
-    found = [_line(cell, point, style, at + 1 == len(point.unit.cells)) for at, cell in enumerate(point.unit.cells)]
+    own = point.unit.cells
+    last = max((at for at, cell in enumerate(own) if inline.names(cell)), default=len(own) - 1)
+    found = [_line(cell, point, style, at == last) for at, cell in enumerate(own)]
     return [style.whole(point, cell) for cell in found]
 
 
 def _line(cell: str, point: Point, style: Style, is_last: bool) -> str:
     pieces, parts, link = list(inline.pieces(cell)), list[str](), (0, "")
+    if pieces and pieces[-1].kind == "text" and pieces[-1].value.endswith(".") and not inline.names(cell):
+        pieces[-1:] = [
+            inline.Piece("text", pieces[-1].value[:-1]),
+            inline.Piece("citation", ""),
+            inline.Piece("text", "."),
+        ]
     # The last citation joins what the engine adds, before the full stop.
     stop = pieces.pop().value if len(pieces) > 1 and pieces[-1].value in (".", ":", "。") and _cites(pieces[-2]) else ""
     last = pieces.pop().value.split() if pieces and _cites(pieces[-1]) else []

@@ -32,7 +32,7 @@ class UnitChecks:
         self._known = {item.id: item for unit in before.units for item in before.evidence(unit) if item.id}
         self._known |= {row["id"]: replace(self._grader.evidence(row), id=row["id"]) for row in quotes}
         self._earlier = {(unit.text, unit.citation): unit for unit in before.units if not unit.fault}
-        asked = [question.text for question in self._task.questions]
+        asked = [text for question in self._task.questions for text in (question.id, question.text)]
         self._asked = [self._state.frame.question, *asked, *self._task.settings.get("request", ())]
 
     def checked(self, units: Sequence[Unit]) -> tuple[list[Unit], dict[str, tuple[Evidence, ...]]]:

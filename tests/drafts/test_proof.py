@@ -101,7 +101,7 @@ def test_a_verdict_without_its_deciding_words_does_not_count(lead, review, said)
 def test_an_uncited_sentence_gets_the_passage_that_its_reviewer_quotes(lead):
     rows = [{"unit": f"draft.{n}", "verdict": "affirmed", "quote": "lifts water 120 m"} for n in (1, 2)]
     written(lead, "It manages 120 m [@{lift}]. It is made for water.", {"proof": {"reviews": rows}})
-    assert "It is made for water. [[1a]]" in lead.report
+    assert "It is made for water [[1a]]." in lead.report
     assert lead.claims["draft.2"]["affirmed"]
     assert lead.report.count("#:~:text=lifts%20water%20120%20m") == 1
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from markdown_it.token import Token
@@ -28,27 +29,27 @@ class Unit:
     fault: str = ""  # why the engine's checks refused it
     verbatim: bool = False  # it repeats a passage word for word
 
-    @property
+    @cached_property
     def cells(self) -> list[str]:
         if self.kind not in ("columns", "row"):
             return [self.citation if self.kind == "code" else self.text]
         return [cell.strip().replace("\\|", "|") for cell in BAR.split(self.text)]
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return list(dict.fromkeys(name for cell in self.cells for name in inline.names(cell)))
 
-    @property
+    @cached_property
     def cites(self) -> list[str]:
         return [name for name in self.names if name not in inline.MARKS]
 
-    @property
+    @cached_property
     def mark(self) -> str:
         """The weakest that its author gave it. Code is the author's own unless it is a quotation."""
         marks = [mark for mark in (inline.UNCONFIRMED, inline.OPEN, inline.REASONING) if mark in self.names]
         return marks[0] if marks else inline.REASONING if self.kind == "code" and not self.verbatim else ""
 
-    @property
+    @cached_property
     def plain(self) -> str:
         return self.text if self.kind == "code" else " | ".join(map(inline.plain, self.cells))
 
