@@ -38,10 +38,9 @@ def test_claudes_workers_have_the_least_tools(surefoot, tools, agent, expected):
     claude = Claude(surefoot)
     tools.install("--harness=claude")
     session = claude.run("Go.", lead_and_workers(play(claude.spawn(agent, "A task.")), play()))
-    assert {tool["name"] for tool in session.workers[0].body["tools"]} == {
-        *(f"mcp__surefoot__task_{verb}" for verb in ("brief", "search", "read", "submit")),
-        *expected,
-    }
+    # A deferred tool is hidden until it is searched for, and a worker has nothing to search with.
+    shown = {tool["name"] for tool in session.workers[0].body["tools"] if not tool.get("defer_loading")}
+    assert shown == {*(f"mcp__surefoot__task_{verb}" for verb in ("brief", "search", "read", "submit")), *expected}
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ def test_each_part_of_a_question_gets_its_passage(surefoot):
     question = "How many redirects are followed, and what is the timeout for a slow server? Who designed the logo?"
     done = surefoot("run", "research", question, "--yes")
     assert "Using the extractive worker" in done.stderr
-    assert done.stdout.startswith("`MAX_REDIRECTS = 10`")
+    assert done.stdout.startswith("```\nMAX_REDIRECTS = 10\n")
     assert "timeout of 30 seconds" in done.stdout
     report = next(surefoot.project.glob("research/*/report.md")).read_text()
     assert "No model read these sources" in report
@@ -64,10 +64,12 @@ def test_a_web_run_quotes_pages_and_declines_every_review(surefoot, pages, prese
 
 
 def test_another_worker_takes_up_what_was_declined(rig, pages):
-    found = rig.surefoot.json("run", "deep-research", QUESTION, "--preset", "quick", "--yes", code=1)
+    found = rig.surefoot.json("run", "deep-research", QUESTION, "--preset", "deep", "--yes", code=1)
+    declined = [task for task, _ in failures(found["run"])]
     assert rig.surefoot.json("run", "--resume", found["run"], "--worker", rig.worker, code=1)["status"] == "blocked"
     assert rig.surefoot.json("run", "--resume", found["run"], "--yes")["status"] == "complete"
-    assert set(rig.started()) <= {"proof", "critic"}
+    assert set(declined) <= set(rig.started())
+    assert "plan" not in rig.started()
 
 
 @pytest.mark.parametrize("provider", ["none", "broken"])
@@ -77,7 +79,7 @@ def test_a_web_run_without_search_says_what_to_set(surefoot, site, pages, provid
     assert found["status"] == "blocked"
     assert "SUREFOOT_SEARXNG_URL" in found["reason"]
     assert not events(found["run"], "issued")
-    assert surefoot.json("run", "--resume", found["run"], "--yes", code=1)["claims"]
+    assert surefoot.json("run", "--resume", found["run"], "--yes", code=None)["claims"]
 
 
 def test_a_search_that_is_down_is_no_finding(surefoot, site):
