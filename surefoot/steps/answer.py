@@ -61,7 +61,13 @@ class Answer(Writeup):
         yield inventory.section(self.state, cited)
         yield Section("Retracted", tuple(self._retractions()))
         left = (Point(question.text, children=tuple(map(Point, whys))) for question, whys in self._unanswered().items())
-        yield Section("Not answered", tuple(left))
+        yield Section("Not answered", (*left, *self._missed_without_a_model()))
+
+    def _missed_without_a_model(self) -> Iterator[Point]:
+        """The extractive worker's draft holds only passages, so it cannot say itself what it did not find."""
+        if self.state.frame.worker == "extractive":
+            drafts = (progress.data for progress in self.state.tasks.values() if "units" in progress.data)
+            yield from (Point(f"Not found: {gap['text']}") for data in drafts for gap in data.get("gaps", ()))
 
     def _unanswered(self) -> dict[Question, tuple[str, ...]]:
         """A draft answers all of its author's questions, or says itself what is open."""
