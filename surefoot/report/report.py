@@ -52,7 +52,14 @@ class Markdown:
         return f"{md.escape(point.text)}{self._citation(point.evidence)}{label}".strip()
 
     def _citation(self, evidence: Sequence[Evidence]) -> str:
-        return "".join(f" {self._marker(items[0])}" for items in written.by_place(evidence))
+        """The places in files between one pair of parentheses, and the pages between one pair of brackets."""
+        firsts = [items[0] for items in written.by_place(evidence)]
+        files = [self._place(item) for item in firsts if not self.cited[item.source].url]
+        pages = [self._page(item) for item in firsts if self.cited[item.source].url]
+        warnings = dict.fromkeys(filter(None, (self.cited[item.source].warning for item in firsts)))
+        numbers = " ".join(pages) if self._plain_numbers else f"[{', '.join(pages)}]"
+        parts = [f"({', '.join(files)})" if files else "", numbers if pages else "", *(f"({w})" for w in warnings)]
+        return "".join(f" {part}" for part in parts if part)
 
     def _points(self, section: Section) -> str:
         if not section.written:
@@ -77,18 +84,17 @@ class Markdown:
     def _cell(self, cell: str | Point) -> str:
         return md.escape(cell) if isinstance(cell, str) else self.point(cell)
 
-    def _marker(self, item: Evidence) -> str:
+    def _page(self, item: Evidence) -> str:
         """Its address stands at the end of the file, so that the text can be read raw."""
         cited = self.cited[item.source]
-        if cited.url:
-            label = self._label(cited, md.target(cited.link(item)))
-            marker = f"[[{cited.number}]][{label}]" if self._plain_numbers else f"[[{label}]]"
-            return f"{marker} ({cited.warning})" if cited.warning else marker
-        number = f" [{cited.number}]" if self._plain_numbers else ""
-        if not self._is_file(cited):
-            return f"({md.code(location(item))}){number}"
+        label = self._label(cited, md.target(cited.link(item)))
+        return f"[[{cited.number}]][{label}]" if self._plain_numbers else f"[{label}]"
+
+    def _place(self, item: Evidence) -> str:
+        cited, name = self.cited[item.source], md.code(location(item))
         anchor = f"#L{item.lines[0]}" if item.lines and not item.page else ""
-        return f"([{md.code(location(item))}][{self._label(cited, self._path(cited) + anchor)}]){number}"
+        name = f"[{name}][{self._label(cited, self._path(cited) + anchor)}]" if self._is_file(cited) else name
+        return f"{name} [{cited.number}]" if self._plain_numbers else name
 
     def _is_file(self, cited: Cited) -> bool:
         """Not a commit or a dependency, to which no path leads."""

@@ -12,6 +12,7 @@ from surefoot.prose.drafts import inline
 from surefoot.report import badges
 from surefoot.report.answer import answer_text
 from surefoot.report.outline import Point, Report, Section, points_in
+from surefoot.report.progress import usage_text
 from surefoot.steps import inventory, method
 from surefoot.steps.draft import Draft
 from surefoot.steps.published import ANSWER, MarksOf, proof_line, published
@@ -19,7 +20,7 @@ from surefoot.steps.reporting import NOTHING, OUTAGE, Writeup
 from surefoot.steps.tasks import fair_share
 from surefoot.text import shorten
 
-TITLE_CHARS = 90
+TITLE_CHARS, QUESTION_CHARS = 90, 200
 MOST_LISTED = 25
 NOT_BORNE_OUT = "No answer: nothing that the author wrote passed the proof."
 
@@ -114,9 +115,15 @@ class Answer(Writeup):
         return Section("What is new", tuple(points))
 
     def method(self, *more: str) -> Section:
-        section, question = super().method(*more), self.state.frame.question
-        is_title = not self._published[0] and len(question) <= TITLE_CHARS
-        return section if is_title else replace(section, points=(Point(f"Asked: {question}"), *section.points))
+        """One paragraph. `status --json` and claims.json have the rest."""
+        state = self.state
+        is_title = not self._published[0] and len(state.frame.question) <= TITLE_CHARS
+        asked = "" if is_title else f"Asked: “{shorten(state.frame.question, QUESTION_CHARS)}”"
+        spent = f"Workers used {usage_text(state)}." if state.usage and state.frame.worker != "extractive" else ""
+        said = " ".join(filter(None, [asked, *method.reading(state), *more, spent]))
+        return Section(
+            "Method", tuple(map(Point, method.remarks(state, None if self.draft.units else self.ledger))), intro=said
+        )
 
     def handoff(self, folder: Path) -> str:
         return answer_text(self.body()[0], self._banners(), self.state, folder, proof_line(self.draft))

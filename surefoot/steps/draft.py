@@ -123,9 +123,10 @@ class Draft:
         return list(dict.fromkeys(item for items in self.cites(unit).values() for item in items))
 
     def mark(self, unit: Unit) -> str:
-        """Its author's, unless that is `reasoning` and its reviewer found that a passage says it outright."""
+        """Its author's, unless that is `reasoning` and its reviewer found it in a passage, or found no assertion."""
         reading = self.readings.get(unit.id)
-        return "" if reading and reading.is_stated else unit.mark
+        is_plain = reading and unit.mark == inline.REASONING and (reading.is_stated or reading.verdict == "no-fact")
+        return "" if is_plain else unit.mark
 
     def objection(self, unit: Unit) -> str:
         """Why it cannot be published as it stands; empty if it can."""

@@ -43,13 +43,17 @@ def _failures(state: State) -> Iterator[str]:
             yield f"So too {', '.join(others)}."
 
 
-def counts(state: State, ledger: Ledger) -> Iterator[str]:
+def reading(state: State) -> Iterator[str]:
     read = sum(bool(source.digest) for source in state.sources.values())
     searches = f", from {count(len(state.searches), 'search', 'searches')}" if state.searches else ""
     yield f"Read {read} of {count(len(state.sources), 'source')} tried{searches}, on {state.frame.date}."
     quotes = {(item.source, item.quote): item.grade for claim in state.claims for item in claim.evidence}
     if relayed := Counter(quotes.values())["relayed"]:
         yield f"{relayed} of {count(len(quotes), 'passage')} could not be checked: only a worker saw them."
+
+
+def counts(state: State, ledger: Ledger) -> Iterator[str]:
+    yield from reading(state)
     states = Counter(finding.status for finding in ledger.values())
     tally = ", ".join(f"{number} {status}" for status, number in states.items())
     yield f"Claims: {tally}. All are in claims.json." if states else "Claims: none."
@@ -65,12 +69,12 @@ def _approval(state: State) -> str:
     return "It was too small to need approval." if state.approved else "The run was never approved."
 
 
-def remarks(state: State, ledger: Ledger) -> Iterator[str]:
-    """What was left out of the report, and what the user noted."""
+def remarks(state: State, ledger: Ledger | None) -> Iterator[str]:
+    """What was left out of the report, and what the user noted. A proved draft counts its own losses."""
     for url, link in links(state).items():
         if link["status"] == "dead":
             yield f"Dropped as dead, with no archived copy: {url}"
-    fallen = [finding for finding in ledger.values() if not finding.usable and not finding.refuted]
+    fallen = [finding for finding in (ledger or {}).values() if not finding.usable and not finding.refuted]
     if refused := sum(bool(finding.claim.fault) for finding in fallen):
         yield f"Set aside by the quote and figure checks: {count(refused, 'claim')}."
     if later := len(fallen) - refused:

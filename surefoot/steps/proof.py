@@ -55,8 +55,9 @@ def _draft(state: State, task: Task) -> tuple[Draft, list[Unit]]:
 
 
 def _exhibited(draft: Draft, share: Sequence[Unit]) -> dict[Evidence, str]:
-    """The passages of the share, and of the neighbours on which a unit with no citation may lean."""
-    leaning = {draft.settings[unit.id].heading for unit in share if not unit.cites and unit.kind != "heading"}
+    """The passages of the share, and of the section on which a heading or a unit with no citation leans."""
+    bare = [unit for unit in share if not unit.cites]
+    leaning = {unit.plain if unit.kind == "heading" else draft.settings[unit.id].heading for unit in bare}
     near = [unit for unit in draft.units if draft.settings[unit.id].heading in leaning]
     evidence = dict.fromkeys(item for unit in (*share, *near) for item in draft.evidence(unit))
     return {item: f"p{number}" for number, item in enumerate(evidence, 1)}
@@ -161,7 +162,7 @@ def _reading(finder: _Finder, unit: Unit, row: Json) -> Json | str:
     """What is kept of a verdict, or why it does not count."""
     own, verdict = finder.draft.evidence(unit), row["verdict"]
     is_fact = unit.kind in ("sentence", "row") and not unit.mark
-    if verdict == "no-fact" and is_fact and unit.cites:
+    if verdict == "no-fact" and unit.cites and unit.kind in ("sentence", "row") and unit.mark in ("", inline.REASONING):
         return "it cites a source, so it claims something. Judge whether its passages bear it out."
     words, added, stray = [], [], []
     for piece in filter(None, OMISSION.split(row["quote"] if verdict == "affirmed" else "")):

@@ -7,14 +7,16 @@ from surefoot.evidence.states import Finding
 from surefoot.model import Evidence
 from surefoot.prose.drafts import inline
 from surefoot.prose.drafts.units import Unit, sections, without
-from surefoot.report.outline import Mark, Point, Section
+from surefoot.report.outline import Mark, Point, Section, location
 from surefoot.steps.draft import Draft
 from surefoot.text import count
 
 ANSWER = "Answer"
 MarksOf = Callable[[Sequence[Finding]], Iterable[Mark]]
+MOST_GROUNDS = 2  # shown for one piece of reasoning; claims.json has them all
+REASONED = Mark("reasoning", "†")
 AUTHORS_MARKS = {
-    inline.REASONING: Mark("reasoning", "†"),
+    inline.REASONING: REASONED,
     inline.UNCONFIRMED: Mark("unconfirmed", "unconfirmed"),
     inline.OPEN: Mark("unconfirmed", "not found"),
 }
@@ -32,7 +34,7 @@ def published(draft: Draft, more_marks: MarksOf = lambda findings: ()) -> tuple[
         if any(unit.kind not in ("heading", "columns") for unit in body):
             name = ANSWER if not found and not (is_headed and first.level > 1) else first.plain
             is_all_open = bool(found) and all(unit.mark == inline.OPEN for unit in body)
-            points = [_point(draft, unit, more_marks, is_all_open) for unit in body]
+            points = _thinned(_point(draft, unit, more_marks, is_all_open) for unit in body)
             found.append(Section(name or "Further points", tuple(points), written=True))
     return title, found
 
@@ -71,6 +73,21 @@ def _point(draft: Draft, unit: Unit, more_marks: MarksOf, is_all_open: bool) -> 
     marks += [*_exceptions(draft, unit, findings), *more_marks(findings)]
     evidence = tuple(dict.fromkeys(item for items in cites.values() for item in items))
     return Point(draft.statement(unit), tuple(findings), evidence, unit=unit, cites=cites, marks=tuple(marks))
+
+
+def _thinned(points: Iterable[Point]) -> Iterator[Point]:
+    """A heading cites nothing, and reasoning only the first few places that its section has not cited yet."""
+    seen: set[str] = set()
+    for point in points:
+        places = {item: location(item) if item.lines else item.source for item in point.evidence}
+        if point.unit and point.unit.kind == "heading":
+            seen, point = set(), replace(point, cites={}, evidence=(), marks=() if point.text else point.marks)
+        elif REASONED in point.marks:
+            new = [place for place in dict.fromkeys(places.values()) if place not in seen][:MOST_GROUNDS]
+            cites = {name: tuple(e for e in items if places[e] in new) for name, items in point.cites.items()}
+            point = replace(point, cites=cites, evidence=tuple(e for e in point.evidence if places[e] in new))
+        seen.update(places[item] for item in point.evidence)
+        yield point
 
 
 def _exceptions(draft: Draft, unit: Unit, findings: Sequence[Finding]) -> Iterator[Mark]:
@@ -114,16 +131,16 @@ def proof_line(draft: Draft) -> str:
         return ""
     is_own = any(draft.mark(unit) == inline.REASONING and draft.outcome(unit) != "withheld" for unit in draft.units)
     has_code = any(unit.kind == "code" and unit.mark for unit in draft.units)
-    own = f" {'Code, and what is marked †, is' if has_code else '† marks'} the author's own reasoning or advice."
+    own = f" {'Code and † are' if has_code else '† is'} the author's own reasoning."
     if not draft.readings and not unread:
         line = f"{count(found['affirmed'], 'statement')}, each word for word from its source"
     elif not draft.readings:
-        line = f"no reviewer read {'this' if unread == said else f'{unread} of these {said} statements'}"
+        line = "no reviewer read this" if unread == said else f"no reviewer read {unread} of these {said} statements"
     else:
         is_blind = all(reading.blind for reading in draft.readings.values())
         by = "a blind reviewer" if is_blind else "their own author, with no second reader"
         repaired = f" ({found['repaired']} after repair)" if found["repaired"] else ""
-        line = f"{found['affirmed']} of {count(said, 'statement')} confirmed against the sources by {by}{repaired}"
+        line = f"{found['affirmed']} of {count(said, 'statement')} confirmed by {by}{repaired}"
         line += f"; {unread} not read" if unread else ""
     line += "".join(f"; {found[name]} {name}" for name in ("unconfirmed", "withheld") if found[name])
     return f"Proof: {line}.{own if is_own else ''}"

@@ -84,7 +84,8 @@ class UnitChecks:
         around = [text for item in found for text in self._exhibits.surroundings(item)]
         # No quote stands behind an absence's own words.
         said = [finding.claim.statement for finding in premises if finding.claim.kind != "absence"]
-        return [*(item.quote for item in found), *around, *said]
+        lines = [f"line {n}" for item in found if item.lines for n in range(item.lines[0], item.lines[-1] + 1)]
+        return [*(item.quote for item in found), *around, *said, *lines]
 
     def _citations(self, unit: Unit) -> str:
         for name in unit.cites:

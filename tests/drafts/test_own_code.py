@@ -12,7 +12,7 @@ CODE = '''class OrrinWell:
     def top_up(self):
         acme_pump.set_height(self.depth_m, host="well7.corp.example")
 '''
-NOTES = "The well sets the pump's height [@s1.4]."
+NOTES = "## 1. The height (line 4)\n\nThe well sets the pump's height [@s1.4]."
 
 
 @pytest.fixture

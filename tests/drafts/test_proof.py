@@ -28,7 +28,7 @@ def test_a_proved_report_has_a_title_one_line_of_counts_and_no_marks(lead, pages
     blocks = lead.report.split("\n\n")
     assert blocks[:6] == [
         "# The lift",
-        "*Proof: 2 of 2 statements confirmed against the sources by a blind reviewer.*",
+        "*Proof: 2 of 2 statements confirmed by a blind reviewer.*",
         "## Answer",
         "It manages 120 m [[1a]].",
         "## Power",
@@ -64,7 +64,7 @@ def test_a_repair_is_read_again_and_nothing_else_is(lead):
     script = failing("cannot") | {"revise": f"@@ draft.2\nIt can lift water [@{lead.lift}]."}
     written(lead, "It needs 3 kW [@{power}]. It cannot lift water [@{lift}].", script)
     assert [unit["id"] for unit in lead.given("reproof")["units"]] == ["revise.1"]
-    assert "2 of 2 statements confirmed against the sources by a blind reviewer (1 after repair)" in lead.report
+    assert "2 of 2 statements confirmed by a blind reviewer (1 after repair)" in lead.report
     assert list(lead.claims) == ["draft.1", "revise.1"]
 
 
@@ -138,7 +138,7 @@ def test_every_unit_is_read_however_many_there_are(surefoot, site):
     facts = [f"Part p{number} is made of steel." for number in range(160)]
     url = site.add("/parts", article("Parts", *facts))
     lead = research(surefoot, [claim(fact.replace("is made of", "is"), url, fact) for fact in facts])
-    assert [task for task in lead.seen if task.startswith("proof")] == ["proof-1", "proof-2", "proof-3"]
+    assert [task for task in lead.seen if task.startswith("proof")] == ["proof-1", "proof-2"]
     assert (lead.last["status"], lead.last["proof"]["affirmed"]) == ("complete", 160)
 
 
@@ -209,4 +209,11 @@ def test_a_fact_that_reaches_further_than_usual_needs_approval(surefoot, flags):
 
 def test_reasoning_loses_its_mark_only_if_a_passage_states_it_figures_and_all(lead):
     written(lead, "It manages 120 m [@reasoning; @{lift}]. Two manage 240 m [@reasoning; @{lift}].")
-    assert "It manages 120 m [[1a]]. Two manage 240 m [[1a]].†" in lead.report
+    assert "It manages 120 m [[1a]]. Two manage 240 m.†" in lead.report
+
+
+def test_reasoning_shows_only_grounds_that_its_section_has_not_cited_and_a_heading_none(lead, pages):
+    lead.work("draft", "read", pages.lab)
+    text = "It manages 120 m [@{lift}; @s2.2].\n\n### So [@{lift}]\n\nTwo make 240 m [@reasoning; @{lift}; @s2.2]."
+    written(lead, text + " Three make 360 m [@reasoning; @{lift}].")
+    assert "120 m [[1a], [2a]].\n\n### So\n\nTwo make 240 m [[1a], [2a]].† Three make 360 m.†" in lead.report

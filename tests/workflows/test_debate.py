@@ -20,7 +20,8 @@ def lift(pages):
 def test_the_score_is_shown_with_its_arithmetic(surefoot, pages):
     lead = research(surefoot, [lift(pages)])
     assert lead.last["score"]["total"] == 55
-    assert "55 = 100 × (0.30 × 1/2 source diversity + 0.30 × 0/1 cross verification + 0.25 × 1/1" in lead.report
+    assert "55 of 100" in lead.report.split("## Method")[1]
+    assert "0.30 × 1/2 source diversity + 0.30 × 0/1 cross verification" in lead.last["score"]["arithmetic"]
 
 
 def test_a_primary_source_raises_confidence_but_not_the_score(surefoot, pages):

@@ -109,10 +109,8 @@ def _method(state: State, ledger: Ledger) -> Iterator[str]:
         yield f"Consensus: separate workers reached {count(agreed, 'claim')} from independent sources."
     found = (state.publication or {}).get("score") or scoring.run_score(state, ledger)
     lowered = f", lowered for {count(found['corrections'], 'correction')}" if found["corrections"] else ""
-    yield (
-        f"Completeness score ({found['mode']}): {found['total']} = {found['arithmetic']}. It rewards many publishers. "
-        f"Overall confidence, with a maker's own word counted as settling: {found['confidence']}{lowered}."
-    )
+    yield f"Confidence: {found['confidence']}{lowered}."
+    yield f"Completeness score ({found['mode']}), which counts publishers and not correctness: {found['total']} of 100."
     yield debate.account(state)
     if state.frame.scope:
         yield "No task had both the web and local files."

@@ -12,7 +12,8 @@ from surefoot.workflows.deep_research.settings import settings
 
 
 def critical(ledger: Ledger) -> list[Finding]:
-    return [finding for finding in ledger.usable() if finding.load_bearing and finding.claim.kind == "quoted"]
+    """The load-bearing claims that rest on passages of their own."""
+    return [f for f in ledger.usable() if f.load_bearing and (f.claim.kind == "quoted" or f.claim.evidence)]
 
 
 def signals(state: State, ledger: Ledger) -> dict[str, Share]:
