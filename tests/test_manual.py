@@ -75,7 +75,7 @@ def test_every_command_has_an_example():
 
 
 def test_the_help_lists_every_command(surefoot):
-    listed = re.findall(r"^  ([a-z-]+)  +[A-Z]", surefoot("--help").stdout, re.M)
+    listed = re.findall(r"^  ([a-z][a-z-]+)  +[A-Z]", surefoot("--help").stdout, re.M)
     assert sorted(listed) == [path[0] for path, _ in commands() if len(path) == 1]
 
 
