@@ -16,13 +16,13 @@ from surefoot.documents.html.page import fragment
 from surefoot.documents.layout import cell_text, lay_out, row_text
 from surefoot.documents.markdown import PARSED_LINES, read_markdown
 from surefoot.documents.tables import header_row
+from surefoot.patterns import regex
 from surefoot.text import printable, shorten, well_formed, without_colours
 
 SEPARATORS = "\t;,|"  # where two fit equally well, the first is the rarer within a cell
 SAMPLE_LINES = 200
-DATA_ADDRESS = re.compile(r";base64,[A-Za-z0-9+/=]+(?:\n[A-Za-z0-9+/=]{60,})*")
-FEED_START = re.compile(r"\s*(?:<\?[^<>]*>\s*|<!--[^<>]*>\s*){0,5}<(?:rss|feed|rdf:RDF)\b")
-HTML_ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos);|#)(\w*;?)", re.DOTALL)
+DATA_ADDRESS = regex(r";base64,[A-Za-z0-9+/=]+(?:\n[A-Za-z0-9+/=]{60,})*")
+HTML_ENTITY = regex(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos);|#)(\w*;?)", re.DOTALL)
 
 
 def read_csv(text: str) -> Document | None:
@@ -103,8 +103,6 @@ def _cells(notebook: Any) -> Iterator[tuple[str, str, bool]]:
 
 
 def read_feed(text: str) -> Document | None:
-    if not FEED_START.match(text):
-        return None
     try:
         # Feeds are often written with HTML's entities and bare ampersands.
         root = fromstring(HTML_ENTITY.sub(_as_xml, text.strip()))

@@ -1,17 +1,17 @@
-"""Bytes to a document, by what they are: servers mislabel PDFs, and many name no type at all."""
+"""Bytes to a document, by what they are: servers mislabel PDFs, and many name no type at all.
+
+Each format's parser is imported when a source needs it.
+"""
 
 import json
 import re
+from collections.abc import Callable
 from pathlib import PurePosixPath
+from pkgutil import resolve_name
 from urllib.parse import unquote
 
 from surefoot.documents.charsets import decode_text
-from surefoot.documents.data import FEED_START, read_csv, read_feed, read_notebook
 from surefoot.documents.document import Document, Media, UnreadableError
-from surefoot.documents.html.page import read_page
-from surefoot.documents.markdown import read_markdown
-from surefoot.documents.office.read import read_office
-from surefoot.documents.pdf.read import read_pdf
 
 SUFFIXES: dict[str, Media] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
@@ -23,7 +23,13 @@ SUFFIXES: dict[str, Media] = {
 }
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-STRUCTURED = {"markdown": read_markdown, "csv": read_csv, "notebook": read_notebook, "feed": read_feed}
+STRUCTURED = {
+    "markdown": "surefoot.documents.markdown:read_markdown",
+    "csv": "surefoot.documents.data:read_csv",
+    "notebook": "surefoot.documents.data:read_notebook",
+    "feed": "surefoot.documents.data:read_feed",
+}
+FEED_START = re.compile(r"\s*(?:<\?[^<>]*>\s*|<!--[^<>]*>\s*){0,5}<(?:rss|feed|rdf:RDF)\b")
 HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|title)\b", re.IGNORECASE)
 
 
@@ -37,6 +43,8 @@ def extract(data: bytes, content_type: str, name_or_url: str, *, is_whole: bool 
     text = decode_text(data, content_type)
     media = _media(content_type, name_or_url, text)
     if media == "html":
+        from surefoot.documents.html.page import read_page
+
         return read_page(text, name_or_url, is_whole=is_whole)
     if not text.strip():
         raise UnreadableError("unsupported", "The source is empty.")
@@ -49,8 +57,14 @@ def packed_document(data: bytes) -> Document | None:
         cause = "The file is an encrypted Office file, or an old .doc, .xls or .ppt."
         raise UnreadableError("unsupported", f"{cause} Save it as .docx, .xlsx or .pptx, with no password.")
     if data.startswith(ZIP):
+        from surefoot.documents.office.read import read_office
+
         return read_office(data)
-    return read_pdf(data) if is_pdf(data) else None
+    if is_pdf(data):
+        from surefoot.documents.pdf.read import read_pdf
+
+        return read_pdf(data)
+    return None
 
 
 def is_pdf(data: bytes) -> bool:
@@ -61,7 +75,9 @@ def plain_document(text: str, media: Media) -> Document:
     """A text that is not what its name says is still text."""
     if media not in STRUCTURED:
         return Document(text, (0, len(text)), media=media)
-    return STRUCTURED[media](text) or Document(text, (0, len(text)))
+    parse: Callable[[str], Document | None] = resolve_name(STRUCTURED[media])
+    found = parse(text) if media != "feed" or FEED_START.match(text) else None
+    return found or Document(text, (0, len(text)))
 
 
 def media_by_suffix(name: str) -> Media:

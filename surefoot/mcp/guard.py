@@ -91,7 +91,7 @@ class Guard:
         if named.reach == "web":
             return
         root = self._project()
-        if named.reader is readers.file.READER:
+        if named.reader.name == "file":
             self._check_path(named.ref)
             try:
                 # The rules of a run's scope: nothing that git ignores, and no file of secrets.

@@ -3,6 +3,7 @@
 import re
 from zlib import crc32
 
+from surefoot.patterns import regex
 from surefoot.prose.characters import is_unspaced, plain, unspaced_class
 
 SHINGLE_WORDS = 5
@@ -13,8 +14,8 @@ CONTAINMENT = 0.4
 # Less than a sentence in common makes no copy, however short the texts.
 FEWEST_SHARED = 10
 
-_WRAP = re.compile(r"(?<=[^\n]{40})(?<![.!?:|])\n(?=[a-zß-ÿ])")
-_BANNER = re.compile(
+_WRAP = regex(r"(?<=[^\n]{40})(?<![.!?:|])\n(?=[a-zß-ÿ])")
+_BANNER = regex(
     r"\bcookies?\b.{0,200}\b(?:accept|consent|experience|agree|privacy|website|zustimm|einverstanden|datenschutz)"
     r"|\b(?:uses?|verwende[nt]|nutz(?:t|en)|utilis\w+|utiliza\w*) (?:\w+ ){0,2}cookies\b"
     r"|all rights reserved|alle rechte vorbehalten|\bakismet\b|enable javascript"

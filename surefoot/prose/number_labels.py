@@ -2,6 +2,7 @@
 
 import re
 
+from surefoot.patterns import regex
 from surefoot.prose.characters import LETTERS
 from surefoot.prose.numerals import Numeral
 
@@ -12,7 +13,7 @@ _MONTH = (
     r"|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)"
 )
 _LETTER = f"[{LETTERS}_]"
-_YEAR = re.compile(r"1\d{3}|20\d\d|2100")
+_YEAR = regex(r"1\d{3}|20\d\d|2100")
 _DAY, _IN_YEAR = r"\d\d?(?:st|nd|rd|th)?", rf",? (?:{_YEAR.pattern})"
 # Only what is a date beyond doubt: a bare 2011 in a table may well count megawatts.
 _DATE_FORMS = (
@@ -21,45 +22,43 @@ _DATE_FORMS = (
     rf"{_MONTH}\.?(?:{_IN_YEAR}| {_DAY}(?:{_IN_YEAR})?)",
     rf"(?:in|since|until|during|copyright){_IN_YEAR}(?:-\d\d){{0,2}}",
 )
-_DATE = re.compile(rf"\b(?:{'|'.join(_DATE_FORMS)})(?![.,]?\d)", re.IGNORECASE)
-_DECADE = re.compile(r"(?:1\d|20)\d0s")
-_PREVIOUS_WORD = re.compile(r"(?<![\w'])([a-z]+) $")
-_BEFORE_YEAR = re.compile(
+_DATE = regex(rf"\b(?:{'|'.join(_DATE_FORMS)})(?![.,]?\d)", re.IGNORECASE)
+_DECADE = regex(r"(?:1\d|20)\d0s")
+_PREVIOUS_WORD = regex(r"(?<![\w'])([a-z]+) $")
+_BEFORE_YEAR = regex(
     r"in|the|an?|its|his|her|their|our|of|for|on|since|by|from|until|through|during|before|after|and|or|early|late|mid"
     r"|fiscal|year|spring|summer|autumn|fall|winter|\w+ed"
 )
-_SETTING = re.compile(
-    r"(?:\b(?:default|limit|max|maximum|minimum|size)\b[\w ]{0,30} (?:is|of)|\bdefaults to|\bup to|=) ?$"
-)
-_PLURAL = re.compile(r" (?:[a-z]{2,}s|people|staff)\b")
-_LOCATOR = re.compile(
+_SETTING = regex(r"(?:\b(?:default|limit|max|maximum|minimum|size)\b[\w ]{0,30} (?:is|of)|\bdefaults to|\bup to|=) ?$")
+_PLURAL = regex(r" (?:[a-z]{2,}s|people|staff)\b")
+_LOCATOR = regex(
     r"(?:\b(?:versions?|releases?|v|lines?|pages?|pp?|sections?|chapters?|figures?|fig|tables?|steps?|phases?|items?"
     r"|articles?|parts?|issues?|no|nos|rule|tier|level|season|episode|round|volume|vol|option|appendix|clause)\.? "
     r"|[#§第] ?|\.[a-z]{1,5}:)$",
     re.IGNORECASE,
 )
 # What stands right before or after the digits of a name, a date, a time or a version.
-_BEFORE = re.compile(
+_BEFORE = regex(
     rf"(?:{_LETTER}(?:-|\^|\+\+)?|\b{_MONTH}\.? (?=\d\d?\Z)|\d[/:]|\d{{4}}-(?:\d\d-)?(?=\d\d\Z)"
     r"|'(?=\d\d\Z)|\w[=~>]=(?=\d+\.))[\d.,x]*\Z",
     re.IGNORECASE,
 )
-_AFTER = re.compile(
+_AFTER = regex(
     rf"(?:st|nd|rd|th)\b|(?:\.|(?:-| to | and )\d\d?)? (?:of )?{_MONTH}\b|[/:]\d|-\d\d?-\d|\.x\b| ?[ap]\.?m\b"
     r"|[年月日号]| (?:or|and) (?:later|newer|earlier)\b|(?-i:[A-Z]\b)",
     re.IGNORECASE,
 )
-_NAME = re.compile(r"(?<![\w+#.-])([\w+#.-]*[A-Z][\w+#.-]*(?<![.-])) $")
-_LOWER_CASE_NAME = re.compile(r"(?:^|\b(?:requires|needs|uses|pins|since|in|on|with) )([a-z][\w.-]*) $")
+_NAME = regex(r"(?<![\w+#.-])([\w+#.-]*[A-Z][\w+#.-]*(?<![.-])) $")
+_LOWER_CASE_NAME = regex(r"(?:^|\b(?:requires|needs|uses|pins|since|in|on|with) )([a-z][\w.-]*) $")
 # Words that open a sentence with a capital and are no names.
-_COMMON = re.compile(
+_COMMON = regex(
     r"a|about|after|all|almost|also|among|an|and|another|approximately|are|around|as|at|before|between|both|but|by|each"
     r"|every|exactly|for|from|ha[sd]|have|i|if|in|is|it|its|just|last|nearly|of|on|only|or|over|roughly|some|than|that"
     r"|the|their|these|those|to|total|under|up|was|we|were|when|with|within|sold|costs?|takes|uses|allows|supports"
     r"|returns|\w{3,}ed|\w{3,}ly|rund|etwa|über|nur|die",
     re.IGNORECASE,
 )
-_LIST = re.compile(r",? (?:and|or|to|through) |, | ?- ?")
+_LIST = regex(r",? (?:and|or|to|through) |, | ?- ?")
 
 
 def find_labels(text: str, numerals: list[Numeral]) -> list[bool]:

@@ -6,6 +6,7 @@ One that a quote merely lacks may be right: the page's title or date often suppl
 import re
 from dataclasses import dataclass
 
+from surefoot.patterns import regex
 from surefoot.prose.numerals import Numeral
 from surefoot.prose.placement import MONTHS
 from surefoot.prose.terms import terms
@@ -20,17 +21,17 @@ _MONTH = (
 )
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>1\d{3}|20\d\d)"
 _DATE_FORMS = [
-    re.compile(rf"(?<![\w.]){form}(?!\d|[.,:]\d)")
+    regex(rf"(?<![\w.]){form}(?!\d|[.,:]\d)")
     for form in (
         rf"{_YEAR}[-/](?P<month>\d\d)[-/]{_DAY}",
         rf"{_DAY}\.? (?:of )?(?P<month>{_MONTH})\.?(?:,? {_YEAR})?",
         rf"(?P<month>{_MONTH})\.?(?: {_DAY}(?!\d))?(?:,? {_YEAR})?",
     )
 ]
-_SENTENCE_END = re.compile(r"[.!?;] |\n")
-_CLAUSE_END = re.compile(r"[.!?;,] |\n| (?:and|but|while|whereas) ")
-_NAME_BEFORE = re.compile(r"([A-Za-z][\w+#.]*?)(?:[ :=#-]{1,3}(?:v|version )?)?$")
-_COMPARED = re.compile(r"\b(?:than|unlike|versus|vs\.?|compared (?:to|with))(?: \w+)? v?$", re.IGNORECASE)
+_SENTENCE_END = regex(r"[.!?;] |\n")
+_CLAUSE_END = regex(r"[.!?;,] |\n| (?:and|but|while|whereas) ")
+_NAME_BEFORE = regex(r"([A-Za-z][\w+#.]*?)(?:[ :=#-]{1,3}(?:v|version )?)?$")
+_COMPARED = regex(r"\b(?:than|unlike|versus|vs\.?|compared (?:to|with))(?: \w+)? v?$", re.IGNORECASE)
 _FILLERS = frozenset(terms("January February March April June July August September October November December"))
 
 

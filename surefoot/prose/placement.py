@@ -2,13 +2,15 @@
 
 import re
 
+from surefoot.patterns import regex
+
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"\b(?P<month>{'|'.join(month.title() for month in MONTHS)})(?:[a-z]{{0,6}})\b\.?"
-_MONTH_BEFORE = re.compile(rf"{_MONTH} (?:\d\d?[-–] ?)?$")
-_MONTH_AFTER = re.compile(rf"(?:st|nd|rd|th)?(?: of)? {_MONTH}")
-_PAIR = re.compile(r"(?<![\w.:/-])(\d\d?)[-–](\d\d?)(?![\w/-]|[.:]\d)")
-_SEASON = re.compile(r"\b(?:19|20)(\d\d)[-–](\d\d)\b(?![-–/])")
-_CLOCK = re.compile(r"(?<!\d)\d\d?:\d\d(?::\d\d)?(?!\d)")
+_MONTH_BEFORE = regex(rf"{_MONTH} (?:\d\d?[-–] ?)?$")
+_MONTH_AFTER = regex(rf"(?:st|nd|rd|th)?(?: of)? {_MONTH}")
+_PAIR = regex(r"(?<![\w.:/-])(\d\d?)[-–](\d\d?)(?![\w/-]|[.:]\d)")
+_SEASON = regex(r"\b(?:19|20)(\d\d)[-–](\d\d)\b(?![-–/])")
+_CLOCK = regex(r"(?<!\d)\d\d?:\d\d(?::\d\d)?(?!\d)")
 
 
 def is_misplaced(statement: str, start: int, end: int, quoted: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from markupsafe import Markup, escape
 
 from surefoot.model import Evidence
-from surefoot.prose.drafts.inline import PARSER, plain
+from surefoot.prose.drafts.inline import parser, plain
 from surefoot.report import badges, written
 from surefoot.report.markdown import target
 from surefoot.report.outline import Mark, Point
@@ -38,7 +38,7 @@ def written_html(
         labels.extend(plain(cell) for cell in point.unit.cells)
         return [f"N{len(cells) - len(shown) + at}" if cell else "" for at, cell in enumerate(shown)]
 
-    tokens, columns, column = PARSER.parse(written.set_out(points, numbers)), list[str](), 0
+    tokens, columns, column = parser().parse(written.set_out(points, numbers)), list[str](), 0
     for token, following in zip(tokens, [*tokens[1:], *tokens[:1]], strict=True):
         if token.type == "inline" and token.children:
             token.children[0].type = "html_inline"
@@ -52,5 +52,5 @@ def written_html(
         if token.type in ("paragraph_open", "list_item_open", "heading_open", "th_open", "td_open"):
             token.attrs["dir"] = "auto"
         column = 0 if token.type == "tr_open" else column + (token.type in ("th_open", "td_open"))
-    html = PARSER.renderer.render(tokens, PARSER.options, {})
+    html = parser().renderer.render(tokens, parser().options, {})
     return Markup(html.replace("<table>", '<div class="table"><table>').replace("</table>", "</table></div>"))

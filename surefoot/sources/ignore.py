@@ -3,25 +3,29 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from surefoot import limits
 from surefoot.errors import InputError
 from surefoot.files import read_text
-from surefoot.sources.ignore_patterns import compile_lines
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 
 @dataclass(frozen=True)
 class Rules:
     """The ignore files in force in one folder, outermost first, each with the folder that it lies in."""
 
-    layers: tuple[tuple[str, GitIgnoreSpec], ...] = ()
+    layers: tuple[tuple[str, "GitIgnoreSpec"], ...] = ()
 
     def entering(self, folder: Path) -> "Rules":
-        lines = _lines(folder / ".git" / "info" / "exclude") + _lines(folder / ".gitignore")
+        return self.adding(folder, _lines(folder / ".git" / "info" / "exclude") + _lines(folder / ".gitignore"))
+
+    def adding(self, folder: Path, lines: list[str]) -> "Rules":
         if not lines:
             return self
+        from surefoot.sources.ignore_patterns import compile_lines  # It loads pathspec.
 
         return Rules((*self.layers, (folder.as_posix().rstrip("/") + "/", compile_lines(lines))))
 
@@ -41,7 +45,7 @@ def rules_above(path: Path, root: Path) -> Rules:
     """
     top = next((at for at in (path, *path.parents) if os.path.lexists(at / ".git")), root)
     own = _lines(Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git", "ignore"))
-    rules = Rules(((top.as_posix().rstrip("/") + "/", compile_lines(own)),) if own else ())
+    rules = Rules().adding(top, own)
     for folder in reversed(path.parents):
         if folder.is_relative_to(top):
             rules = rules.entering(folder)

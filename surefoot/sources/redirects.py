@@ -1,21 +1,21 @@
 """What a chain of redirects says about the page that was asked for."""
 
-import re
 from urllib.parse import urlsplit
 
 from surefoot.documents.document import Kind
+from surefoot.patterns import regex
 
 LANGUAGE = r"(en|de|fr|es|it|pt|nl|pl|ru|ja|zh|ko|sv|da|fi|no|cs|tr|us|uk|gb)([-_][a-z]{2,4})?"
 INDEX = r"(index|default|home|homepage|start|welcome|main)(\.[a-z]{2,5})?"
-HOME = re.compile(rf"(/({LANGUAGE}|{INDEX}))*/?")
+HOME = regex(rf"(/({LANGUAGE}|{INDEX}))*/?")
 # Addresses that are another name for a site's front door, and so may lead there.
-FRONT_DOOR = re.compile(rf"(/({LANGUAGE}|{INDEX}|docs?|latest|stable|current|blog|wiki|www))*/?")
-LOGIN = re.compile(r"/(log-?in|log_in|sign-?in|sign_in|sso|authwall|servicelogin|authorize)(\.[a-z]{2,5})?/?$")
-LOGIN_HOST = re.compile(r"(login|signin|sso|idp|auth|accounts|consent)\.")
-ERROR_PAGE = re.compile(
+FRONT_DOOR = regex(rf"(/({LANGUAGE}|{INDEX}|docs?|latest|stable|current|blog|wiki|www))*/?")
+LOGIN = regex(r"/(log-?in|log_in|sign-?in|sign_in|sso|authwall|servicelogin|authorize)(\.[a-z]{2,5})?/?$")
+LOGIN_HOST = regex(r"(login|signin|sso|idp|auth|accounts|consent)\.")
+ERROR_PAGE = regex(
     r"/((errors?/)?404(\.[a-z]{2,5})?|(page-?)?not-?found(\.[a-z]{2,5})?|error-?404|404error(\.[a-z]{2,5})?)/?"
 )
-TRACKING = re.compile(r"(utm_\w+|ref|from|redirect\w*|lang|hl)=[^&]*&?")
+TRACKING = regex(r"(utm_\w+|ref|from|redirect\w*|lang|hl)=[^&]*&?")
 RESOLVERS = ("doi.org", "dx.doi.org", "hdl.handle.net", "purl.org", "w3id.org")
 
 

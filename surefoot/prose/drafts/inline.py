@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from markdown_it import MarkdownIt
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
-PARSER = MarkdownIt("commonmark").enable("table")
 CITATION = re.compile(r"\[(@[\w.:-]{1,80}(?: ?[;,] ?@?[\w.:-]{1,80}| @[\w.:-]{1,80}){0,60})\]")
 # What an author writes in place of a citation, or beside one.
 REASONING, UNCONFIRMED, OPEN = MARKS = ("reasoning", "unconfirmed", "open")
@@ -29,8 +29,15 @@ def pieces(line: str) -> tuple[Piece, ...]:
     return tuple(_pieces(line))
 
 
+@cache
+def parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # Slow to load, and most commands parse nothing.
+
+    return MarkdownIt("commonmark").enable("table")
+
+
 def _pieces(line: str) -> Iterator[Piece]:
-    for token in PARSER.parseInline(line)[0].children or ():
+    for token in parser().parseInline(line)[0].children or ():
         match token.type:
             case "code_inline":
                 yield Piece("code", token.content)

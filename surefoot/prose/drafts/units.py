@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
-
-from markdown_it.token import Token
+from typing import TYPE_CHECKING, Literal
 
 from surefoot.prose.drafts import inline
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 QUOTE = ">"
 BAR = re.compile(r"(?<!\\)\|")
@@ -66,7 +67,7 @@ class Setting:
 def parse(markdown: str) -> list[Unit]:
     units: list[Unit] = []
     nest: list[str] = []
-    opens, tokens = 0, inline.PARSER.parse(markdown)
+    opens, tokens = 0, inline.parser().parse(markdown)
     for at, token in enumerate(tokens):
         if token.type in ("list_item_open", "blockquote_open"):
             nest.append(f"{token.info}." if token.info else QUOTE if token.tag == "blockquote" else "-")
@@ -83,7 +84,7 @@ def parse(markdown: str) -> list[Unit]:
     return units
 
 
-def _block(tokens: Sequence[Token], at: int, is_quoted: bool) -> list[Unit]:
+def _block(tokens: Sequence["Token"], at: int, is_quoted: bool) -> list[Unit]:
     token = tokens[at]
     match token.type:
         case "heading_open":
@@ -104,7 +105,7 @@ def _block(tokens: Sequence[Token], at: int, is_quoted: bool) -> list[Unit]:
     return []
 
 
-def _line(token: Token) -> str:
+def _line(token: "Token") -> str:
     return " ".join(part.strip() for part in token.content.strip().split("\n"))
 
 

@@ -1,27 +1,35 @@
 """The one way from a name to a document. To add a reader, write a module beside this one and list it in `OWN`."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from importlib.metadata import entry_points
+from importlib import import_module
 from typing import NamedTuple
 
 from surefoot.documents.document import UnreadableError
 from surefoot.errors import InputError
 from surefoot.prose import urls
 from surefoot.prose.secrets import redact_url
-from surefoot.sources.archive import find_snapshot
 from surefoot.sources.network import Network
-from surefoot.sources.readers import arxiv, dependency, file, git, github, hn, package, page, paper, stackexchange, wiki
 from surefoot.sources.readers.base import Means, Reach, Reader, Reading
 
 __all__ = ["Means", "Named", "Reach", "Reader", "Reading", "identify", "read", "read_or_archived"]
 
 ENTRY_POINT = "surefoot.readers"
 # The first to know a name reads it: these, then other packages' readers, then any page, then any file.
-OWN: tuple[Reader, ...] = tuple(
-    module.READER for module in (wiki, github, package, arxiv, paper, stackexchange, hn, git, dependency)
-)
+# Each is imported only for a name that matches its pattern here, so that may be loose but must miss nothing.
+OWN = {
+    "wiki": "://",
+    "github": "github",
+    "package": "pkg:|deps",
+    "arxiv": "arxiv",
+    "paper": "doi",
+    "stackexchange": "stack|superuser|serverfault|askubuntu|mathoverflow",
+    "hn": "ycombinator",
+    "git": "^git:",
+    "dependency": "^dep:",
+}
 
 
 class Named(NamedTuple):
@@ -36,12 +44,14 @@ class Named(NamedTuple):
 def identify(name: str, network: Network) -> Named:
     """A name's one spelling, and its reader. Nothing is opened."""
     name = name.strip()
-    for reader in (*OWN, *_installed(), page.READER):
+    spelt = f"{name} {urls.canonical(name)}"
+    likely = [_own(module) for module, sign in OWN.items() if re.search(sign, spelt, re.IGNORECASE)]
+    for reader in (*likely, *_installed(), _own("page")):
         if ref := reader.identify(name, network):
             if reader.reach == "web" and not urls.is_url(ref):
                 raise InputError(f"The reader {reader.name} gave no URL to cite for {name}. Update or remove it.")
             return Named(ref, reader)
-    return Named(name, file.READER)
+    return Named(name, _own("file"))
 
 
 def read(name: str, means: Means) -> Reading:
@@ -62,16 +72,25 @@ def read_or_archived(name: str, means: Means) -> Reading:
     except UnreadableError as error:
         named = identify(name, means.network)
         if error.kind == "not-found" and named.reach == "web":
+            from surefoot.sources.archive import find_snapshot
+
             with suppress(UnreadableError):
                 if snapshot := find_snapshot(named.ref, means.network):
-                    copy = page.read(snapshot, means).document
+                    copy = _own("page").read(snapshot, means).document
                     return Reading(copy, publisher=urls.publisher(named.ref), snapshot=snapshot)
         raise
+
+
+def _own(module: str) -> Reader:
+    reader: Reader = import_module(f"{__name__}.{module}").READER
+    return reader
 
 
 @cache
 def _installed() -> tuple[Reader, ...]:
     """Only a package that the user installed can add a reader. A project's config cannot."""
+    from importlib.metadata import entry_points  # It loads the email package.
+
     readers = []
     for point in sorted(entry_points(group=ENTRY_POINT), key=lambda point: point.name):
         try:

@@ -14,12 +14,13 @@ from surefoot.documents.document import TITLE_CHARS, Document
 from surefoot.documents.html.costs import oversize
 from surefoot.documents.html.page import LABEL_CHARS, LINKS, fragment, parse
 from surefoot.documents.layout import lay_out
+from surefoot.patterns import regex
 from surefoot.prose import urls
 from surefoot.text import shorten
 
 # In a post, these could pass for another's heading, or swallow the posts that follow.
-HEADINGS = re.compile(r"<(/?)h[1-6]\b", re.IGNORECASE)
-FRAMING = re.compile(r"<(/?)(main|article|nav|aside|header|footer|title|meta|base|plaintext|frameset)\b", re.IGNORECASE)
+HEADINGS = regex(r"<(/?)h[1-6]\b", re.IGNORECASE)
+FRAMING = regex(r"<(/?)(main|article|nav|aside|header|footer|title|meta|base|plaintext|frameset)\b", re.IGNORECASE)
 
 
 def heading(words: str, anchor: str = "") -> str:
