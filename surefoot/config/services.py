@@ -1,16 +1,18 @@
 """The outside services that the user chose. A project has no say in these."""
 
 import os
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from surefoot.config.check import check_layer, refuse
-from surefoot.config.layers import parse_toml, read_layer, user_layer
+from surefoot.config.layers import Layer, parse_toml, read_layer, user_layer
 from surefoot.config.rules import TABLES, Fault
 
 # Keys go by the names that each service's own tools use.
 VARIABLES = {key: key.upper() if key.endswith("_key") else f"SUREFOOT_{key.upper()}" for key in TABLES["services"]}
 VARIABLES["github_api_key"] = "GH_TOKEN"
 SECOND_CHOICE = {"GH_TOKEN": "GITHUB_TOKEN"}
+UNSET = {key: rule("") for key, rule in TABLES["services"].items()}
 
 
 class Service(NamedTuple):
@@ -20,8 +22,7 @@ class Service(NamedTuple):
 
 def services() -> dict[str, Any]:
     """The keyword arguments of `Network`."""
-    unset = {key: rule("") for key, rule in TABLES["services"].items()}
-    values = unset | {key: service.value for key, service in chosen_services().items()}
+    values = UNSET | {key: service.value for key, service in chosen_services().items()}
     return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}
 
 
@@ -34,13 +35,20 @@ def variables() -> list[str]:
 def chosen_services() -> dict[str, Service]:
     """The services that are set, by a variable or else in the user's own config."""
     layer = user_layer()
-    document = parse_toml(read_layer(layer), layer.label)
+    names = (*VARIABLES.values(), *SECOND_CHOICE.values())
+    return dict(_chosen(layer, read_layer(layer), tuple((name, os.environ.get(name, "")) for name in names)))
+
+
+@lru_cache(1)
+def _chosen(layer: Layer, text: str, variables: tuple[tuple[str, str], ...]) -> dict[str, Service]:
+    """Asked for every source that is named, and checked again only when the file or a variable has changed."""
+    document, environment = parse_toml(text, layer.label), dict(variables)
     values, faults, _ = check_layer(layer, {name: table for name, table in document.items() if name != "workflow"})
     chosen = {key: Service(value, layer.label) for key, value in values.items() if key in VARIABLES}
     for key, first in VARIABLES.items():
-        variable = first if os.environ.get(first) else SECOND_CHOICE.get(first, first)
+        variable = first if environment[first] else SECOND_CHOICE.get(first, first)
         try:
-            if value := TABLES["services"][key](os.environ.get(variable, "")):
+            if value := TABLES["services"][key](environment[variable]):
                 chosen[key] = Service(value, variable)
         except Fault as fault:
             faults.append(f"The variable {variable} {fault}")

@@ -8,13 +8,14 @@ from surefoot.engine import captures
 from surefoot.engine.journal import Run
 from surefoot.errors import RefusedError
 from surefoot.model import Json, Source, Task
-from surefoot.sources.liveness import Link, check_links
 
 PARALLEL_FETCHES = 8
 
 
 def check_liveness(run: Run, urls: list[str]) -> Json:
     """The liveness gate. `failed` says why the check as a whole tells nothing."""
+    from surefoot.sources.liveness import Link, check_links  # It loads the HTTP client.
+
     sources = run.state.sources
     # The service that holds these has just given their text. Its pages may turn a program away.
     served = [url for url in urls if url in sources and sources[url].details.get("via")]
@@ -39,7 +40,7 @@ def open_all(run: Run, task: Task, names: Sequence[str]) -> list[Source | Refuse
 
     def open_one(name: str) -> Source | RefusedError:
         try:
-            return captures.open_for(Run.open(run.folder) if len(names) > 1 else run, task, name)
+            return captures.open_for(run, task, name)
         except RefusedError as error:
             return error
 
@@ -53,14 +54,14 @@ def capture_all(run: Run, refs: Iterable[str], *, again: bool = False) -> dict[s
     """Capture sources for the engine's own use. One that the run's rules refuse is None."""
 
     def capture(ref: str) -> Source | None:
-        own, before = Run.open(run.folder), run.state.sources.get(ref)
+        before = run.state.sources.get(ref)
         try:
-            source = captures.capture(own, ref, again=again)
+            source = captures.capture(run, ref, again=again)
         except RefusedError:
             return None
         if before and not source.digest and (before.title or before.published):
             # A page that cannot be read today has not lost its title or its date.
-            return captures.record(own, replace(source, title=before.title, published=before.published), None)
+            return captures.record(run, replace(source, title=before.title, published=before.published), None)
         return source
 
     unique = list(dict.fromkeys(refs))

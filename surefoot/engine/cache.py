@@ -2,7 +2,7 @@
 
 import json
 from array import array
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from surefoot.documents.document import Block, Document
@@ -10,8 +10,12 @@ from surefoot.engine.journal import Run
 from surefoot.files import digest, to_bytes, write_atomic
 
 
+def _name(key: str, suffix: str) -> str:
+    return key.removeprefix("sha256:")[:32] + suffix
+
+
 def _path(run: Run, key: str, suffix: str) -> Path:
-    return run.path(f"cache/{key.removeprefix('sha256:')[:32]}{suffix}")
+    return run.path(f"cache/{_name(key, suffix)}")
 
 
 def store_text(run: Run, text: str) -> str:
@@ -27,7 +31,7 @@ def load_text(run: Run, key: str) -> str | None:
 
 def store_document(run: Run, document: Document) -> str:
     key = store_text(run, document.text)
-    write_atomic(_path(run, key, ".json"), json.dumps(asdict(document) | {"text": ""}))
+    write_atomic(_path(run, key, ".json"), json.dumps(vars(document) | {"text": ""}, default=vars))
     return key
 
 
@@ -47,9 +51,12 @@ def store_shingles(run: Run, key: str, shingles: frozenset[int]) -> None:
     write_atomic(_path(run, key, ".shingles"), array("Q", shingles).tobytes())
 
 
-def load_shingles(run: Run, key: str) -> frozenset[int]:
-    path = _path(run, key, ".shingles")
-    return frozenset(array("Q", path.read_bytes())) if path.is_file() else frozenset()
+def load_shingles(run: Run, keys: Iterable[str]) -> Iterator[Sequence[int]]:
+    folder = run.path("cache")  # once: resolving a path costs more than reading the file
+    for key in keys:
+        path = folder / _name(key, ".shingles")
+        is_kept = path.parent == folder and path.is_file() and not path.is_symlink()
+        yield array("Q", path.read_bytes() if is_kept else b"")
 
 
 def lock_for(run: Run, name: str) -> Path:

@@ -15,7 +15,7 @@ from surefoot.errors import RefusedError
 from surefoot.evidence.banned import is_banned
 from surefoot.model import Json, Source, Task
 from surefoot.prose import urls
-from surefoot.prose.copies import are_copies, shingles
+from surefoot.prose.copies import is_copy_of_stored, shingles
 from surefoot.prose.secrets import redact, redact_url
 from surefoot.sources import readers
 from surefoot.sources.local import Scope
@@ -156,12 +156,9 @@ def record(run: Run, source: Source, document: Document | None) -> Source:
             cache.store_shingles(run, key, sketch := shingles(document.text))
     with run.editing():
         pages = [s for s in run.state.sources.values() if s.kind == source.kind == "url" and s.ref != source.ref]
-        copies = [
-            page.ref
-            for page in pages
-            if source.digest and page.digest
-            if page.digest == source.digest or are_copies(sketch, cache.load_shingles(run, page.digest))
-        ]
+        pages = [page for page in pages if source.digest and page.digest]
+        stored = zip(pages, cache.load_shingles(run, (page.digest for page in pages)), strict=True)
+        copies = [page.ref for page, its in stored if page.digest == source.digest or is_copy_of_stored(sketch, its)]
         run.append(event("captured", source=replace(source, copies=tuple(copies))))
     return run.state.sources[source.ref]
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -29,7 +30,10 @@ def checksum(previous: str, entry: Json) -> str:
 
 
 class Run:
-    """One thread's handle on a run. `state` is as of the last `refresh` or `editing`."""
+    """A handle on a run. `state` is as of the last `refresh` or `editing`.
+
+    Threads that share one may look things up in its state at any time, but go through it only inside `editing`.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
@@ -37,6 +41,7 @@ class Run:
         self._offset = self._count = 0
         self._sum = ""
         self._first_altered = 0
+        self._turn = threading.RLock()
         self.personal = Personal(self.folder)
 
     @classmethod
@@ -71,10 +76,11 @@ class Run:
 
     def refresh(self) -> State | None:
         """Fold in what other processes have appended. A last line without its end is still being written, or torn."""
-        for line in self._unread_lines():
-            if line.strip():
-                self._fold(line)
-            self._offset += len(line)
+        with self._turn:
+            for line in self._unread_lines():
+                if line.strip():
+                    self._fold(line)
+                self._offset += len(line)
         return self._state
 
     def events(self) -> list[Json]:
@@ -111,7 +117,7 @@ class Run:
         for name in PRIVATE_FOLDERS:
             if not (ignore := self.path(f"{name}/.gitignore")).exists():
                 write_atomic(ignore, "*\n")
-        with FileLock(self.path("cache/journal.lock")):
+        with self._turn, FileLock(self.path("cache/journal.lock")):
             self.refresh()
             self.sound()
             yield

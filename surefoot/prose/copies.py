@@ -1,6 +1,7 @@
 """Telling two copies of one article from two articles, so that a reprint never counts as corroboration."""
 
 import re
+from collections.abc import Sequence
 from zlib import crc32
 
 from surefoot.patterns import regex
@@ -13,6 +14,8 @@ CHARACTERS_PER_WORD = 2
 CONTAINMENT = 0.4
 # Less than a sentence in common makes no copy, however short the texts.
 FEWEST_SHARED = 10
+# A sample is so large that the least of copies would share this many with it. It shares none once in 10^11 times.
+SAMPLED_HITS = 25
 
 _WRAP = regex(r"(?<=[^\n]{40})(?<![.!?:|])\n(?=[a-zß-ÿ])")
 _BANNER = regex(
@@ -44,4 +47,14 @@ def are_copies(a: frozenset[int], b: frozenset[int]) -> bool:
     """Whether much of the shorter text's prose is also in the longer one."""
     if a and a == b:
         return True
-    return len(a & b) >= max(FEWEST_SHARED, CONTAINMENT * min(len(a), len(b)))
+    return len(a & b) >= _needed(len(a), len(b))
+
+
+def is_copy_of_stored(a: frozenset[int], stored: Sequence[int]) -> bool:
+    """As `are_copies`. Most pages share nothing, and a sample of the hashes shows that."""
+    step = max(1, int(_needed(len(a), len(stored))) // SAMPLED_HITS)
+    return not a.isdisjoint(stored[::step]) and are_copies(a, frozenset(stored))
+
+
+def _needed(one: int, other: int) -> float:
+    return max(FEWEST_SHARED, CONTAINMENT * min(one, other))

@@ -18,7 +18,7 @@ GZIP, ZLIB = b"\x1f", b"\x78"
 
 
 def read_whole(headers: Mapping[str, str], raw: Iterator[bytes], limit: int) -> bytes:
-    length = headers.get("Content-Length", "")
+    length = headers.get("content-length", "")
     if length.isdecimal() and int(length) > limit:
         raise _too_large(limit)
     pieces, size = [], 0
@@ -49,7 +49,7 @@ def read_start(headers: Mapping[str, str], raw: Iterator[bytes], limit: int) -> 
 
 
 def _decoded(headers: Mapping[str, str], raw: Iterator[bytes]) -> Iterator[bytes]:
-    encoding = headers.get("Content-Encoding", "").strip().lower()
+    encoding = headers.get("content-encoding", "").strip().lower()
     if encoding == "compress" or "," in encoding:
         raise UnreadableError("unsupported", "The server compressed its reply in a way that was not asked for.")
     unpackers = {"gzip": _inflated, "x-gzip": _inflated, "deflate": _inflated, "br": _from_brotli, "zstd": _from_zstd}

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 from urllib.parse import quote, urldefrag, urljoin
 
 from surefoot import __version__, limits
@@ -17,9 +17,6 @@ from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.sources import pauses, refresh
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.target import HEADER_CHARSET, URL_PUNCTUATION, parse_target
-
-if TYPE_CHECKING:
-    import httpx
 
 HEADERS = {
     "User-Agent": f"Mozilla/5.0 (compatible; surefoot/{__version__})",
@@ -57,7 +54,7 @@ class Request:
 @dataclass(frozen=True)
 class Reply:
     status: int
-    headers: Mapping[str, str]  # whatever the case of the name
+    headers: Mapping[str, str]  # by name in lower case
     body: bytes
     is_whole: bool
     trail: tuple[str, ...]  # every URL asked, in order
@@ -72,16 +69,14 @@ class Reply:
 
     @property
     def content_type(self) -> str:
-        return self.headers.get("Content-Type", "")
+        return self.headers.get("content-type", "")
 
 
 def send(request: Request, deadline: Deadline) -> Reply:
     """The final reply, whatever its status."""
-    import httpx  # here, so that a command which fetches nothing does not pay for it
-
     try:
-        return _follow(request, httpx.Cookies(), deadline)
-    except (OSError, ValueError, httpx.InvalidURL) as error:
+        return _follow(request, [], deadline)
+    except (OSError, ValueError) as error:
         raise _explain(error, deadline) from None
 
 
@@ -89,7 +84,7 @@ def pace_of(request: Request, url: str) -> pauses.Pace:
     return pauses.Pace(f"{parse_target(url).origin} {request.quota}", request.shared, request.gap)
 
 
-def _follow(request: Request, cookies: "httpx.Cookies", deadline: Deadline) -> Reply:
+def _follow(request: Request, cookies: list[tuple[str, str]], deadline: Deadline) -> Reply:
     trail: tuple[str, ...] = (request.url,)
     retries = request.retries
     while len(trail) <= limits.REDIRECTS + 1:
@@ -113,7 +108,7 @@ def _follow(request: Request, cookies: "httpx.Cookies", deadline: Deadline) -> R
 
 
 def _onward(request: Request, reply: Reply) -> str | None:
-    if reply.status in REDIRECT_STATUSES and (location := reply.headers.get("Location")):
+    if reply.status in REDIRECT_STATUSES and (location := reply.headers.get("location")):
         return urljoin(reply.url, quote(location.strip(), URL_PUNCTUATION + "#", encoding=HEADER_CHARSET))
     address = refresh.destination(reply.headers, reply.body) if request.is_page and reply.ok else None
     try:
@@ -122,13 +117,11 @@ def _onward(request: Request, reply: Reply) -> str | None:
         return None
     # A page that comes round again is only reloading, unless it has just set the cookie that lets a browser in.
     visits = sum(urldefrag(seen).url == urldefrag(url or "").url for seen in reply.trail)
-    return url if visits == 0 or (visits == 1 and "Set-Cookie" in reply.headers) else None
+    return url if visits == 0 or (visits == 1 and "set-cookie" in reply.headers) else None
 
 
-def _ask(request: Request, trail: tuple[str, ...], cookies: "httpx.Cookies", deadline: Deadline) -> Reply:
-    import httpx
-
-    from surefoot.sources import body, connection
+def _ask(request: Request, trail: tuple[str, ...], cookies: list[tuple[str, str]], deadline: Deadline) -> Reply:
+    from surefoot.sources import body, connection  # here, so that a command which fetches nothing does not pay
 
     target = parse_target(trail[-1])
     is_own = target.origin == parse_target(request.url).origin
@@ -137,10 +130,9 @@ def _ask(request: Request, trail: tuple[str, ...], cookies: "httpx.Cookies", dea
     headers = {name: value for name, value in (HEADERS | dict(request.headers if is_own else {})).items() if value}
     method, content = (request.method, request.content) if is_own else ("GET", b"")
     if cookies:
-        sent = httpx.Request(method, target.url)
-        sent.headers.encoding = HEADER_CHARSET
-        cookies.set_cookie_header(sent)
-        headers |= {"Cookie": sent.headers["Cookie"]} if "Cookie" in sent.headers else {}
+        from surefoot.sources.cookies import header  # It loads httpx, which few requests need.
+
+        headers |= {"Cookie": cookie} if (cookie := header(cookies, target.url)) else {}
     direct = request.direct and is_own
     with (
         _slot(target.host, deadline),
@@ -154,10 +146,7 @@ def _ask(request: Request, trail: tuple[str, ...], cookies: "httpx.Cookies", dea
         else:
             opened.dialler.deadline = deadline.at_most(SNIFF_SECONDS)
             data, is_whole = body.read_start(opened.headers, opened.body, limits.SNIFF_BYTES)
-    if "Set-Cookie" in opened.headers:
-        response = httpx.Response(opened.status, request=httpx.Request(method, target.url))
-        response.headers = opened.headers
-        cookies.extract_cookies(response)
+    cookies.extend((target.url, cookie) for cookie in opened.cookies)
     return Reply(opened.status, opened.headers, data, is_whole, trail)
 
 

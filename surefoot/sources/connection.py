@@ -1,6 +1,6 @@
 """One request on one connection: to an address that the guard checked, or through the user's proxy.
 
-httpx's own transport takes no dialler, so its connection pool, httpcore, is used directly. Only `client` imports this.
+httpx's own transport takes no dialler, so its connection pool, httpcore, is used directly.
 """
 
 import errno
@@ -16,7 +16,6 @@ from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 import httpcore
-import httpx
 from socksio import SOCKSError
 
 from surefoot import limits
@@ -96,7 +95,8 @@ def _cut(sock: socket.socket) -> None:
 
 class Opened(NamedTuple):
     status: int
-    headers: httpx.Headers
+    headers: dict[str, str]  # by name in lower case
+    cookies: list[str]
     body: Iterator[bytes]  # as it comes off the wire
     dialler: Dialler  # which holds the deadline
 
@@ -129,7 +129,11 @@ def exchange(
             if proxy and raw.status == 407:
                 raise httpcore.ProxyError("407")
             dialler.header_room = math.inf
-            yield Opened(raw.status, httpx.Headers(raw.headers, HEADER_CHARSET), _body(raw), dialler)
+            fields: dict[str, list[str]] = {}
+            for name, value in raw.headers:
+                fields.setdefault(name.decode().lower(), []).append(value.decode(HEADER_CHARSET))
+            joined = {name: ", ".join(values) for name, values in fields.items()}
+            yield Opened(raw.status, joined, fields.get("set-cookie", []), _body(raw), dialler)
     except (httpcore.ProxyError, SOCKSError) as error:
         raise _proxy_refusal(str(error), target) from None
     except (httpcore.TimeoutException, httpcore.NetworkError, httpcore.ProtocolError) as error:
@@ -184,6 +188,8 @@ def _proxy_for(target: Target) -> httpcore.Proxy | None:
     # In NO_PROXY a bare domain covers its subdomains too.
     if not setting or "*" in exempt or guard.is_listed(target, [*exempt, *(f".{entry}" for entry in exempt)]):
         return None
+    import httpx  # Slow to load, and only a proxy's address needs it.
+
     try:
         proxy = httpx.Proxy(setting if "://" in setting else f"http://{setting}")
     except (ValueError, httpx.InvalidURL):

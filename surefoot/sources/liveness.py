@@ -7,7 +7,7 @@ from typing import Any, Literal
 from surefoot.documents.document import UnreadableError
 from surefoot.documents.extract import extract, is_pdf
 from surefoot.prose.secrets import redact_url
-from surefoot.sources.archive import find_snapshot
+from surefoot.sources import body, connection  # noqa: F401 (loaded now, or a busy machine spends the first URLs' time on it)
 from surefoot.sources.client import Reply, Request, send
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.network import Network
@@ -71,6 +71,7 @@ def _sniff(reply: Reply) -> str | None:
 
 
 def _look_in_archive(link: Link, network: Network, deadline: Deadline) -> Link:
+    from surefoot.sources.archive import find_snapshot
 
     try:
         snapshot = find_snapshot(link.url, network, timeout=round(deadline.left(), 1))

@@ -11,7 +11,7 @@ from surefoot.sources.target import host_of
 
 T = TypeVar("T")
 # They share one processor, so with many more a busy machine would spend a URL's time limit on the others.
-THREADS = 64
+THREADS = 128
 
 
 def map_urls(work: Callable[[str], T], urls: Sequence[str], progress: Callable[[], None] | None = None) -> list[T]:

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 
-from filelock import FileLock
-
 from surefoot.documents.document import UnreadableError
 from surefoot.files import digest, write_atomic
 from surefoot.sources.deadline import Deadline
@@ -52,7 +50,11 @@ class Pace:
         return folder / digest(self.key)[-32:]
 
     def _locked(self) -> AbstractContextManager[object]:
-        return FileLock(self.shared / "lock") if self.shared else nullcontext()
+        if not self.shared:
+            return nullcontext()
+        from filelock import FileLock  # Slow to load, and only a run shares its pauses.
+
+        return FileLock(self.shared / "lock")
 
     def _get(self) -> float:
         with suppress(OSError, ValueError):
@@ -70,7 +72,7 @@ def asked_pause(status: int, headers: Mapping[str, str]) -> float | None:
     """The seconds that a refusal asks for, if it says. GitHub refuses with 403."""
     if status != 403 and status not in RETRY_SECONDS:
         return None
-    asked = headers.get("Retry-After", "").strip() or _spent_quota_reset(headers)
+    asked = headers.get("retry-after", "").strip() or _spent_quota_reset(headers)
     if re.fullmatch(r"[0-9]{1,30}(\.[0-9]+)?", asked):
         return max(0.0, float(asked) - time.time()) if float(asked) > EPOCH else float(asked)
     try:
@@ -83,7 +85,7 @@ def asked_pause(status: int, headers: Mapping[str, str]) -> float | None:
 def _spent_quota_reset(headers: Mapping[str, str]) -> str:
     """Brave lists a limit, a remainder and a wait for each window, and GitHub for one. Limit 0 is no limit."""
     lefts, waits, sizes = (
-        headers.get(f"X-RateLimit-{name}", "").replace(",", " ").split() for name in ("Remaining", "Reset", "Limit")
+        headers.get(f"x-ratelimit-{name}", "").replace(",", " ").split() for name in ("remaining", "reset", "limit")
     )
     windows = zip(lefts, waits, sizes or [""] * len(lefts), strict=False)
     spent = [wait for left, wait, size in windows if left == "0" and size != "0"]

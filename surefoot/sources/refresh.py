@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from selectolax.lexbor import LexborHTMLParser
-
 from surefoot import limits
 from surefoot.documents.charsets import decode_page
 
@@ -30,10 +28,12 @@ def _unquoted(address: str) -> str:
 
 
 def _contents(headers: Mapping[str, str], start: bytes) -> Iterator[str]:
-    yield headers.get("Refresh", "")
-    content_type = headers.get("Content-Type", "text/html")
+    yield headers.get("refresh", "")
+    content_type = headers.get("content-type", "text/html")
     if "html" not in content_type.lower() or b"refresh" not in start.lower():
         return
+    from selectolax.lexbor import LexborHTMLParser
+
     tree = LexborHTMLParser(decode_page(start, content_type))
     scripts = "".join(node.text() for node in tree.css("script")).replace("\\/", "/")
     fallbacks = {node.mem_id for node in tree.css("noscript meta")}

@@ -119,7 +119,7 @@ def _every_page(api: Service, path: str) -> tuple[list[Json], str]:
             rows += api.rows(api.json_of(reply))
         except UnreadableError as error:
             return rows, str(error)
-        if 'rel="next"' not in reply.headers.get("Link", ""):
+        if 'rel="next"' not in reply.headers.get("link", ""):
             return rows, ""
     return rows, f"The limit is {COMMENT_PAGES} pages."
 
