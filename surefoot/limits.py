@@ -16,13 +16,24 @@ NESTING = 64
 JSON_CONTAINERS = 1_000_000  # lists and objects, each of which takes some 100 bytes
 REPORT_TEXT_BYTES = 10 * MB  # once its images are dropped
 DOCX_TAGS = 1_500_000
+SHEET_CELLS = 1_000_000  # in a workbook's merged and linked ranges, and in its rows as they are set out
+PARSED_LINES = 100_000  # longer Markdown or CSV is read as plain text is, with no structure
+COLUMN_SPAN = 50  # a wider cell is an author's way to say "all the rest", and counts as this wide
+REPEATED_CHARS = 2_000_000  # that merged cells may add to one document
 MARKER_RANGE = 50  # numbers in one marker such as [1-3]; a wider range is plain text
 REPORT_REFERENCES = 200_000  # pairs of a marker and a source
 PACKET_FAULTS = 200  # listed for one packet or manifest, whose check then ends
 
 # One search of local files, which says how many it left out
-SEARCH_FILES = 10_000
 SEARCH_FILE_BYTES = 2 * MB
+SEARCH_SECONDS = 60
+SEARCH_MATCHES = 10_000  # held when all are asked for
+SEARCH_PATTERN_CHARS = 1000  # a longer one is refused
+
+# A repository's history, whose text says what is left out
+LOG_COMMITS = 200  # the newest
+COMMIT_FILES = 40  # whose changes are shown
+DIFF_LINES = 10_000  # of such a file
 
 # The web
 PAGE_BYTES = 20 * MB
@@ -42,7 +53,15 @@ PDF_MEMORY_BYTES = 1024 * MB
 HTML_NESTING = 5000
 HTML_TAGS = 500_000
 HTML_ATTRIBUTES = 5000
+HTML_SECONDS = 10  # of the reading thread's own work, so that a busy machine refuses nothing
+BROWSER_REQUESTS = 300  # of one page; later ones fail
+BROWSER_BYTES = 60 * MB  # likewise
+PAUSE_SECONDS = 3600  # after which a server is asked again, whatever wait it asked for
 SERVICE_REPLY_BYTES = 5 * MB
+GITHUB_COMMENT_PAGES = 30  # of 100 comments of each kind; the text says that there are more
+STACKEXCHANGE_PAGES = 3  # of 100 answers, and of comments; likewise
+PACKAGE_VERSIONS = 60  # listed; the rest are counted
+PACKAGE_ADVISORIES = 25  # in detail; the rest are named
 SEARCH_QUERY_WORDS = 50
 SEARCH_QUERY_CHARS = 400
 
@@ -61,6 +80,7 @@ QUOTE_CHARS = 2000
 DRAFT_CHARS = 200_000
 DRAFT_UNITS = 2000
 INVENTORY_MATCHES = 2000
+RECALL_WORDS = 64  # later ones are not looked for
 IMPORT_SENTENCES = 400  # of one report; the rest are counted, and left unchecked
 UPSTREAM_DIGESTS = 200  # files read when another tool's folder is taken over; the rest give no claim a source
 QUOTE_ROWS = 100_000

@@ -10,11 +10,12 @@ from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
 
+from surefoot import limits
 from surefoot.documents.document import TITLE_CHARS, Block, Document
 from surefoot.documents.flow import Part, plain_part, words
 from surefoot.documents.html.page import fragment
 from surefoot.documents.layout import cell_text, lay_out, row_text
-from surefoot.documents.markdown import PARSED_LINES, read_markdown
+from surefoot.documents.markdown import read_markdown
 from surefoot.documents.tables import header_row
 from surefoot.patterns import regex
 from surefoot.text import printable, shorten, well_formed, without_colours
@@ -28,7 +29,7 @@ HTML_ENTITY = regex(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos);|#)
 def read_csv(text: str) -> Document | None:
     """A row stays on the line where the file has it."""
     lines = [f"{line}\n" for line in text.rstrip("\n\x1a").split("\n")]
-    if len(lines) > PARSED_LINES:
+    if len(lines) > limits.PARSED_LINES:
         return None
     if named := re.fullmatch(r'"?sep=(.)"?\n', lines[0]):
         lines[0] = "\n"

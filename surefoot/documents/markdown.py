@@ -18,7 +18,6 @@ from surefoot.text import shorten
 FRONT_MATTER = regex(r"---\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?(?:---|\.\.\.)$", re.MULTILINE)
 TITLE = regex(r"^(?:# +|title: +)(.+)", re.MULTILINE)
 OWN_ANCHOR = regex(r"\{ ?#([\w-]+) ?\}$")
-PARSED_LINES = 100_000  # a longer file is read as plain text is, with no structure
 
 
 @cache
@@ -29,7 +28,7 @@ def _parser() -> MarkdownIt:
 def read_markdown(text: str) -> Document:
     heading = TITLE.search(text[:2000])
     title = shorten(heading[1].strip("\"' #"), TITLE_CHARS) if heading else ""
-    blocks = tuple(_with_rest(text)) if text.count("\n") <= PARSED_LINES else ()
+    blocks = tuple(_with_rest(text)) if text.count("\n") <= limits.PARSED_LINES else ()
     version = stated_version([title], "")
     return Document(text, (0, len(text)), title, stated_date(text), "markdown", blocks=blocks, version=version)
 

@@ -3,11 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
+from surefoot import limits
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.documents.flow import Cell, Part, words
 
-COLUMN_SPAN = 50  # a wider one is an author's way to say "all the rest"
-REPEATED_CHARS = 2_000_000  # that the spans of one document may add to it
 HEADER_ROWS = 4
 FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+(]?[$€£]?[\d.,  ]+[%€)]?")  # a year may head a column
 
@@ -18,8 +17,8 @@ class Repeats:
 
     def count(self, cell: Cell) -> Cell:
         self.chars += 3 + sum(len(text) for text, _ in cell)
-        if self.chars > REPEATED_CHARS:
-            cause = f"The merged cells of its tables repeat more than {REPEATED_CHARS:,} characters."
+        if self.chars > limits.REPEATED_CHARS:
+            cause = f"The merged cells of its tables repeat more than {limits.REPEATED_CHARS:,} characters."
             raise UnreadableError("too-large", f"{cause} {ANOTHER_SOURCE}")
         return cell
 
@@ -41,7 +40,7 @@ class Table:
         for cell, columns, rows in cells:
             while column in placed:
                 column += 1
-            for extra in range(1 if is_caption else min(columns, COLUMN_SPAN)):
+            for extra in range(1 if is_caption else min(columns, limits.COLUMN_SPAN)):
                 placed[column] = self.repeats.count(cell) if extra else cell
                 if rows > 1:
                     self.hanging[column] = cell, rows - 1

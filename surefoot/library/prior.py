@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from surefoot import limits
 from surefoot.config.load import Config
 from surefoot.documents.document import UnreadableError
 from surefoot.engine import captures
@@ -15,7 +16,7 @@ from surefoot.errors import InputError
 from surefoot.files import read_text
 from surefoot.library import history
 from surefoot.library.follow import following
-from surefoot.library.recall import MOST_TERMS, Hit, recall, retracted_statements, stands
+from surefoot.library.recall import Hit, recall, retracted_statements, stands
 from surefoot.library.rows import claim_rows
 from surefoot.library.standing import statement_key
 from surefoot.model import Frame, Json
@@ -90,7 +91,7 @@ def with_prior(frame: Frame, config: Config, *, web: bool = True) -> Frame:
 
 def _words_needed(question: str) -> int:
     """Half of a short question's words, and a falling share of a long one's."""
-    words = min(len(set(terms(question))), MOST_TERMS)
+    words = min(len(set(terms(question))), limits.RECALL_WORDS)
     return min(words, max(2, min((words + 1) // 2, 3 + words // 8)))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from surefoot import limits
 from surefoot.config.load import Config
 from surefoot.engine.folders import run_folders
 from surefoot.library import index
@@ -14,7 +15,6 @@ from surefoot.model import Json
 from surefoot.prose.terms import terms
 
 CANDIDATES = 600  # the best by BM25, which are then ranked by how many of the words they hold
-MOST_TERMS = 64
 
 ROWS = "SELECT folder, key, row, statement, about FROM"
 SEARCH = f"""
@@ -43,7 +43,7 @@ class Recalled:
 
 def recall(config: Config, words: str, *others: Path, only: Iterable[Path] = ()) -> Recalled:
     """From the project's runs and those under `others`. `only` narrows the hits, but not the retractions."""
-    wanted = list(dict.fromkeys(terms(words)))[:MOST_TERMS]
+    wanted = list(dict.fromkeys(terms(words)))[: limits.RECALL_WORDS]
     found = index.ask(index.place(config), run_folders(config, *others), lambda db: _search(db, wanted))
     if not (named := list(only)):
         return found

@@ -24,8 +24,6 @@ from surefoot.sources.deadline import Deadline
 from surefoot.sources.network import Network
 from surefoot.text import well_formed
 
-REQUESTS = 300  # of one page; later ones fail
-LOADED_BYTES = 60 * limits.MB  # likewise
 POLL_SECONDS = 0.3
 PATIENT_POLLS = 10  # with nothing under way, before a page that stays empty is given up
 CLOSED_NETWORK = [
@@ -142,7 +140,7 @@ class _Visit:
     async def load(self, route: Route) -> Reply:
         asked = route.request
         is_needed = asked.method in ("GET", "POST") and asked.resource_type not in ("image", "media", "font", "ping")
-        if not is_needed or self.asked >= REQUESTS or self.loaded > LOADED_BYTES:
+        if not is_needed or self.asked >= limits.BROWSER_REQUESTS or self.loaded > limits.BROWSER_BYTES:
             raise UnreadableError("unsupported", "The page can do without it.")
         self.asked += 1
         if self.asked == 1:

@@ -16,8 +16,6 @@ from surefoot.sources.local import Scope
 from surefoot.text import count, well_formed
 
 PAGE_MATCHES = 100
-MOST_MATCHES = 10_000  # held when all are asked for; the rest are counted
-PATTERN_CHARS = 1000
 LINE_CHARS = 300  # of a longer line, the part around the match is shown
 
 # Where in a text the first match starts, or -1.
@@ -44,7 +42,7 @@ def match_files(scope: Scope, pattern: str, *, regex: bool = False, page: int | 
     """As grep does: line by line, and minding case. With no `page`, all the matches."""
     find, coverage = finder(pattern, regex), Coverage()
     first = (page - 1) * PAGE_MATCHES if page else 0
-    wanted = range(first, first + (PAGE_MATCHES if page else MOST_MATCHES))
+    wanted = range(first, first + (PAGE_MATCHES if page else limits.SEARCH_MATCHES))
     hits: list[FileHit] = []
     total = files = 0
     for name, text in texts(scope.listing(), coverage, limits.TEXT_FILE_BYTES):
@@ -64,8 +62,8 @@ def match_files(scope: Scope, pattern: str, *, regex: bool = False, page: int | 
 
 
 def finder(pattern: str, regex: bool) -> Finder:
-    if not pattern or "\n" in pattern or len(pattern) > PATTERN_CHARS:
-        raise InputError(f"Give one line of 1 to {PATTERN_CHARS:,} characters to look for.")
+    if not pattern or "\n" in pattern or len(pattern) > limits.SEARCH_PATTERN_CHARS:
+        raise InputError(f"Give one line of 1 to {limits.SEARCH_PATTERN_CHARS:,} characters to look for.")
     pattern = normalize("NFC", well_formed(pattern))
     if not regex:
         return lambda text: normalize("NFC", text).find(pattern)

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from surefoot import limits
 from surefoot.documents.document import UnreadableError
 from surefoot.sources.local import Listing
 from surefoot.sources.local_file import read_file
 from surefoot.text import count
 
-SEARCH_SECONDS = 60  # of one search; the files that it has not reached by then are counted
 NAMES_SHOWN = 3
 SLOW = re.compile(r"\.(?:pdf|docx|pptx|xlsx)$", re.IGNORECASE)
 REASONS = {
@@ -59,7 +59,7 @@ class Coverage:
 
 def texts(listing: Listing, coverage: Coverage, largest: int) -> Iterator[tuple[str, str]]:
     """Each file's name and text, not yet redacted. `largest` is in bytes."""
-    deadline = time.monotonic() + SEARCH_SECONDS
+    deadline = time.monotonic() + limits.SEARCH_SECONDS
     for reason, name in listing.skipped:
         coverage.skip(reason, name if reason == "credentials" else "")
     for name, path in sorted(listing.files.items(), key=lambda file: bool(SLOW.search(file[0]))):

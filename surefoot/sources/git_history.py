@@ -12,8 +12,6 @@ from surefoot.documents.document import UnreadableError
 from surefoot.prose.secrets import redact
 from surefoot.sources import git
 
-LOG_COMMITS = 200  # the newest; a line says that there are more
-DIFF_LINES = 10_000  # of a file whose changes are shown
 ENTRY = "--format=commit %h, %as, %an%n%B"
 PLAIN = ("--abbrev=12", "--no-notes", "--no-color", "--encoding=UTF-8")
 
@@ -41,10 +39,14 @@ def file_at(root: Path, commit: str, name: str) -> str:
 def log(root: Path, revisions: str, names: Sequence[str], most: int | None = None) -> str:
     """The commits that touched these paths, newest first. One file is followed through its renames."""
     follow = ["--follow"] if len(names) == 1 and (root / names[0]).is_file() else []
-    limit = f"--max-count={most or LOG_COMMITS + 1}"
+    limit = f"--max-count={most or limits.LOG_COMMITS + 1}"
     entries = _ask(root, "log", "-z", limit, ENTRY, *PLAIN, *follow, revisions, "--", *names).split("\0")[:-1]
-    more = [f"Older commits are not shown: these are the newest {LOG_COMMITS}."] if len(entries) > LOG_COMMITS else []
-    return "\n\n".join([*(entry.strip().replace("\n", "\n    ") for entry in entries[:LOG_COMMITS]), *more])
+    more = (
+        [f"Older commits are not shown: these are the newest {limits.LOG_COMMITS}."]
+        if len(entries) > limits.LOG_COMMITS
+        else []
+    )
+    return "\n\n".join([*(entry.strip().replace("\n", "\n    ") for entry in entries[: limits.LOG_COMMITS]), *more])
 
 
 def blame(root: Path, commit: str, name: str) -> str:
@@ -78,8 +80,8 @@ def changes(root: Path, commit: str, name: str) -> str:
         before, after = (_lines_at(root, at, name) for at in (f"{commit}^", commit))
     except UnreadableError:
         return f"{name} changed, but is binary or too large to compare."
-    if max(len(before), len(after)) > DIFF_LINES:
-        return f"{name} changed, but is over {DIFF_LINES:,} lines. Read `git:{commit}:{name}`."
+    if max(len(before), len(after)) > limits.DIFF_LINES:
+        return f"{name} changed, but is over {limits.DIFF_LINES:,} lines. Read `git:{commit}:{name}`."
     difference = "\n".join(difflib.unified_diff(before, after, f"a/{name}", f"b/{name}", lineterm=""))
     return difference or f"{name} changed, but not in any text that can be shown."
 

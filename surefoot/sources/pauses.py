@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 
+from surefoot import limits
 from surefoot.documents.document import UnreadableError
 from surefoot.files import digest, write_atomic
 from surefoot.sources.deadline import Deadline
 
 # Seconds to wait before another try, where the server does not say.
 RETRY_SECONDS = {429: 1.0, 502: 0.25, 503: 0.25, 504: 0.25}
-LONGEST_SECONDS = 3600  # after which a server is asked again, whatever it said
 EPOCH = 10**9  # a larger wait is a moment
 
 _lock = threading.Lock()
@@ -32,7 +32,7 @@ class Pace:
 
     def hold(self, seconds: float) -> None:
         with _lock, self._locked():
-            self._set(max(self._get(), time.time() + min(seconds, LONGEST_SECONDS)))
+            self._set(max(self._get(), time.time() + min(seconds, limits.PAUSE_SECONDS)))
 
     def wait(self, deadline: Deadline) -> None:
         """Sleep until it is this request's turn. Raises `blocked` if that is past the deadline."""
@@ -79,7 +79,7 @@ def asked_pause(status: int, headers: Mapping[str, str]) -> float | None:
         moment = parsedate_tz(asked)
         return max(0.0, mktime_tz(moment) - time.time()) if moment else None
     except (ValueError, OverflowError):
-        return LONGEST_SECONDS
+        return limits.PAUSE_SECONDS
 
 
 def _spent_quota_reset(headers: Mapping[str, str]) -> str:

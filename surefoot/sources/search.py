@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from pathlib import Path
 
 from surefoot import limits
@@ -13,16 +14,11 @@ from surefoot.sources.deadline import Deadline
 from surefoot.sources.hits import Found
 from surefoot.sources.network import Network
 from surefoot.sources.providers import PROVIDERS
-from surefoot.sources.readers import github, hn, paper, stackexchange
 from surefoot.sources.service import field, text
 from surefoot.text import count, one_line
 
-KEYLESS: dict[str, Callable[[str, Network, Deadline], Found]] = {
-    "github": github.search,
-    "stackoverflow": stackexchange.search,
-    "papers": paper.search,
-    "hn": hn.search,
-}
+# Each place's reader, which is imported when it is searched.
+KEYLESS = {"github": "github", "stackoverflow": "stackexchange", "papers": "paper", "hn": "hn"}
 PLACES = ("web", *KEYLESS)
 WHAT_TO_SET = (
     "Set SUREFOOT_SEARXNG_URL, BRAVE_API_KEY, TAVILY_API_KEY or EXA_API_KEY. "
@@ -45,6 +41,11 @@ LANGUAGE_SIGNS = {
 ENGLISH = re.compile(r"\b(the|of|how|what|why|does|is|with|and|for|to)\b")
 # Claude Code's WebSearch is a service of Anthropic's own API.
 BLIND_CLAUDE = {"CLAUDE_CODE_USE_BEDROCK": "Amazon Bedrock", "CLAUDE_CODE_USE_FOUNDRY": "Foundry hosted on Azure"}
+
+
+def _keyless(where: str) -> Callable[[str, Network, Deadline], Found]:
+    find: Callable[[str, Network, Deadline], Found] = import_module(f"surefoot.sources.readers.{KEYLESS[where]}").search
+    return find
 
 
 def providers(network: Network) -> list[str]:
@@ -101,7 +102,7 @@ def search(query: str, network: Network, *, where: str = "web", language: str = 
         return Found([])
     deadline = Deadline(timeout)
     if where != "web":
-        return KEYLESS[where](query, network, deadline)
+        return _keyless(where)(query, network, deadline)
     failures: list[UnreadableError] = []
     for name in names:
         share = deadline.at_most(timeout if name == names[-1] else timeout / len(names))

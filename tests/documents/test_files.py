@@ -13,7 +13,6 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from surefoot import limits
-from surefoot.documents import data
 from surefoot.documents.extract import extract
 from surefoot.documents.office import excel
 from surefoot.sources.local_file import read_file
@@ -222,13 +221,6 @@ def test_the_limits(monkeypatch):
     with zipfile.ZipFile(other := io.BytesIO(), "w") as archive:
         archive.writestr("a.txt", "a")
     assert "archive" in str(failure(read, other.getvalue()))
-    monkeypatch.setattr(data, "PARSED_LINES", 1)
-    assert read("a,b\n1,2", "a.csv").text == "a,b\n1,2"
-    for module, limit, value in (
-        (excel, "CELLS", 5),
-        (excel, "CELLS", 1),
-        (limits, "DOCX_TAGS", 9),
-        (limits, "REPORT_BYTES", 9),
-    ):
-        monkeypatch.setattr(module, limit, value)
+    for limit, value in (("SHEET_CELLS", 5), ("SHEET_CELLS", 1), ("DOCX_TAGS", 9), ("REPORT_BYTES", 9)):
+        monkeypatch.setattr(limits, limit, value)
         assert f"limit of {value if limit != 'REPORT_BYTES' else 0}" in str(failure(read, book))

@@ -2,9 +2,7 @@
 
 import pytest
 
-from surefoot.documents import markdown, tables
 from surefoot.documents.extract import extract
-from surefoot.documents.html import walk
 from tests.sources.wire import failure
 
 PROSE = "<p>" + "The barrage produced more power this year than in any year before it. " * 3 + "</p>"
@@ -186,12 +184,3 @@ def test_a_wall_within_the_sites_own_frame(content, kind):
 )
 def test_a_short_page_that_only_touches_on_a_wall_is_read(content):
     assert page(content).text
-
-
-def test_the_limits(monkeypatch):
-    monkeypatch.setattr(markdown, "PARSED_LINES", 2)
-    assert extract(b"a\n\nb\n\nc", "text/markdown", "x").blocks == ()
-    wide = f"<table><tr><td colspan=999 rowspan=0>{'x' * 1000}<td>1" + "<tr><td>2" * 50
-    assert f"{tables.REPEATED_CHARS:,}" in str(failure(page, wide))
-    monkeypatch.setattr(walk, "SECONDS", -1)
-    assert failure(page, PROSE * 100).kind == "too-large"

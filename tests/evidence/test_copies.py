@@ -2,7 +2,7 @@ import random
 import textwrap
 from zlib import crc32
 
-from surefoot.prose.copies import are_copies, shingles
+from surefoot.prose.copies import are_copies, is_copy_of_stored, shingles
 
 BANNER = (
     "We use cookies to improve your experience on this website, to measure its audience and to show you offers "
@@ -53,3 +53,14 @@ def test_chinese_is_compared_by_characters():
 
 def test_shingles_can_be_stored_because_they_do_not_depend_on_the_process():
     assert shingles("a " * 15) == {crc32(b"a a a a a")}
+
+
+def test_a_sample_of_stored_hashes_gives_the_same_verdict_as_all_of_them():
+    pick, verdicts = random.Random(1), set()
+    for _ in range(200):
+        own, other = ({pick.getrandbits(32) for _ in range(pick.choice((0, 12, 300, 3000)))} for _ in range(2))
+        other |= set(pick.sample(sorted(own), int(len(own) * pick.choice((0, 0.05, 0.39, 0.41, 1)))))
+        verdict = are_copies(frozenset(own), frozenset(other))
+        assert is_copy_of_stored(frozenset(own), list(other)) == verdict
+        verdicts.add(verdict)
+    assert verdicts == {True, False}

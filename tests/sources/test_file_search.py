@@ -6,7 +6,7 @@ import pytest
 
 from surefoot import limits
 from surefoot.errors import InputError
-from surefoot.sources import file_match, file_texts
+from surefoot.sources import file_match
 from surefoot.sources.file_match import match_files
 from surefoot.sources.file_search import search_files
 from surefoot.sources.local import Scope
@@ -100,8 +100,6 @@ def test_every_matching_line_is_counted_and_paged(tmp_path, monkeypatch, in_repo
     assert len(match_files(scope, r"^os.environ\b", regex=True, page=None).hits) == 4
     with pytest.raises(InputError, match="no page 3"):
         match_files(scope, "os.environ", page=3)
-    monkeypatch.setattr(file_match, "MOST_MATCHES", 2)
-    assert match_files(scope, "os.environ", page=None).note().startswith("4 matching lines in 3 files; 2 shown.")
 
 
 def test_no_search_shows_or_confirms_a_secret(tmp_path):
@@ -134,7 +132,7 @@ def test_ranked_search_counts_what_it_leaves_out(tmp_path, monkeypatch):
     assert (len(found.hits), found.passages, found.unranked) == (5, 30, 5)
     assert found.coverage.skipped == {"too-large": 1, "binary": 2, "unreadable": 1}
     assert "Searched 35 of 39 files: 1 could not be read (bad.pdf); 1 too large (big.txt)" in found.note()
-    monkeypatch.setattr(file_texts, "SEARCH_SECONDS", -1)
+    monkeypatch.setattr(limits, "SEARCH_SECONDS", -1)
     late = search_files(scope, "turbine", limit=5).coverage
     assert (late.skipped["out-of-time"], late.is_complete) == (38, False)
 

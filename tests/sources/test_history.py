@@ -3,7 +3,7 @@ import json
 import pytest
 
 from surefoot.errors import InputError
-from surefoot.sources import git_history, readers
+from surefoot.sources import readers
 from surefoot.sources.file_match import match_files
 from surefoot.sources.file_search import search_files
 from surefoot.sources.local import Scope, check_dependencies
@@ -43,18 +43,14 @@ def test_a_file_is_read_as_it_was_and_cited_by_its_commit(scope):
     assert pinned == f"git:{git(scope.root, 'rev-parse', 'v1')[:12]}:src/a.py" == git_reader.admit(pinned, scope)
 
 
-def test_a_commit_shows_its_message_and_only_the_changes_that_may_be_read(scope, monkeypatch):
+def test_a_commit_shows_its_message_and_only_the_changes_that_may_be_read(scope):
     text = read(scope, "git:HEAD~1").text
     assert "one call in four" in text and "-RETRIES = 3\n+RETRIES = 5" in text and "3 of its 8 files" in text
     assert not any(private in text for private in ("inner", "pay", *KEY_LINES, "test@example.org"))
     assert "+RETRIES = 3" in read(scope, "git:v1").text
-    monkeypatch.setattr(git_reader, "COMMIT_FILES", 2)
-    monkeypatch.setattr(git_history, "DIFF_LINES", 1)
-    text = read(scope, "git:HEAD~1").text
-    assert "1 of its 8 files" in text and "src/a.py changed, but is over 1 lines" in text
 
 
-def test_log_and_blame(scope, monkeypatch):
+def test_log_and_blame(scope):
     log = read(scope, "git:log").text
     assert log.index("Retry more") < log.index("Start") and "Raise pay" not in log
     assert "Start" not in read(scope, "git:log@v1..:src/a.py").text
@@ -62,8 +58,6 @@ def test_log_and_blame(scope, monkeypatch):
     assert changed.startswith(git(scope.root, "rev-parse", "HEAD~1")[:12]) and changed.endswith("Test | RETRIES = 5")
     assert kept.startswith(git(scope.root, "rev-parse", "v1")[:12])
     assert KEY_LINES[0] not in read(scope, "git:blame:src/notes.md").text
-    monkeypatch.setattr(git_history, "LOG_COMMITS", 1)
-    assert "Older commits are not shown" in read(scope, "git:log").text
 
 
 @pytest.mark.parametrize(

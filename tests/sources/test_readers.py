@@ -14,7 +14,7 @@ from surefoot.sources.fetch import Fetched
 from surefoot.sources.local import Scope
 from surefoot.sources.network import Network
 from surefoot.sources.probes import probes
-from surefoot.sources.readers import Means, arxiv, github, package, page, stackexchange
+from surefoot.sources.readers import Means, arxiv, page, stackexchange
 from surefoot.sources.search import search
 from tests.sources.pdfs import pdf
 from tests.sources.wire import failure
@@ -162,9 +162,7 @@ def test_a_stranger_can_neither_pose_as_a_maintainer_nor_hide_one(apis, network,
     ]
 
 
-def test_comments_that_were_not_read_are_disclosed(apis, network, monkeypatch):
-    monkeypatch.setattr(github, "COMMENT_PAGES", 1)
-    assert "Only the first 100 comments could be read. The limit" in read(ISSUE, network).document.text
+def test_comments_that_were_not_read_are_disclosed(apis, network):
     apis.routes["/github/repos/acme/pump/issues/7/comments"] = Answer(status=500)
     assert "Only the first 0 comments could be read. GitHub's API answered" in read(ISSUE, network).document.text
 
@@ -248,13 +246,6 @@ def test_a_package_has_its_advisories_and_says_whether_the_default_version_has_t
     assert [read(f"pkg:pypi/pump{at}", network).document.version for at in ("", "@0.27")] == ["1.0", "0.27.1"]
 
 
-def test_a_package_past_the_limits_still_counts_everything(network, monkeypatch):
-    monkeypatch.setattr(package, "VERSIONS", 1)
-    monkeypatch.setattr(package, "ADVISORIES", 0)
-    text = read("pkg:pypi/pump@0.28.0", network).document.text
-    assert "the newest 1 of 3" in text and "1 known advisory: GHSA-1" in text
-
-
 def test_silence_about_advisories_is_not_their_absence(apis, network):
     del apis.routes["/depsdev/v3/systems/pypi/packages/pump/versions/1.0"]["advisoryKeys"]
     text = read("pkg:pypi/pump", network).document.text
@@ -310,11 +301,6 @@ def test_a_question_has_its_answers_with_dates_scores_and_comments(network, url)
         "Accepted answer by @Cy, 2023-11-14, score 2",
     ]
     assert document.text.endswith("a\n  b")
-
-
-def test_answers_past_the_limit_are_disclosed(network, monkeypatch):
-    monkeypatch.setattr(stackexchange, "PAGES", 1)
-    assert "Only the answers with the most votes" in read(QUESTION, network).document.text
 
 
 @pytest.mark.parametrize(

@@ -109,14 +109,6 @@ def test_a_wall_that_a_script_draws_is_still_a_wall(web, browser):
     assert failure(fetch, server.url + "/", OWN, timeout=60).kind == "not-found"
 
 
-@pytest.mark.parametrize(("limit", "value"), [("REQUESTS", 2), ("LOADED_BYTES", 10)])
-def test_requests_past_a_limit_fail(web, browser, monkeypatch, limit, value):
-    monkeypatch.setattr(f"surefoot.sources.browser.{limit}", value)
-    server = web(shell(f"await fetch('/more').catch(() => {{ root.textContent = '{FACT}' }})"))
-    assert fetch(server.url + "/", OWN, timeout=60).document.text == FACT
-    assert len(server.asked) == 2
-
-
 def test_without_the_extra_or_a_browser_the_message_says_what_to_install(web, monkeypatch, tmp_path):
     pytest.importorskip("playwright")
     url = web(shell("")).url + "/"

@@ -8,6 +8,7 @@ from typing import Literal
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from surefoot import limits
 from surefoot.documents.document import ANOTHER_SOURCE, BlockKind, UnreadableError
 from surefoot.documents.flow import BREAK, PLAIN, Part, Style
 from surefoot.documents.html import looks as look
@@ -16,7 +17,6 @@ from surefoot.documents.html.grid import Grid, Opened
 from surefoot.documents.html.looks import Attributes, Looks
 from surefoot.documents.tables import Repeats, Table
 
-SECONDS = 10  # of this thread's own work, so that a busy machine refuses nothing
 UNSEEN = frozenset(("style", "template", "iframe", "noembed", "noframes", "datalist", "rp", "rt", "title", "-comment"))
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 LISTS = frozenset(("ul", "ol", "menu", "dd"))
@@ -57,11 +57,13 @@ class Walk:
         self._indent_entries()
 
     def _run(self) -> None:
-        todo, steps, deadline = self._todo, 0, time.thread_time() + SECONDS
+        todo, steps, deadline = self._todo, 0, time.thread_time() + limits.HTML_SECONDS
         while todo:
             steps += 1
             if not steps % 64 and time.thread_time() > deadline:
-                raise UnreadableError("too-large", f"The page could not be read within {SECONDS} s. {ANOTHER_SOURCE}")
+                raise UnreadableError(
+                    "too-large", f"The page could not be read within {limits.HTML_SECONDS} s. {ANOTHER_SOURCE}"
+                )
             step = todo.pop()
             if not isinstance(step, tuple):
                 step()

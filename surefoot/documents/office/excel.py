@@ -12,11 +12,11 @@ import openpyxl
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.utils import range_boundaries
 
+from surefoot import limits
 from surefoot.documents.flow import Cell, Part, Style, words
 from surefoot.documents.office.package import Package, damage, too_large
 from surefoot.documents.tables import Repeats, Table, header_row
 
-CELLS = 1_000_000  # in the merged and linked ranges, and in the rows as they are set out
 RANGE = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]*?\bref=[\"']([^\"']+)")
 NEVER_CALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 FORMAT_TOKEN = re.compile(
@@ -27,8 +27,8 @@ FORMAT_TOKEN = re.compile(
 def excel_parts(package: Package) -> list[Part]:
     sheets = b"".join(content for name, content in package.parts.items() if name.startswith("xl/") and "sheet" in name)
     with damage("Excel"), warnings.catch_warnings(action="ignore"):
-        if sum(_area(found.decode()) for found in RANGE.findall(sheets)) > CELLS:
-            raise too_large(f"{CELLS:,} merged cells")
+        if sum(_area(found.decode()) for found in RANGE.findall(sheets)) > limits.SHEET_CELLS:
+            raise too_large(f"{limits.SHEET_CELLS:,} merged cells")
         book = openpyxl.load_workbook(io.BytesIO(package.data), data_only=True, keep_links=False, rich_text=True)
         formulas = openpyxl.load_workbook(io.BytesIO(package.data)) if NEVER_CALCULATED.search(sheets) else book
         reader = _Reader()
@@ -51,8 +51,8 @@ class _Reader:
         rows = self.rows(sheet, formulas)
         columns = sorted({column for row in rows.values() for column in row})
         self.cells += len(rows) * len(columns)
-        if self.cells > CELLS:
-            raise too_large(f"{CELLS:,} cells")
+        if self.cells > limits.SHEET_CELLS:
+            raise too_large(f"{limits.SHEET_CELLS:,} cells")
         if not rows:
             return
         name: Cell = [(sheet.title, Style(hidden=sheet.sheet_state != "visible"))]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from surefoot import limits
 from surefoot.documents.document import UnreadableError
 from surefoot.documents.extract import plain_document
 from surefoot.sources import git_history as history
@@ -15,7 +16,6 @@ from surefoot.sources.local import Scope
 from surefoot.sources.network import Network
 from surefoot.sources.readers.base import Means, Reader, Reading
 
-COMMIT_FILES = 40  # whose changes are shown; the rest are counted
 REF = re.compile(r"git:(?:(?P<view>log|blame)(?:@|(?=:|$)))?(?P<revision>[\w@][\w./~^@{}+-]*)?(?::(?P<path>.+))?")
 FORMS = "Write git:REV, git:REV:PATH, git:log, git:log:PATH, git:log@OLD..NEW or git:blame:PATH."
 
@@ -82,11 +82,15 @@ def _admitted(scope: Scope, commit: str, name: str) -> str:
 def _commit(scope: Scope, commit: str) -> str:
     names = history.changed_files(scope.root, commit)
     inside = [name for name in names if any((scope.root.resolve() / name).is_relative_to(top) for top in scope.paths)]
-    shown = [name for name in inside[:COMMIT_FILES] if _may_show(scope, commit, name)]
+    shown = [name for name in inside[: limits.COMMIT_FILES] if _may_show(scope, commit, name)]
     if names and not inside:
         raise UnreadableError("out-of-scope", f"Commit {commit} changes nothing in the scope.")
     counts = f"Changes to {len(shown)} of its {len(names)} files are shown."
-    why = f" The others may not be read, or come after the first {COMMIT_FILES}." if len(shown) < len(names) else ""
+    why = (
+        f" The others may not be read, or come after the first {limits.COMMIT_FILES}."
+        if len(shown) < len(names)
+        else ""
+    )
     message = history.log(scope.root, commit, (), most=1)
     return "\n\n".join([message, counts + why, *(history.changes(scope.root, commit, name) for name in shown)])
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
+from surefoot import limits
 from surefoot.documents.document import Document, UnreadableError
 from surefoot.documents.extract import extract
 from surefoot.files import decode
@@ -27,7 +28,7 @@ ADDRESS = regex(
 )
 NOT_OWNERS = {"about", "advisories", "apps", "collections", "enterprise", "features", "marketplace", "orgs", "pricing"}
 NOT_OWNERS |= {"resources", "security", "settings", "solutions", "sponsors", "topics", "trending", "users"}
-PAGE_ROWS, COMMENT_PAGES, RELEASES = 100, 30, 30
+PAGE_ROWS, RELEASES = 100, 30
 QUERY_CHARS = 256
 STANDING = {
     **dict.fromkeys(("OWNER", "MEMBER", "COLLABORATOR"), "maintainer"),
@@ -113,7 +114,7 @@ def _thread(api: Service, repo: str, number: str) -> tuple[Document, str]:
 def _every_page(api: Service, path: str) -> tuple[list[Json], str]:
     """The rows, and why there may be more."""
     rows: list[Json] = []
-    for number in range(1, COMMENT_PAGES + 1):
+    for number in range(1, limits.GITHUB_COMMENT_PAGES + 1):
         try:
             reply = api.ask(path, {"per_page": str(PAGE_ROWS), "page": str(number)})
             rows += api.rows(api.json_of(reply))
@@ -121,7 +122,7 @@ def _every_page(api: Service, path: str) -> tuple[list[Json], str]:
             return rows, str(error)
         if 'rel="next"' not in reply.headers.get("link", ""):
             return rows, ""
-    return rows, f"The limit is {COMMENT_PAGES} pages."
+    return rows, f"The limit is {limits.GITHUB_COMMENT_PAGES} pages."
 
 
 def _moment(row: Json) -> str:

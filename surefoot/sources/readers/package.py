@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
+from surefoot import limits
 from surefoot.documents.document import UnreadableError
 from surefoot.model import Json
 from surefoot.patterns import regex
@@ -21,7 +22,6 @@ SYSTEMS = ("pypi", "npm", "cargo", "go", "maven", "nuget", "rubygems")
 SYSTEM_OF_TYPE = {"golang": "go", "gem": "rubygems"}
 PACKAGE_URL = regex(r"pkg:/*([a-z]+)/(@?[^@?#\s]+?)/?(?:@([^?#\s]+))?(?:[?#].*)?", re.IGNORECASE)
 ADDRESS = regex(r"https://deps\.dev/(?!project/|advisory/)([a-z]+)/([^/?]+)(?:/([^/?]+))?")
-VERSIONS, ADVISORIES = 60, 25  # the rest are counted, and named
 
 
 def service(network: Network, deadline: Deadline) -> Service:
@@ -73,9 +73,14 @@ def read(ref: str, means: Means) -> Reading:
     parts = [compose.facts(about), *links, *_advisories(api, f"{name} {version}", record)]
     if default and default != version and records(record, "advisoryKeys"):
         parts.append(_on_default(api, f"{path}/versions/{_part(default)}", f"{name} {default}"))
-    parts.append(compose.heading(f"Versions: the newest {min(len(rows), VERSIONS)} of {len(rows)}"))
+    parts.append(compose.heading(f"Versions: the newest {min(len(rows), limits.PACKAGE_VERSIONS)} of {len(rows)}"))
     parts.append(
-        compose.lines(*(f"{_number(row)}: {day(text(row, 'publishedAt')) or 'undated'}" for row in rows[:VERSIONS]))
+        compose.lines(
+            *(
+                f"{_number(row)}: {day(text(row, 'publishedAt')) or 'undated'}"
+                for row in rows[: limits.PACKAGE_VERSIONS]
+            )
+        )
     )
     document = replace(compose.document(ref, f"{name} {version} ({system})", date, *parts), version=version)
     note = f"There is no version {wanted}, so this is {version}." if wanted and wanted != version else ""
@@ -114,7 +119,7 @@ def _verdict(what: str, record: Json) -> str:
 
 def _advisories(api: Service, what: str, record: Json) -> list[str]:
     parts = [compose.heading("Security advisories"), compose.lines(_verdict(what, record))]
-    for key in records(record, "advisoryKeys")[:ADVISORIES]:
+    for key in records(record, "advisoryKeys")[: limits.PACKAGE_ADVISORIES]:
         try:
             row = api.get(f"/v3/advisories/{_part(text(key, 'id'))}")
         except UnreadableError as error:

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from surefoot import limits
 from surefoot.documents.document import UnreadableError
 from surefoot.errors import InputError
 from surefoot.files import decode, parse_json
@@ -22,7 +23,7 @@ ADDRESS = re.compile(
     r"https?://(?:www\.)?(?P<site>(?:[a-z]+\.)?stackoverflow\.com|serverfault\.com|superuser\.com|askubuntu\.com"
     r"|mathoverflow\.net|[a-z0-9.]+\.stackexchange\.com)/(?P<kind>questions|q|a)/(?P<number>[0-9]+)(?:[/?].*)?"
 )
-PAGE_ROWS, PAGES = 100, 3
+PAGE_ROWS = 100
 GAP_SECONDS = 0.05  # over 30 requests a second earn a ban
 THROTTLED, THROTTLED_SECONDS = "502", 60
 SPENT = "Its quota is 300 requests a day: a free STACKEXCHANGE_API_KEY gives 10,000."
@@ -97,7 +98,7 @@ def _one(api: Service, path: str, site: str, needs: str) -> Json:
 
 def _pages(api: Service, path: str, site: str, **query: str) -> tuple[list[Json], bool]:
     rows: list[Json] = []
-    for number in range(1, PAGES + 1):
+    for number in range(1, limits.STACKEXCHANGE_PAGES + 1):
         more, has_more = ask(api, path, site, page=str(number), pagesize=str(PAGE_ROWS), **query)
         rows += more
         if not has_more:

@@ -1,0 +1,42 @@
+"""The limits on what one document may hold."""
+
+import zipfile
+
+import pytest
+from openpyxl import Workbook
+
+from surefoot import limits
+from surefoot.documents.extract import extract
+from tests.limits.excess import assert_refusal
+
+
+def test_sheet_cells(surefoot, capped):
+    Workbook().save(plain := surefoot.project / "plain.xlsx")
+    merged = b'<mergeCells><mergeCell ref="A1:XFD1048576"/></mergeCells></worksheet>'
+    with zipfile.ZipFile(plain) as book, zipfile.ZipFile(surefoot.project / "big.xlsx", "w") as big:
+        for name in book.namelist():
+            big.writestr(name, book.read(name).replace(b"</worksheet>", merged))
+    assert_refusal(capped("read", "big.xlsx"), limits.SHEET_CELLS)
+
+
+@pytest.mark.parametrize("media", ["text/markdown", "text/csv"])
+def test_parsed_lines(media):
+    assert extract(b"a,b\n" * 10, media, "x").blocks
+    document = extract(data := b"a,b\n" * 2 * limits.PARSED_LINES, media, "x")
+    assert (document.blocks, document.text.strip()) == ((), data.decode().strip())
+
+
+def test_column_span():
+    page = b"<table><tr><th>Pump<th>Lift<tr><td>Alpha<td colspan=999999>twelve<tr><td>Beta<td>ten</table>"
+    text = extract(page, "text/html", "x").text
+    assert "twelve" in text and max(line.count("|") for line in text.split("\n")) <= limits.COLUMN_SPAN + 1
+
+
+def test_repeated_chars(surefoot, capped, site):
+    url = site.add("/wide", f"<table><tr><td colspan=999 rowspan=0>{'x' * 1000}<td>1" + "<tr><td>2" * 5000)
+    assert_refusal(capped("read", url, code=1), limits.REPEATED_CHARS)
+
+
+def test_html_seconds(capped, site):
+    url = site.add("/long", "<p>Pumps lift <b>water</b>.</p>" * 20_000)
+    assert_refusal(capped("read", url, code=1, HTML_SECONDS=0), "0 s")
