@@ -12,7 +12,7 @@ from surefoot.report.outline import Cited, Point, Report, Section, citations, li
 from surefoot.state import State
 from surefoot.text import letters, printable, shorten
 
-GENERATED = "<!-- Rendered by Surefoot from journal.jsonl. Edits are kept, but `surefoot verify` reports them. -->"
+GENERATED = "<!-- Rendered by Surefoot from journal.jsonl. -->"
 QUOTE_CHARS = 1000
 
 

@@ -20,7 +20,7 @@ from surefoot.steps.reporting import NOTHING, OUTAGE, Writeup
 from surefoot.steps.tasks import fair_share
 from surefoot.text import shorten
 
-TITLE_CHARS, QUESTION_CHARS = 90, 200
+TITLE_CHARS = 90
 MOST_LISTED = 25
 NOT_BORNE_OUT = "No answer: nothing that the author wrote passed the proof."
 
@@ -117,10 +117,8 @@ class Answer(Writeup):
     def method(self, *more: str) -> Section:
         """One paragraph. `status --json` and claims.json have the rest."""
         state = self.state
-        is_title = not self._published[0] and len(state.frame.question) <= TITLE_CHARS
-        asked = "" if is_title else f"Asked: “{shorten(state.frame.question, QUESTION_CHARS)}”"
         spent = f"Workers used {usage_text(state)}." if state.usage and state.frame.worker != "extractive" else ""
-        said = " ".join(filter(None, [asked, *method.reading(state), *more, spent]))
+        said = " ".join(filter(None, [*method.reading(state), *more, spent]))
         return Section(
             "Method", tuple(map(Point, method.remarks(state, None if self.draft.units else self.ledger))), intro=said
         )

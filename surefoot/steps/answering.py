@@ -240,6 +240,7 @@ class Answering:
     def _revise(self, state: State) -> list[Task]:
         draft = Draft(state, ledger_of(state))
         work = {"to_repair": to_repair(draft), "a_critic_misses": state.rows("proof", "missing")}
+        work["a_critic_would_edit"] = state.rows("proof", "edits")
         work["disputed"] = [
             {"unit": unit.id, "against": [item.id or item.quote for item in finding.counter]}
             for unit in draft.units

@@ -12,7 +12,7 @@ from surefoot.steps.author import given_draft
 from surefoot.steps.exhibits import Exhibits
 from surefoot.text import one_line, shorten
 
-MOST_POINTS = 10
+MOST_POINTS = 8
 
 
 def _fields(task: Task) -> Json:
@@ -20,6 +20,7 @@ def _fields(task: Task) -> Json:
     conflict = record(unit=text("its id"), passages=passages, note=text("what cannot both be true"))
     return {
         "missing": many(record(point=text(), passages=passages), "the most important first", most=MOST_POINTS),
+        "edits": many(text(), "what to cut, move or reshape", most=5),
         "conflicts": many(conflict, "only where two sources disagree", most=6),
         "contestable": many(text(), "ids of key units whose one source may itself be wrong", most=6),
     }
@@ -39,7 +40,11 @@ def _take(attempt: Attempt, data: Json) -> Checked:
         if (against := tuple(replace(found[n], relation="contradicts") for n in row["passages"] if n in found))
     ]
     missing = [row | {"passages": [found[n].id for n in row["passages"] if n in found]} for row in data["missing"]]
-    kept = {"missing": missing, "contestable": [name for name in data["contestable"] if name in task.claims]}
+    kept = {
+        "missing": missing,
+        "edits": data["edits"],
+        "contestable": [name for name in data["contestable"] if name in task.claims],
+    }
     return Checked(data, tuple(faults), result=Result(kept, reviews=tuple(reviews)))
 
 

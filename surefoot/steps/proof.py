@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
 
 from surefoot.engine.attempts import Attempt
@@ -89,12 +90,22 @@ def _row(draft: Draft, unit: Unit, names: dict[Evidence, str]) -> Json:
     row = {
         "id": unit.id,
         "kind": "" if unit.kind == "sentence" else unit.kind,
-        "text": draft.statement(unit) if unit.kind == "row" else unit.plain,
+        "text": draft.statement(_with_marks(unit)) if unit.kind == "row" else _with_marks(unit).plain,
         "marked": unit.mark,
         "cites": [names[item] for item in draft.evidence(unit)],
         "searched_in_vain": [f"{claim.statement} ({'; '.join(claim.searched)})" for claim in searched],
     }
     return {name: value for name, value in row.items() if value}
+
+
+def _with_marks(unit: Unit) -> Unit:
+    """Where only a part of a unit is marked, the reviewer sees which."""
+
+    def mark(citation: re.Match[str]) -> str:
+        return next((f" ({name})" for name in inline.MARKS if name in inline.names(citation[0])), "")
+
+    is_mixed = unit.kind != "code" and unit.mark and len(inline.CITATION.findall(unit.text)) > 1
+    return replace(unit, text=re.sub(f" ?{inline.CITATION.pattern}", mark, unit.text)) if is_mixed else unit
 
 
 def _fields(task: Task) -> Json:
@@ -164,6 +175,8 @@ def _reading(finder: _Finder, unit: Unit, row: Json) -> Json | str:
     is_fact = unit.kind in ("sentence", "row") and not unit.mark
     if verdict == "no-fact" and unit.cites and unit.kind in ("sentence", "row") and unit.mark in ("", inline.REASONING):
         return "it cites a source, so it claims something. Judge whether its passages bear it out."
+    if verdict == "no-fact" and unit.kind == "code":
+        return "it is code. Judge whether it does what the text says of it."
     words, added, stray = [], [], []
     for piece in filter(None, OMISSION.split(row["quote"] if verdict == "affirmed" else "")):
         if found := finder.within(own, piece):

@@ -82,7 +82,7 @@ def _thinned(points: Iterable[Point]) -> Iterator[Point]:
         places = {item: location(item) if item.lines else item.source for item in point.evidence}
         if point.unit and point.unit.kind == "heading":
             seen, point = set(), replace(point, cites={}, evidence=(), marks=() if point.text else point.marks)
-        elif REASONED in point.marks:
+        elif point.unit and REASONED in point.marks and len(inline.CITATION.findall(point.unit.text)) == 1:
             new = [place for place in dict.fromkeys(places.values()) if place not in seen][:MOST_GROUNDS]
             cites = {name: tuple(e for e in items if places[e] in new) for name, items in point.cites.items()}
             point = replace(point, cites=cites, evidence=tuple(e for e in point.evidence if places[e] in new))
@@ -129,18 +129,22 @@ def proof_line(draft: Draft) -> str:
     said, unread = found["units"] - found["no_fact"] - len(plain), found["unread"] - len(plain)
     if not said:
         return ""
-    is_own = any(draft.mark(unit) == inline.REASONING and draft.outcome(unit) != "withheld" for unit in draft.units)
-    has_code = any(unit.kind == "code" and unit.mark for unit in draft.units)
-    own = f" {'Code and † are' if has_code else '† is'} the author's own reasoning."
+    own = [unit for unit in draft.units if draft.mark(unit) == inline.REASONING and draft.outcome(unit) == "affirmed"]
+    is_own = any(unit.kind != "code" for unit in draft.units if draft.mark(unit) == inline.REASONING)
+    has_code = any(unit.kind == "code" for unit in own)
+    notes = [
+        *(["† marks the author's reasoning."] if is_own else []),
+        *(["Code was reviewed, not run."] if has_code else []),
+    ]
     if not draft.readings and not unread:
         line = f"{count(found['affirmed'], 'statement')}, each word for word from its source"
     elif not draft.readings:
         line = "no reviewer read this" if unread == said else f"no reviewer read {unread} of these {said} statements"
     else:
         is_blind = all(reading.blind for reading in draft.readings.values())
-        by = "a blind reviewer" if is_blind else "their own author, with no second reader"
+        by = "a second reader" if is_blind else "their own author alone"
         repaired = f" ({found['repaired']} after repair)" if found["repaired"] else ""
-        line = f"{found['affirmed']} of {count(said, 'statement')} confirmed by {by}{repaired}"
+        line = f"{found['affirmed']} of {count(said, 'statement')} checked against the sources by {by}{repaired}"
         line += f"; {unread} not read" if unread else ""
     line += "".join(f"; {found[name]} {name}" for name in ("unconfirmed", "withheld") if found[name])
-    return f"Proof: {line}.{own if is_own else ''}"
+    return " ".join([f"Proof: {line}.", *notes])

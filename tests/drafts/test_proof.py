@@ -28,7 +28,7 @@ def test_a_proved_report_has_a_title_one_line_of_counts_and_no_marks(lead, pages
     blocks = lead.report.split("\n\n")
     assert blocks[:6] == [
         "# The lift",
-        "*Proof: 2 of 2 statements confirmed by a blind reviewer.*",
+        "*Proof: 2 of 2 statements checked against the sources by a second reader.*",
         "## Answer",
         "It manages 120 m [[1a]].",
         "## Power",
@@ -64,7 +64,7 @@ def test_a_repair_is_read_again_and_nothing_else_is(lead):
     script = failing("cannot") | {"revise": f"@@ draft.2\nIt can lift water [@{lead.lift}]."}
     written(lead, "It needs 3 kW [@{power}]. It cannot lift water [@{lift}].", script)
     assert [unit["id"] for unit in lead.given("reproof")["units"]] == ["revise.1"]
-    assert "2 of 2 statements confirmed by a blind reviewer (1 after repair)" in lead.report
+    assert "2 of 2 statements checked against the sources by a second reader (1 after repair)" in lead.report
     assert list(lead.claims) == ["draft.1", "revise.1"]
 
 
@@ -182,7 +182,7 @@ def test_two_publishers_that_each_hold_the_figure_verify_a_sentence(surefoot, pa
 def test_an_inline_run_says_that_nobody_else_read_it(surefoot, pages):
     lead = research(surefoot, [claim("It manages 120 m.", pages.maker, LIFT)], None, "--inline")
     assert {task["agent"] for task in lead.seen.values()} == {"lead"}
-    assert ("with no second reader" in lead.report, lead.claims["draft.1"]["affirmed"]) == (True, False)
+    assert ("by their own author alone" in lead.report, lead.claims["draft.1"]["affirmed"]) == (True, False)
 
 
 def test_one_fact_takes_four_calls_no_worker_and_no_approval(surefoot, pages):
@@ -217,3 +217,8 @@ def test_reasoning_shows_only_grounds_that_its_section_has_not_cited_and_a_headi
     text = "It manages 120 m [@{lift}; @s2.2].\n\n### So [@{lift}]\n\nTwo make 240 m [@reasoning; @{lift}; @s2.2]."
     written(lead, text + " Three make 360 m [@reasoning; @{lift}].")
     assert "120 m [[1a], [2a]].\n\n### So\n\nTwo make 240 m [[1a], [2a]].† Three make 360 m.†" in lead.report
+
+
+def test_the_reviewer_sees_which_part_of_a_unit_is_marked(lead):
+    text = "It needs 3 kW [@{power}].\n\n## More\n\nIt lifts water [@{lift}], and oil too [@unconfirmed]."
+    assert written(lead, text).given("proof")["units"][-1]["text"] == "It lifts water, and oil too (unconfirmed)."

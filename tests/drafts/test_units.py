@@ -47,6 +47,7 @@ def test_a_draft_is_set_out_again_as_it_was_written():
         ["Call `a. B` first (it may fail. Often).", "Then go on."],
         ["**No. Never do that.** It breaks all.", "So stop now."],
         ["**No.** It breaks the index [@s1.2].", "It says “Stop. Now” there."],
+        ["The manual gives no default. Test it on a copy [@open]."],
         ["泵最高扬程为120米。", "功率为3千瓦。"],
         ["The limit is fixed in the code.", "max_rows is not read at all."],
     ],

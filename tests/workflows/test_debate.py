@@ -61,10 +61,10 @@ def test_an_open_point_counts_as_a_gap_and_not_as_a_question_left_open(surefoot,
         ({}, ("--budget", "low", "--debate", "force"), True, "forced"),
     ],
 )
-def test_the_report_says_what_set_off_a_debate_or_why_nothing_did(surefoot, pages, script, flags, held, why):
+def test_the_run_says_what_set_off_a_debate_or_why_nothing_did(surefoot, pages, script, flags, held, why):
     lead = research(surefoot, [lift(pages)], script, *flags)
     assert ("skeptic-1" in lead.seen, lead.last["debate"]["held"]) == (held, held)
-    assert why in lead.report
+    assert (why in lead.last["debate"]["why"], why in lead.report) == (True, held)
 
 
 @pytest.mark.parametrize(

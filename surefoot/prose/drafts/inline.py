@@ -85,7 +85,11 @@ def sentences(line: str) -> list[str]:
         if _is_closed(part) and not _leads_in(part.strip()):
             found.append(line[start : end.end()].strip())
             start = end.end()
-    return [*found, line[start:].strip()] if line[start:].strip() else found
+    found += [line[start:].strip()] if line[start:].strip() else []
+    # An admission at the end also covers the bare sentences that lead up to it.
+    while found[1:] and names(found[-1]) in ([OPEN], [UNCONFIRMED]) and not any(map(names, found[:-1])):
+        found[-2:] = [" ".join(found[-2:])]
+    return found
 
 
 def _leads_in(part: str) -> bool:

@@ -118,8 +118,6 @@ def judge(state: State) -> list[Task]:
 
 def account(state: State) -> str:
     decision = state.checks["trigger"]
-    if not decision["held"]:
-        return f"No debate ran: {decision['why']}."
     rounds = [progress for progress in state.tasks.values() if progress.task.step.startswith("debate-")]
     if not any(progress.result for progress in rounds):
         return f"A debate was due, because {decision['why']}, but no debater finished."

@@ -109,11 +109,13 @@ def _method(state: State, ledger: Ledger) -> Iterator[str]:
         yield f"Consensus: separate workers reached {count(agreed, 'claim')} from independent sources."
     found = (state.publication or {}).get("score") or scoring.run_score(state, ledger)
     lowered = f", lowered for {count(found['corrections'], 'correction')}" if found["corrections"] else ""
-    yield f"Confidence: {found['confidence']}{lowered}."
-    yield f"Completeness score ({found['mode']}), which counts publishers and not correctness: {found['total']} of 100."
-    yield debate.account(state)
-    if state.frame.scope:
-        yield "No task had both the web and local files."
+    # The score counts publishers, so it is low where one authority settles the matter, and that is no ground for doubt.
+    if found["confidence"] == "high":
+        yield f"Breadth of sources scores {found['total']} of 100; key points rest on authoritative or agreeing ones."
+    else:
+        yield f"Breadth of sources scores {found['total']} of 100, and confidence is {found['confidence']}{lowered}."
+    if state.checks["trigger"]["held"]:
+        yield debate.account(state)
 
 
 def _reviewed(state: State, ledger: Ledger) -> str:
