@@ -32,7 +32,7 @@ def proof_tasks(draft: Draft, task_id: str = "proof", *, shards: int = 0, given:
     tasks = []
     for number in range(shards):
         share = units[number * len(units) // shards : (number + 1) * len(units) // shards]
-        refs = (item.source for unit in share for item in draft.evidence(unit) if item.grade == "matched")
+        refs = (item.source for item in _exhibited(draft, share) if item.grade == "matched")
         tasks.append(
             Task(
                 f"{task_id}-{number + 1}" if shards > 1 else task_id,

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.lead import Lead, claim, prove_all
+from tests.support.lead import Lead, claim, drafted, prove_all
 from tests.support.pumps import DOUBT, LIFT, QUESTION, TESTED, research
 from tests.support.site import article
 
@@ -140,6 +140,18 @@ def test_every_unit_is_read_however_many_there_are(surefoot, site):
     lead = research(surefoot, [claim(fact.replace("is made of", "is"), url, fact) for fact in facts])
     assert [task for task in lead.seen if task.startswith("proof")] == ["proof-1", "proof-2"]
     assert (lead.last["status"], lead.last["proof"]["affirmed"]) == ("complete", 160)
+
+
+def test_a_reviewer_may_open_the_source_on_which_an_uncited_sentence_leans(surefoot, site):
+    facts = [f"Part p{number} is made of steel." for number in range(160)]
+    first, rest = site.add("/first", article("First", facts[0])), site.add("/rest", article("Rest", *facts[1:]))
+    claims = [claim(fact.replace("is made of", "is"), rest if at else first, fact) for at, fact in enumerate(facts)]
+    lead = research(surefoot, [], until="draft")
+    draft = drafted(claims)
+    lead.submit("draft", draft | {"markdown": draft["markdown"] + "\n\nSo all of it is steel."})
+    lead.next()
+    assert first in lead.brief("proof-2")
+    assert facts[0] in lead.work("proof-2", "read", first).stdout
 
 
 def test_what_the_author_only_knows_stands_marked_and_stays_out_of_the_ledger(lead):
