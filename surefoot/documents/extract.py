@@ -33,10 +33,13 @@ FEED_START = re.compile(r"\s*(?:<\?[^<>]*>\s*|<!--[^<>]*>\s*){0,5}<(?:rss|feed|r
 HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|title)\b", re.IGNORECASE)
 
 
-def extract(data: bytes, content_type: str, name_or_url: str, *, is_whole: bool = True) -> Document:
+def extract(
+    data: bytes, content_type: str, name_or_url: str, *, is_whole: bool = True, text_only: bool = False
+) -> Document:
     """Raises UnreadableError for what is not text, and for a bot check, login wall, not-found page or script shell.
 
     `is_whole` is false for the start of a page, which may show little text only because it was cut off.
+    `text_only` leaves out a page's dates, links and the like.
     """
     if packed := packed_document(data):
         return packed
@@ -45,7 +48,7 @@ def extract(data: bytes, content_type: str, name_or_url: str, *, is_whole: bool 
     if media == "html":
         from surefoot.documents.html.page import read_page
 
-        return read_page(text, name_or_url, is_whole=is_whole)
+        return read_page(text, name_or_url, is_whole=is_whole, text_only=text_only)
     if not text.strip():
         raise UnreadableError("unsupported", "The source is empty.")
     return plain_document(_readable_json(text) if media == "json" else text, media)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import replace
+from functools import cache, partial
 
 from surefoot.documents.document import Document
 from surefoot.engine import captures, passages
@@ -27,6 +28,7 @@ class Grader:
         self._run, self._task = run, task
         self._texts: dict[str, tuple[Document, Haystack]] = {}
         self._passages: dict[str, passages.Passages] = {}
+        self._open = cache(partial(captures.open_for, run, task))
 
     def evidence(self, row: Json, relation: str = "supports") -> Evidence:
         if cited := self.passage(row["quote"].strip("[@] ")):
@@ -35,7 +37,7 @@ class Grader:
             )
         claimed = Evidence(redact(row["source"]).text, row["quote"], "mismatch", relation)
         try:
-            source = captures.open_for(self._run, self._task, row["source"])
+            source = self._open(row["source"])
         except RefusedError as error:
             return replace(claimed, note=redact(str(error)).text)
         claimed = replace(claimed, source=source.ref, source_type=_source_type(source, row))
@@ -51,7 +53,7 @@ class Grader:
         if not named or not 1 <= int(named[1]) <= len(sources) or not sources[int(named[1]) - 1].digest:
             return None
         try:
-            source = captures.open_for(self._run, self._task, sources[int(named[1]) - 1].ref)
+            source = self._open(sources[int(named[1]) - 1].ref)
         except RefusedError:
             return None
         if not source.digest:

@@ -2,6 +2,7 @@
 
 import ipaddress
 from collections.abc import Iterable
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address
 
 from surefoot.documents.document import UnreadableError
@@ -64,6 +65,7 @@ def is_local_name(host: str) -> bool:
     return not as_address(host) and ("." not in host or host.endswith(LOCAL_SUFFIXES))
 
 
+@lru_cache(1024)
 def as_address(host: str) -> Address | None:
     try:
         return ipaddress.ip_address(host)

@@ -62,7 +62,7 @@ def _sniff(reply: Reply) -> str | None:
     if is_pdf(reply.body) or not reply.body:
         return None
     try:
-        extract(reply.body, reply.content_type, reply.url, is_whole=reply.is_whole)
+        extract(reply.body, reply.content_type, reply.url, is_whole=reply.is_whole, text_only=True)
     except UnreadableError as error:
         if error.kind in ("not-found", "blocked"):
             raise

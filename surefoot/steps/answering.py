@@ -217,7 +217,7 @@ class Answering:
 
     def _calls(self, state: State, calls: int) -> int:
         """None for a worker that is shown anything private."""
-        cited = (item.source for item in state.evidence)
+        cited = {item.source for item in state.evidence}
         is_private = self.is_mixed or outputs(state) or not all(tasks.is_public(ref) for ref in cited)
         has_context = any(state.tasks[name].task.sees_context for name in authors(state))
         return calls if self.web and not is_private and not has_context else 0

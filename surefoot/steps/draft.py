@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 from surefoot.evidence.states import Finding, Ledger, links
@@ -72,6 +72,8 @@ class Draft:
         self.units = current(state) if units is None else list(units)
         self.by_id = {unit.id: unit for unit in self.units}
         self.settings: dict[str, Setting] = dict(zip(self.by_id, settings(self.units), strict=True))
+        # A report asks these of every unit many times over.
+        self.evidence, self.objection = cache(self._evidence), cache(self._objection)
 
     @cached_property
     def readings(self) -> dict[str, Reading]:
@@ -119,8 +121,8 @@ class Draft:
         claims = {name: found for name in unit.cites if (found := self.ledger.find(name))}
         return own | {name: tuple(self.ledger.grounds(finding)) for name, finding in claims.items()}
 
-    def evidence(self, unit: Unit) -> list[Evidence]:
-        return list(dict.fromkeys(item for items in self.cites(unit).values() for item in items))
+    def _evidence(self, unit: Unit) -> tuple[Evidence, ...]:
+        return tuple(dict.fromkeys(item for items in self.cites(unit).values() for item in items))
 
     def mark(self, unit: Unit) -> str:
         """Its author's, unless that is `reasoning` and its reviewer found it in a passage, or found no assertion."""
@@ -128,7 +130,7 @@ class Draft:
         is_plain = reading and unit.mark == inline.REASONING and (reading.is_stated or reading.verdict == "no-fact")
         return "" if is_plain else unit.mark
 
-    def objection(self, unit: Unit) -> str:
+    def _objection(self, unit: Unit) -> str:
         """Why it cannot be published as it stands; empty if it can."""
         reading, fallen = self.readings.get(unit.id), [f for f in self.findings(unit) if not (f.usable or f.retracted)]
         admits = unit.mark in (inline.UNCONFIRMED, inline.OPEN) and reading and reading.verdict == "not-shown"

@@ -23,7 +23,7 @@ SLOTS = 2000  # filled on one page; what is meant for the rest follows its shado
 NO_TEXT = ["script", "style", "template", "svg", "iframe", "noembed", "noframes", "annotation", "datalist", "rp", "rt"]
 
 
-def read_page(markup: str, url: str, *, is_whole: bool) -> Document:
+def read_page(markup: str, url: str, *, is_whole: bool, text_only: bool = False) -> Document:
     tree = parse(markup)
     if tree.body is None:
         raise UnreadableError("script-shell", "The page is a set of frames with no text of its own.")
@@ -42,9 +42,13 @@ def read_page(markup: str, url: str, *, is_whole: bool) -> Document:
     named = tree.css_first("title:not(svg title)")
     title = shorten((named and named.text().strip()) or meta.get("og:title") or heading, TITLE_CHARS)
     signs = walls.signs(tree, markup, url, is_whole)
-    document = replace(
+    document = replace(document, title=title)
+    opening = next((words(part.runs) for part in walk.parts if part.kind == "heading" and not part.aside), "")
+    walls.check_page(document, [shorten(text, TITLE_CHARS) for text in (heading, opening)], signs)
+    if text_only:
+        return document
+    return replace(
         document,
-        title=title,
         published=metadata.published(tree, meta, linked) or metadata.stated_date(document.text),
         links=_links(main or tree.body, _base(tree, url)) if url.lower().startswith(WEB) else (),
         doi=metadata.doi(meta, url),
@@ -52,9 +56,6 @@ def read_page(markup: str, url: str, *, is_whole: bool) -> Document:
         version=metadata.version(tree, meta, title, document.text[document.main[1] :]),
         verbatim=_verbatim(tree),
     )
-    opening = next((words(part.runs) for part in walk.parts if part.kind == "heading" and not part.aside), "")
-    walls.check_page(document, [shorten(text, TITLE_CHARS) for text in (heading, opening)], signs)
-    return document
 
 
 def fragment(markup: str) -> list[Part]:

@@ -81,6 +81,7 @@ def read_or_archived(name: str, means: Means) -> Reading:
         raise
 
 
+@cache
 def _own(module: str) -> Reader:
     reader: Reader = import_module(f"{__name__}.{module}").READER
     return reader
