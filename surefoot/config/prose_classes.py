@@ -67,7 +67,7 @@ def _windows(phrase: str) -> dict[str, int | None]:
         windows |= dict.fromkeys(_codes(main[start : age.start()]), _months(age))
         start = age.end()
     if not start and (rule := NEVER.search(main) or ALWAYS.search(main)):
-        windows = dict.fromkeys(_codes(main[: rule.start()]), None if rule.re is NEVER else 0)
+        windows = dict.fromkeys(_codes(main[: rule.start()]), None if NEVER.search(main) else 0)
     # "landscape ≤ 12 mo (AI ≤ 3 mo)" has a second class, a narrower case of the first.
     broad, subjects = next(iter(windows), None), _codes(main)
     for aside in map(str.strip, ASIDE.findall(phrase)):
