@@ -175,6 +175,7 @@ class Usage:
     worker: str
     tokens: int | None = None
     cost: float | None = None
+    turns: int | None = None
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ def mcp(caller: Caller, args: Args) -> Reply:
       surefoot mcp --project ~/notes
     """
     from surefoot.mcp.server import serve  # The SDK takes over a second to load.
+    from surefoot.mcp.tools import for_task
 
     # A harness passes a variable that is named but not set as empty, or as the very words that name it.
     for name, value in list(os.environ.items()):
@@ -38,7 +39,7 @@ def mcp(caller: Caller, args: Args) -> Reply:
         os.chdir(Path(folder).expanduser())
     if caller.can_ask:
         caller.warn("Waiting for an MCP client on stdin. Ctrl-D ends this.")
-    asyncio.run(serve(args.task))
+    asyncio.run(serve(for_task(args.task) if args.task else None))
     return Reply(None, "")
 
 

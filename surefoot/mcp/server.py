@@ -18,7 +18,7 @@ from surefoot.install import catalogue
 from surefoot.install.harnesses import harnesses
 from surefoot.mcp import calls, consent
 from surefoot.mcp.guard import Guard
-from surefoot.mcp.tools import Tool, for_project, for_task
+from surefoot.mcp.tools import Tool, for_project
 from surefoot.text import printable
 from surefoot.workers.replies import table
 
@@ -105,20 +105,21 @@ async def _get_prompt(context: Context, params: types.GetPromptRequestParams) ->
     return types.GetPromptResult(description=about, messages=[types.PromptMessage(role="user", content=text)])
 
 
-def server(task: str | None = None) -> Server[Any]:
-    handlers = Handlers(for_task(task) if task else for_project())
+def server(only: Iterable[Tool] | None = None) -> Server[Any]:
+    """Everything, or else `only` some tools, with no instructions or prompts."""
+    handlers = Handlers(only or for_project())
     return Server(
         catalogue.SERVER,
         version=__version__,
-        instructions=None if task else INSTRUCTIONS,
+        instructions=None if only else INSTRUCTIONS,
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
-        on_list_prompts=None if task else _list_prompts,
-        on_get_prompt=None if task else _get_prompt,
+        on_list_prompts=None if only else _list_prompts,
+        on_get_prompt=None if only else _get_prompt,
     )
 
 
-async def serve(task: str | None) -> None:
-    served = server(task)
+async def serve(only: Iterable[Tool] | None) -> None:
+    served = server(only)
     async with stdio_server() as (incoming, outgoing):
         await served.run(incoming, outgoing, served.create_initialization_options())

@@ -48,7 +48,7 @@ def launch(worker: Worker, order: Order, scratch: Path) -> Launch:
     arguments += ["--tools", ",".join(own), "--allowedTools", ",".join(allowed)]
     arguments += ["--json-schema", json.dumps({key: rule for key, rule in order.schema.items() if key != "$schema"})]
     if order.reads:
-        program, rest = server_command(order)
+        program, rest = server_command(worker, order)
         servers = {SERVER: {"command": program, "args": rest}}
         arguments += ["--mcp-config", json.dumps({"mcpServers": servers})]
     arguments += [f"--{name}={value}" for name, value in (("model", order.model), ("effort", order.effort)) if value]
@@ -71,7 +71,14 @@ def outcome(ended: Ended, order: Order) -> Outcome:
     if last is None:
         return Outcome(failure=replies.crash(ended))
     tokens, cost = _tokens(last), replies.amount(last.get("total_cost_usd"))
-    return replace(_verdict(last, order, bool(tokens)), tokens=tokens, cost=cost)
+    return replace(_verdict(last, order, bool(tokens)), tokens=tokens, cost=cost, turns=_turns(events))
+
+
+def _turns(events: list[Json]) -> int | None:
+    """Not `num_turns`, which counts each call of a reply that makes several. Unknown if the log's start is gone."""
+    if events[0]["type"] != "system":
+        return None
+    return len({str(replies.table(event.get("message")).get("id")) for event in events if event["type"] == "assistant"})
 
 
 def _tokens(last: Json) -> int | None:

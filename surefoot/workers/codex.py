@@ -46,7 +46,7 @@ def launch(worker: Worker, order: Order, scratch: Path) -> Launch:
     settings["developer_instructions"] = standing_instructions(order)
     settings["web_search"] = "live" if order.own_search else "disabled"
     settings |= {"model_reasoning_effort": order.effort} if order.effort else {}
-    settings |= _tool_settings(order) if order.reads else {}
+    settings |= _tool_settings(worker, order) if order.reads else {}
     arguments = [*worker.command, *FLAGS, "--output-schema", str(schema)]
     arguments += [f"--model={order.model}"] if order.model else []
     for name, value in settings.items():
@@ -54,8 +54,8 @@ def launch(worker: Worker, order: Order, scratch: Path) -> Launch:
     return Launch((*arguments, "-"), order.brief, scratch, environment(order), streams=True)
 
 
-def _tool_settings(order: Order) -> Json:
-    program, rest = server_command(order)
+def _tool_settings(worker: Worker, order: Order) -> Json:
+    program, rest = server_command(worker, order)
     server = {
         "command": program,
         "args": rest,

@@ -28,7 +28,8 @@ def outcome(ended: Ended, order: Order) -> Outcome:
     elif ended.code:
         found = Outcome(failure=replies.crash(ended))
     cost = replies.amount(replies.table(usage).get("cost"))
-    return replace(found, tokens=replies.tokens_in(usage, "tokens", "input_tokens", "output_tokens"), cost=cost)
+    tokens = replies.tokens_in(usage, "tokens", "input_tokens", "output_tokens")
+    return replace(found, tokens=tokens, cost=cost, turns=replies.tokens_in(usage, "turns"))
 
 
 def _reported(error: Json) -> Outcome:

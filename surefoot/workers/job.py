@@ -55,7 +55,8 @@ class Job(threading.Thread):
         self.filing, saved = True, Path(order.task) / RESULT
         if not outcome.failure:
             write_atomic(saved, json.dumps(outcome.result))
-        advance.record_usage(run, Usage(self.task, self.attempt, worker.kind, outcome.tokens, outcome.cost))
+        used = Usage(self.task, self.attempt, worker.kind, outcome.tokens, outcome.cost, outcome.turns)
+        advance.record_usage(run, used)
         if outcome.diagnostic:
             run.record(event("diagnosed", task=self.task, text=outcome.diagnostic))
         if outcome.failure and outcome.failure.kind == "no-login":

@@ -72,7 +72,7 @@ def perform(worker: Worker, order: Order, watch: Watch) -> Outcome:
         ended = supervise(dialect.launch(worker, order, scratch), scratch, watch)
     found: Outcome = dialect.outcome(ended, order)
     if ended.stopped and (found.failure or ended.stopped.kind == "invalid"):
-        found = Outcome(failure=ended.stopped, tokens=found.tokens, cost=found.cost)
+        found = Outcome(failure=ended.stopped, tokens=found.tokens, cost=found.cost, turns=found.turns)
     elif ended.stopped:
         found = replace(found, diagnostic=f"it did not exit after giving its result ({ended.stopped.kind})")
     return replace(found, tokens=0, cost=0.0) if worker.kind == "extractive" else found

@@ -1,4 +1,4 @@
-"""One task outside any run: a brief in, a result that fits the schema out. Its worker gets no tools."""
+"""One task outside any run: a brief in, a result that fits the schema out."""
 
 import time
 from dataclasses import replace
@@ -22,18 +22,29 @@ class WorkerError(RefusedError):
 
 
 def ask(worker: str, role: str, brief: str, schema: Json, *, deadline: float, input: Json | None = None) -> Json:
-    """An invalid result gets one repair. A worker that does not exist is an InputError, as on the command line."""
-    chosen = kinds.choose(worker, Path.cwd())
-    if chosen.kind == "extractive":
+    """The worker gets no tools."""
+    order = Order(role, brief, schema, input=input or {}, reviews=True)
+    return dict(attempts(with_model(worker), order, deadline)[-1].result)
+
+
+def with_model(name: str) -> Worker:
+    """A worker that does not exist is an InputError, as on the command line."""
+    worker = kinds.choose(name, Path.cwd())
+    if worker.kind == "extractive":
         raise WorkerError(Failure("declined", "this takes a model. Install claude or codex, or name a command"))
-    order = Order(role, brief, schemas.strict(schema), input=input or {}, reviews=True)
-    outcome = _attempt(chosen, order, schema, deadline)
-    if outcome.failure and outcome.failure.kind == "invalid":
-        repair = f"{brief}\n\nAn earlier result was refused: {outcome.failure.reason}\n"
-        outcome = _attempt(chosen, replace(order, brief=repair, attempt=2), schema, deadline)
-    if outcome.failure:
-        raise WorkerError(outcome.failure)
-    return dict(outcome.result)
+    return worker
+
+
+def attempts(worker: Worker, order: Order, deadline: float) -> list[Outcome]:
+    """The last has the result. An invalid one gets one repair."""
+    schema, order = order.schema, replace(order, schema=schemas.strict(order.schema))
+    made = [_attempt(worker, order, schema, deadline)]
+    if (failure := made[0].failure) and failure.kind == "invalid":
+        repair = f"{order.brief}\n\nAn earlier result was refused: {failure.reason}\n"
+        made.append(_attempt(worker, replace(order, brief=repair, attempt=2), schema, deadline))
+    if failure := made[-1].failure:
+        raise WorkerError(failure)
+    return made
 
 
 def _attempt(worker: Worker, order: Order, schema: Json, deadline: float) -> Outcome:
@@ -45,7 +56,8 @@ def _attempt(worker: Worker, order: Order, schema: Json, deadline: float) -> Out
     if outcome.failure:
         return outcome
     if not isinstance(outcome.result, dict) or not outcome.result.keys() & schema["properties"].keys():
-        return Outcome(failure=Failure("invalid", f"it has none of the fields {', '.join(schema['properties'])}"))
+        fields = ", ".join(schema["properties"])
+        return replace(outcome, failure=Failure("invalid", f"it has none of the fields {fields}"))
     result = schemas.conform(outcome.result, schema)
     faults = [f"{e.json_path}: {shorten(e.message, 120)}" for e in Draft202012Validator(schema).iter_errors(result)]
-    return Outcome(failure=Failure("invalid", "; ".join(faults[:5]))) if faults else Outcome(result)
+    return replace(outcome, result=result, failure=Failure("invalid", "; ".join(faults[:5])) if faults else None)

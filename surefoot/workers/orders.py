@@ -21,6 +21,7 @@ class Worker:
     kind: str  # claude, codex, extractive or command
     command: tuple[str, ...]
     cwd: Path | None = None  # a command's own; the others start in an empty folder
+    server: tuple[str, ...] = ()  # what serves `search` and `read` to an order that is no task of a run
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Outcome:
     wait: float = 0  # seconds, where the worker was told how long to back off
     tokens: int | None = None
     cost: float | None = None
+    turns: int | None = None  # how many times its model answered
 
 
 def environment(order: Order) -> dict[str, str]:
@@ -68,9 +70,10 @@ def environment(order: Order) -> dict[str, str]:
     return inherited | {"PATH": path} | ({"SUREFOOT_TASK": order.task} if order.task else {})
 
 
-def server_command(order: Order) -> tuple[str, list[str]]:
+def server_command(worker: Worker, order: Order) -> tuple[str, list[str]]:
     """The program and arguments that serve this task's tools. With a shell, a worker could read any file."""
-    return SUREFOOT[0], [*SUREFOOT[1:], "mcp", "--task", order.task]
+    program, *arguments = (*SUREFOOT, "mcp", "--task", order.task) if order.task else worker.server
+    return program, arguments
 
 
 def standing_instructions(order: Order) -> str:

@@ -90,7 +90,7 @@ def crash(ended: Ended) -> Failure:
     """Why a worker that gave no account of itself failed."""
     said = (ended.stderr.strip() or ended.stdout)[-1000:]
     failure = failure_from(said, "dispatch" if ended.code == CANNOT_START else "no-output")
-    return Failure(failure.kind, f"it exited with {ended.code}" + f": {failure.reason}" * bool(failure.reason))
+    return Failure(failure.kind, f"it exited with {ended.code}" + (f": {failure.reason}" if failure.reason else ""))
 
 
 def last_words(text: str) -> str:
