@@ -1,0 +1,1 @@
+"""Surefoot beside the same model working alone. README.md has the method."""
