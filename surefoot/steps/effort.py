@@ -6,7 +6,7 @@ from math import ceil
 from surefoot.model import Frame
 
 MOST_LANES = 4
-UNITS_A_REVIEWER = 100  # as many as are read while the critic works
+UNITS_A_REVIEWER = 125  # as many as are read while the critic works
 AT_ONCE = 4
 
 
