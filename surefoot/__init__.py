@@ -1,3 +1,3 @@
 """Research skills for coding agents: the model judges, code enforces."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
