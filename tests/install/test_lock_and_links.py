@@ -31,6 +31,12 @@ def test_a_lock_of_format_1_still_opens(tools):
     assert sorted(path.name for path in tools.project.rglob("*")) == [".claude", ".git", "CLAUDE.md", "settings.json"]
 
 
+def test_an_update_that_brings_the_server_says_to_accept_it(tools):
+    tools.write(".surefoot/tools.lock.json", FORMAT_1.read_bytes())
+    assert "its default is no" in tools("update").stdout
+    assert "its default is no" not in tools("update").stdout
+
+
 @pytest.mark.parametrize(
     "path",
     [

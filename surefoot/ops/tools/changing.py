@@ -95,9 +95,17 @@ def _first_use(plan: Plan) -> Iterator[str]:
         harness = named(plan.after.harnesses)[0]
         if plan.scope.is_project and plan.after != plan.before:
             yield f"Commit these files, with {lock_name(plan.scope)}, to share them with your team."
-            if "claude" in plan.after.harnesses:
-                yield "When Claude Code asks about the MCP server surefoot, choose to use it: its default is no."
+        yield from _server_advice(plan)
         yield f"In a new {harness.title} session, type: {harness.invoke.format(skill=skill)} YOUR QUESTION"
+
+
+def _server_advice(plan: Plan) -> Iterator[str]:
+    had, has = (
+        "claude" in lock.harnesses and any(entry.kind == "server" for entry in lock.entries)
+        for lock in (plan.before, plan.after)
+    )
+    if plan.scope.is_project and has and not had:
+        yield "When Claude Code asks about the MCP server surefoot, choose to use it: its default is no."
 
 
 def update(caller: Caller, args: ChangeArgs) -> Reply:
@@ -115,8 +123,10 @@ def update(caller: Caller, args: ChangeArgs) -> Reply:
     places = holding(selection, args.scope)
     if name and not places:
         raise RefusedError(f"{name} is not installed there. `surefoot tools list` shows what is.")
-    data, lines = _carry_out([changes.plan_update(at, selection, force=args.force) for at in places], args.dry_run)
-    return Reply(data, "\n".join(lines))
+    plans = [changes.plan_update(at, selection, force=args.force) for at in places]
+    data, lines = _carry_out(plans, args.dry_run)
+    advice = [] if args.dry_run else [line for plan in plans for line in _server_advice(plan)]
+    return Reply(data, "\n".join([*lines, *advice]))
 
 
 def remove(caller: Caller, args: ChangeArgs) -> Reply:
