@@ -15,6 +15,7 @@ from tests.support.lead import call
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(.*)\n((?s:.*?))^```$", re.M)
+OTHER_PROGRAMS_FLAGS = {"--help", "--allow-tool", "--prefix", "--snapshot-update"}
 
 
 class TextFile(SingleFileSnapshotExtension):
@@ -56,13 +57,21 @@ def test_the_offline_commands_run(surefoot, page):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_between_pages_resolve(page):
     prose = re.sub(r"`[^`\n]*`", "", FENCE.sub("", page.read_text(encoding="utf-8")))
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / name if name else page
         assert target.exists(), name
         assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_every_flag_that_a_page_names_exists(page):
+    options = [option for _, command in commands() for option in command.params]
+    known = {name for option in options for name in (*option.opts, *option.secondary_opts)}
+    named = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", page.read_text(encoding="utf-8")))
+    assert named - known - OTHER_PROGRAMS_FLAGS == set()
 
 
 def test_the_readme_lists_every_page():
