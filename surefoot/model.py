@@ -150,6 +150,7 @@ class Result:
     reviews: tuple[Review, ...] = ()
     faults: tuple[str, ...] = ()
     withdraws: tuple[str, ...] = ()  # earlier claims that were units of a draft, and are no longer
+    restores: tuple[str, ...] = ()  # withdrawn ones that stand again, as their rewording failed
 
 
 @dataclass(frozen=True)
@@ -254,7 +255,7 @@ CONVERTED: Mapping[type, Mapping[str, Any]] = {
     Review: {"evidence": Evidence, "confirmed_by": None},
     Task: {"questions": Question, "claims": None, "sources": None, "permit": Permit, "revises": None},
     Permit: {"sites": None},
-    Result: {"claims": Claim, "reviews": Review, "faults": None, "withdraws": None},
+    Result: {"claims": Claim, "reviews": Review, "faults": None, "withdraws": None, "restores": None},
     Envelope: {"steps": PlannedStep, "exempt_sites": None, "minutes": None, "notes": None},
     Frame: {"envelope": Envelope, "scope": None, "pinned": None},
 }

@@ -127,6 +127,7 @@ class State:
     @property
     def claims(self) -> list[Claim]:
         withdrawn = {name for result in self._results() for name in result.withdraws}
+        withdrawn -= {name for result in self._results() for name in result.restores}
         return [claim for result in self._results() for claim in result.claims if claim.id not in withdrawn]
 
     @property

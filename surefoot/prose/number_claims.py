@@ -14,7 +14,8 @@ _NO_CLAIM = regex(
             r"(?<!\w)\[[A-Za-z]{0,3}\d{1,3}(?:[-–,;.] ?[A-Za-z]{0,3}\d{1,3}){0,20}\](?!\()",
             r"^[ >#*+-]{0,12}\d{1,2}[.)] |^#{1,6} \d{1,2}(?:\.\d{1,2})+\. ",  # the number of a list item or heading
             r"(?:^|(?<=[:;,] )|(?<=\band )|(?<=\bor ))\(\d{1,2}\) ",
-            rf"\b(?:rows?|steps?|options?) {_NUMBERS}",
+            rf"\b(?:rows?|steps?|options?|findings?) {_NUMBERS}",
+            rf"\b(?-i:sections?) {_NUMBERS}(?! of\b)",  # the text's own; another's is "Section 8" or "section 8 of"
             rf"\bsee {_PLACE} {_NUMBERS}|\b{_PLACE} {_NUMBERS}(?= (?:above|below)\b)",
         )
     ),

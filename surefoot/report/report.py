@@ -27,8 +27,10 @@ class Markdown:
         self._addresses: dict[int, dict[str, str]] = {}  # by source: each address, with its label
 
     def head(self) -> str:
-        proof = f"*{md.escape(self.report.proof)}*" if self.report.proof else ""
-        return md.join(f"# {md.escape(self.report.title)}", *(f"> {md.escape(t)}" for t in self.report.banners), proof)
+        return md.join(f"# {md.escape(self.report.title)}", *(f"> {md.escape(t)}" for t in self.report.banners))
+
+    def proof(self) -> str:
+        return f"*{md.escape(self.report.proof)}*" if self.report.proof else ""
 
     def section(self, section: Section, level: int = 2) -> str:
         table = section.table
@@ -174,5 +176,6 @@ def _whole(evidence: tuple[Evidence, ...]) -> list[Evidence]:
 def markdown(report: Report, state: State, *, web: bool = True, root: str | None = None) -> str:
     """`root` is the way to the project from the file, if that does not lie in the run folder."""
     parts = Markdown(report, state, root)
-    body = [parts.head(), *map(parts.section, report.sections), GENERATED, liveness_line(state) if web else ""]
+    sections = list(map(parts.section, report.sections))
+    body = [parts.head(), *sections[:1], parts.proof(), *sections[1:], GENERATED, liveness_line(state) if web else ""]
     return md.join(*body, parts.sources(), parts.addresses()) + "\n"

@@ -14,6 +14,7 @@ from surefoot.prose.drafts.units import Setting, Unit, answer, parse, settings, 
 from surefoot.steps import inventory
 from surefoot.steps.draft import Draft, units_of, with_ids
 from surefoot.steps.exhibits import Exhibits
+from surefoot.steps.rewording import reworded
 from surefoot.steps.unit_checks import UnitChecks
 from surefoot.text import count, shorten
 
@@ -116,6 +117,7 @@ def _result(
         "cited": {name: to_json(items) for name, items in evidence.items() if name in rest and items},
         "made": max([made, *(int(name.rpartition(".")[2]) for name in own)]),
         "repairs": list(_repairs(given, units)),
+        "rewords": dict(reworded(given, units)),
     }
     return Result(data, tuple(claims), withdraws=tuple(unit.id for unit in given.units if unit.id not in standing))
 

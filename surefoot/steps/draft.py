@@ -28,6 +28,11 @@ class Reading:
     is_stated: bool = False
 
 
+def fails(unit: Unit, verdict: str) -> bool:
+    admits = unit.mark in (inline.UNCONFIRMED, inline.OPEN) and verdict == "not-shown"
+    return verdict not in ("affirmed", "no-fact") and not admits
+
+
 def added_by(reading: Json) -> tuple[Evidence, ...]:
     return tuple(from_json(Evidence, item) for item in reading.get("added", ()))
 
@@ -50,8 +55,21 @@ def authors(state: State) -> list[str]:
     return standing
 
 
+def every_unit(state: State) -> dict[str, Json]:
+    return {row["id"]: row for progress in state.tasks.values() for row in progress.data.get("units", ())}
+
+
+def rewordings(state: State) -> dict[str, str]:
+    """For a unit of the standing draft, the proved one that it took the place of."""
+    return {new: old for name in authors(state) for new, old in state.tasks[name].data.get("rewords", {}).items()}
+
+
 def current(state: State) -> list[Unit]:
-    return units_of(state, authors(state))
+    units = units_of(state, authors(state))
+    restored = {name for progress in state.tasks.values() if progress.result for name in progress.result.restores}
+    rows = every_unit(state) if restored else {}
+    back = {new: unit_from(rows[old]) for new, old in rewordings(state).items() if old in restored}
+    return [replace(back[u.id], nest=u.nest, opens=u.opens, joins=u.joins) if u.id in back else u for u in units]
 
 
 def with_ids(units: Sequence[Unit]) -> str:
@@ -133,10 +151,9 @@ class Draft:
     def _objection(self, unit: Unit) -> str:
         """Why it cannot be published as it stands; empty if it can."""
         reading, fallen = self.readings.get(unit.id), [f for f in self.findings(unit) if not (f.usable or f.retracted)]
-        admits = unit.mark in (inline.UNCONFIRMED, inline.OPEN) and reading and reading.verdict == "not-shown"
         if unit.fault:
             return unit.fault
-        if reading and reading.verdict not in ("affirmed", "no-fact") and not admits:
+        if reading and fails(unit, reading.verdict):
             return f"{reading.verdict}. {reading.note}".strip()
         if fallen:
             return f"{fallen[0].id} has fallen: {fallen[0].reason}"

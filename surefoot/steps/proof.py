@@ -17,7 +17,7 @@ from surefoot.prose.figures import check_figures
 from surefoot.prose.quotes import Haystack
 from surefoot.state import State
 from surefoot.steps import effort
-from surefoot.steps.draft import VERDICTS, Draft, added_by, unit_from
+from surefoot.steps.draft import VERDICTS, Draft, added_by, every_unit, fails, rewordings, unit_from
 from surefoot.steps.exhibits import Exhibits
 from surefoot.text import one_line, shorten
 
@@ -50,7 +50,7 @@ def proof_tasks(draft: Draft, task_id: str = "proof", *, shards: int = 0, given:
 
 def _draft(state: State, task: Task) -> tuple[Draft, list[Unit]]:
     """The draft as it stood when the task was planned, and the task's share of it."""
-    rows = {row["id"]: row for progress in state.tasks.values() for row in progress.data.get("units", ())}
+    rows = every_unit(state)
     units = [unit_from(rows[name]) for name in task.settings["draft"]]
     return Draft(state, ledger_of(state), units), [unit for unit in units if unit.id in task.claims]
 
@@ -225,7 +225,9 @@ def _result(draft: Draft, task: Task, share: Sequence[Unit], data: Json) -> Resu
                 claim_class=row.get("class", ""),
             )
         )
-    return Result(data, tuple(claims), tuple(reviews))
+    failed = {u.id for u in share if u.id in data["readings"] and fails(u, data["readings"][u.id]["verdict"])}
+    back = {new: old for new, old in rewordings(state).items() if new in failed}
+    return Result(data, tuple(claims), tuple(reviews), withdraws=tuple(back), restores=tuple(back.values()))
 
 
 PROOFREADER = Role(

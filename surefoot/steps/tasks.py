@@ -171,7 +171,9 @@ def liveness_gate(name: str = LINKS_STEP) -> Check:
     def cited(state: State) -> list[str]:
         gone = {ref for ref, source in state.sources.items() if source.problem == "not-found"}
         refs = {item.source for item in state.evidence if item.grade != "mismatch" or item.source in gone}
-        return sorted(filter(urls.is_url, refs))
+        # A unit that is no claim, such as an unconfirmed one, may cite a page too.
+        others = (items for progress in state.tasks.values() for items in progress.data.get("cited", {}).values())
+        return sorted(filter(urls.is_url, refs | {item["source"] for items in others for item in items}))
 
     return Check(name, cited, actions.check_liveness, closing=True, what="the engine checks that every cited URL opens")
 

@@ -28,9 +28,9 @@ def test_a_proved_report_has_a_title_one_line_of_counts_and_no_marks(lead, pages
     blocks = lead.report.split("\n\n")
     assert blocks[:6] == [
         "# The lift",
-        "*Proof: 2 of 2 statements checked against the sources by a second reader.*",
         "## Answer",
         "It manages 120 m [[1a]].",
+        "*Proof: 2 of 2 statements checked against the sources by a second reader.*",
         "## Power",
         "| Part | Draw |\n|---|---|\n| Motor | 3 kW [[1b]] |",
     ]
@@ -160,6 +160,28 @@ def test_what_the_author_only_knows_stands_marked_and_stays_out_of_the_ledger(le
     written(lead, text, {"proof": partial(prove_all, verdicts={"loud": "not-shown", "price": "not-shown"})})
     assert "It is loud; listen to it. *(unconfirmed)*\n\n## Open\n\n- No price is given.\n" in lead.report
     assert (list(lead.claims), lead.last["open_questions"]) == (["draft.1"], ["No price is given."])
+
+
+@pytest.mark.parametrize(
+    ("new", "stands"),
+    [("It manages 120 m in any weather [@{lift}].", True), ("No weather stops this pump [@{lift}].", False)],
+)
+def test_a_proved_statement_stands_again_if_its_rewording_fails(lead, new, stands):
+    script = failing("weather", "overstated") | {
+        "critic": {"edits": ["Say more."]},
+        "revise": "@@ draft.2\n" + new.format(**vars(lead)),
+    }
+    written(lead, "It needs 3 kW [@{power}]. It manages 120 m [@{lift}].", script)
+    assert "weather" not in lead.report
+    assert ("It needs 3 kW [[1a]]. It manages 120 m [[1b]]." in lead.report) == stands
+    assert (lead.last["proof"]["withheld"], "draft.2" in lead.claims) == (int(not stands), stands)
+
+
+def test_a_page_that_only_an_unconfirmed_point_cites_has_its_link_checked(lead, pages):
+    [*_, passage] = json.loads(lead.work("draft", "read", pages.lab, "--json").stdout)["passages"]
+    written(lead, f"It needs 3 kW [@{{power}}].\n\n## More\n\nThe test was loud [@unconfirmed; @{passage['id']}].")
+    assert "citation-liveness: 2 checked, 2 live" in lead.report
+    assert "UNVERIFIED" not in lead.report
 
 
 def test_the_critics_passages_reach_the_reviser_who_fills_the_gap(lead, pages):

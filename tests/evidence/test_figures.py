@@ -262,6 +262,7 @@ def test_a_small_number_must_play_the_same_part_in_the_quote(statement, quote, v
         ("| 11 | ends in 2023 |", "| # | Note |", ["2023"]),
         ("| 11 | ends in 2023 |", "| Version | Note |", ["11", "2023"]),
         ("12. In step 3, wait **30 s** (see rows 11 and 12, and table 2 below).", "", ["30 s"]),
+        ("Before section 3, and as finding 4 says, wait 30 s.", "", ["30 s"]),
         ("## 2. Options: (1) wait, or (2) call ``sleep(5)``", "", []),
         ("It is `128MB` since [9.3](/docs/9.3/x#a12) [@a1; @b22][^3].", "", ["128MB", "9.3"]),
         ("It reads 500 rows.", "", ["500"]),

@@ -20,7 +20,9 @@ def research(report: Report, state: State, about: Json) -> str:
     parts = Markdown(report, state, plain_numbers=True)
     sections = _sections(parts)
     if not (template := "\n\n".join(state.frame.config.get("research_template", ()))):
-        return md.join(_front_matter(about), parts.head(), *sections.values(), _foot(parts, state)) + "\n"
+        return (
+            md.join(_front_matter(about), parts.head(), parts.proof(), *sections.values(), _foot(parts, state)) + "\n"
+        )
     values = about | {"date": about["updated"]}
     own = FRONT_MATTER.match(template)
     lines = template[own.end() if own else 0 :].split("\n")
@@ -40,7 +42,7 @@ def continued(earlier: str, report: Report, state: State) -> str:
 
 def _banners(parts: Markdown) -> str:
     """The head without its title."""
-    return parts.head().partition("\n\n")[2]
+    return md.join(parts.head().partition("\n\n")[2], parts.proof())
 
 
 def _foot(parts: Markdown, state: State) -> str:
