@@ -127,4 +127,4 @@ def resumption(workflow: Workflow, state: State, *, new_worker: bool = False) ->
 
 def _is_disposable(tasks: list[Progress], gathers: bool) -> bool:
     results = [progress for progress in tasks if progress.result]
-    return not results or (gathers and all(progress.task.access == "none" for progress in results))
+    return not results or (gathers and all(p.task.access == "none" or p.task.revises for p in results))
