@@ -19,7 +19,8 @@ TIMEOUT = "Requests time out after 30 seconds."
 
 
 def squeezed(text):
-    """The Markdown tells a source's passages apart by a letter."""
+    """The Markdown tells a source's passages apart by a letter, and puts several citations in one bracket."""
+    text = re.sub(r"(?<=\d[a-z]), (?=\d+[a-z][],])", "][", text)
     return re.sub(r"[\s(),]|(?<=\d)[a-z](?=\])", "", text)
 
 

@@ -185,10 +185,11 @@ def test_no_link_in_a_run_folder_leads_a_write_outside(surefoot, pages):
 
 def test_fifty_processes_submitting_at_once_lose_nothing_and_fetch_once(surefoot, site, pages):
     lead = research(surefoot, [], until="draft")
+    names = [f"{first}o{last}" for first in "bcdfghjlmr" for last in "bdgmp"]
 
     def submit(number):
         quotes = [{"id": "q1", "source": pages.maker, "quote": LIFT}]
-        result = {"markdown": f"@@ end\nSays worker w{number}: {LIFT} [@q1]", "quotes": quotes}
+        result = {"markdown": f"@@ end\nSays worker {names[number]}: {LIFT} [@q1]", "quotes": quotes}
         surefoot("submit", "--task", lead.seen["draft"]["handle"], json.dumps(result))
 
     with ThreadPoolExecutor(50) as pool:

@@ -45,7 +45,7 @@ def test_the_tools_and_prompts_on_offer(surefoot):
             with pytest.raises(MCPError, match="No tool is called capture"):
                 await call("capture")
             prompts = [prompt.name for prompt in (await call.client.list_prompts()).prompts]
-            assert sorted(prompts) == ["deep-recon", "deep-research", "recon", "research"]
+            assert sorted(prompts) == ["audit", "deep-recon", "deep-research", "recon", "research"]
             [message] = (await call.client.get_prompt("research", {"question": "Why's $0?"})).messages
             assert "start research" in message.content.text
             assert message.content.text.endswith("Why's $0?")
