@@ -118,7 +118,8 @@ class Answer(Writeup):
         """One paragraph. `status --json` and claims.json have the rest."""
         state = self.state
         spent = f"Workers used {usage_text(state)}." if state.usage and state.frame.worker != "extractive" else ""
-        said = " ".join(filter(None, [*method.reading(state), *more, spent]))
+        unapproved = "" if state.approved else "The run was never approved."
+        said = " ".join(filter(None, [*method.reading(state), *more, spent, unapproved]))
         return Section(
             "Method", tuple(map(Point, method.remarks(state, None if self.draft.units else self.ledger))), intro=said
         )
