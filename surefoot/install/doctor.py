@@ -24,17 +24,12 @@ from surefoot.install.lock import Lock, read_lock, release
 from surefoot.install.origin import how_to_install, own_url
 from surefoot.install.plan import Plan
 from surefoot.install.presence import copies, namesakes
-from surefoot.install.sandboxes import (
-    claude_declined_server,
-    claude_sandboxes_us,
-    codex_has_network,
-    codex_may_lack_search,
-)
+from surefoot.install.sandboxes import claude_declined_server, claude_sandboxes_us, codex_has_network
 from surefoot.install.scope import Scope, scopes, user_scope
 from surefoot.install.status import pending_update, skill_statuses
 from surefoot.sources.network import Network
 from surefoot.sources.probes import Probe, probes
-from surefoot.sources.search import WHAT_TO_SET, blind_note, provider
+from surefoot.sources.search import WHAT_TO_SET, provider, why_blind
 
 
 @dataclass(frozen=True)
@@ -217,14 +212,8 @@ def _search(setup: Setup) -> Iterator[Finding]:
     network = Network(**services())
     if provider(network):
         return
-    doubts = {
-        "claude": blind_note(network, "claude", os.environ).removesuffix(WHAT_TO_SET).strip(),
-        "codex": "Codex may have no web search with your own model provider." if codex_may_lack_search() else "",
-        "opencode": ""
-        if os.environ.get("OPENCODE_ENABLE_EXA")
-        else "opencode has web search only with its own provider or OPENCODE_ENABLE_EXA.",
-    }
-    known = [doubt for harness, doubt in doubts.items() if doubt and setup.scopes_running(harness)]
+    doubts = (why_blind(name, os.environ) for name in ("claude", "codex", "opencode") if setup.scopes_running(name))
+    known = [f"{doubt}." for doubt in doubts if doubt]
     usual = "Workers use their harness's own search if it has one, and the extractive worker has none."
     yield Finding("warning", " ".join(["No search provider is set.", *(known or [usual])]), WHAT_TO_SET)
 

@@ -18,13 +18,6 @@ def codex_has_network() -> bool:
     return is_open or config.get("sandbox_mode") == "danger-full-access"
 
 
-def codex_may_lack_search() -> bool:
-    """Its default model gets no search tool from a provider of the user's own, unless that says it has one."""
-    config = _codex_config()
-    provider = _nested(config, "model_providers", str(config.get("model_provider")))
-    return isinstance(provider, dict) and not provider.get("supports_standalone_web_search")
-
-
 def _codex_config() -> dict[str, Any]:
     user = user_scope()
     return _their_settings(user.root / user.expand("$CODEX_HOME/config.toml"))

@@ -13,14 +13,12 @@ from surefoot.engine import advance
 from surefoot.engine.flags import check
 from surefoot.engine.journal import Run, driving
 from surefoot.errors import InputError, RefusedError
-from surefoot.install.sandboxes import codex_may_lack_search
 from surefoot.model import Json
 from surefoot.ops import Arg, Caller, Operation, Option, Reply
 from surefoot.ops._flags import WORKFLOW, WorkflowFlags
 from surefoot.ops._live import LiveView
 from surefoot.ops._shared import text_or_stdin
 from surefoot.report import progress
-from surefoot.sources.search import WHAT_TO_SET
 from surefoot.workers import kinds, readiness
 from surefoot.workers.driver import BlockedError, drive
 from surefoot.workers.orders import Worker
@@ -70,8 +68,6 @@ def run(caller: Caller, args: Args) -> Reply:
     if name == "auto" and not current.state.publication:
         why = "neither claude nor codex is installed" if worker.kind == "extractive" else "it is installed"
         caller.warn(f"Using the {worker.name} worker, since {why}. --worker chooses another.")
-    if worker.kind == "codex" and not current.state.frame.search and codex_may_lack_search():
-        caller.warn(f"Codex may have no web search with your own model provider. {WHAT_TO_SET}")
     with driving(current), _signals_raised():
         try:
             if resume and (note := readiness.take_up(current, worker, options, cwd)):

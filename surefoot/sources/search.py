@@ -70,16 +70,18 @@ def paid_note(network: Network, calls: int) -> str:
 
 def blind_note(network: Network, worker: str, environment: Mapping[str, str]) -> str:
     """What to say when no provider is set, and the harness is known to have no web search either."""
-    cause = "" if providers(network) else _why_blind(worker, environment)
+    cause = "" if providers(network) else why_blind(worker, environment)
     return f"This run may be unable to search the web: {cause}. {WHAT_TO_SET}" if cause else ""
 
 
-def _why_blind(worker: str, environment: Mapping[str, str]) -> str:
+def why_blind(worker: str, environment: Mapping[str, str]) -> str:
     """With no worker named, the harness is the one that runs this command."""
     hosts = [host for name, host in BLIND_CLAUDE.items() if environment.get(name, "").lower() not in ("", "0", "false")]
     if worker == "codex" or (not worker and environment.get("CODEX_THREAD_ID")):
-        return "Codex has no web search with a custom provider" if _is_codex_blind(environment) else ""
-    if not worker and environment.get("OPENCODE") and not environment.get("OPENCODE_ENABLE_EXA"):
+        is_blind = _is_codex_blind(environment)
+        return "Codex has no web search with a custom provider and its default model" if is_blind else ""
+    is_opencode = worker == "opencode" or (not worker and environment.get("OPENCODE"))
+    if is_opencode and not environment.get("OPENCODE_ENABLE_EXA"):
         return "opencode has websearch only with its own provider or OPENCODE_ENABLE_EXA"
     return f"Claude Code has no WebSearch on {hosts[0]}" if hosts and worker in ("", "claude") else ""
 

@@ -98,7 +98,7 @@ def test_no_search(tools):
     assert "SUREFOOT_SEARXNG_URL" in findings(tools, "search", code=0)
 
 
-@pytest.mark.parametrize(("harness", "cause"), [("claude", "Bedrock"), ("codex", "own model"), ("opencode", "EXA")])
+@pytest.mark.parametrize(("harness", "cause"), [("claude", "Bedrock"), ("codex", "custom"), ("opencode", "EXA")])
 def test_a_harness_that_cannot_search_is_named(tools, harness, cause):
     tools.write("~/.codex/config.toml", 'model_provider = "own"\n[model_providers.own]\nname = "own"\n')
     tools.install(f"--harness={harness}")

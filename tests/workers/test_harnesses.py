@@ -10,6 +10,7 @@ import pytest
 from surefoot.engine import schemas
 from surefoot.workers.extractive.work import shaped
 from tests.support.harness import Claude, Codex
+from tests.support.lead import NOTHING
 from tests.support.mock_model import Call, Fail
 from tests.workers import scripted
 from tests.workers.rig import QUOTE, events, failures
@@ -121,9 +122,15 @@ def test_only_a_web_task_with_no_provider_gets_a_search_tool(harness, surefoot, 
         seen.append(
             (order_in(request)["role"], re.search('"WebSearch"|"web_search"', json.dumps(request.body["tools"])))
         )
-        return model(source)(request) if harness.name == "claude" or seen[-1][0] == "planner" else '{"claims": []}'
+        return model(source)(request) if harness.name == "claude" or seen[-1][0] == "planner" else json.dumps(NOTHING)
 
-    run(harness, script, *flags, workflow="deep-research" if scope == "web" else "research")
+    # With a custom provider Codex may have no search, so the user is asked first.
+    stops = int((harness.name, scope) == ("codex", "web"))
+    found, _ = run(harness, script, *flags, workflow="deep-research" if scope == "web" else "research", code=stops)
+    if stops:
+        assert (found["status"], seen) == ("blocked", [])
+        with harness.connected(script):
+            surefoot("run", "--resume", found["run"], "--yes")
     assert {role for role, search in seen if search} == ({"author"} if scope == "web" else set())
 
 
