@@ -171,6 +171,7 @@ def _bare(line: str, before: str, spelt: str, link: str) -> str:
         return re.split(r"[;'\"]" if before.endswith(";") else r"[&#'\"<>)]", word)[0]
     if is_tight and before.endswith(("'", '"', "`")) and not is_code(line):
         return word.partition(before[-1])[0]
+    word = _before_closing_mark(word, before) if is_tight else word
     if not opens_line and link in ("=", ":") and re.match(r"[a-z_$]\w?(?:\.[A-Za-z]+)*[,;:)}]|[a-z]+[:,][a-z]", word):
         return ""  # code without spaces
     if is_placeholder(whole := re.split(r"\s+#|,?\s*$", line)[0]) or is_placeholder(word.rstrip(",;:.)]}'\"`")):
@@ -187,6 +188,12 @@ def _bare(line: str, before: str, spelt: str, link: str) -> str:
         return word
     is_own_line = opens_line or "\n" in link
     return whole if (is_own_line and _is_setting(spelt, whole)) or _DIRECTIVE.search(before + spelt) else ""
+
+
+def _before_closing_mark(word: str, before: str) -> str:
+    """The last setting in a quoted string ends where the string does."""
+    closed = re.fullmatch(r"(.+)(['\"])[,;)]*", word)
+    return closed[1] if closed and before.count(closed[2]) % 2 else word
 
 
 def _is_setting(spelt: str, value: str) -> bool:

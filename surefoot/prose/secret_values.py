@@ -19,7 +19,8 @@ _TEMPLATE = regex(
 _PLACEHOLDER = regex(
     r"<\|\w+\|>|[<\[(][A-Za-z][a-z _'.-]*+[>\])]|[<\[(][A-Z _-]++[>\])]|(.)\1*+"
     r"|[\w-]{0,12}(?:x{4,}|X{4,}|\*{3,}|\.{3}|…)[\w-]{0,4}"
-    r"|(?i:(?:sk-)?(?:your|insert|enter|replace)[_ -][a-z_ -]*+|[a-z_ -]*[_ -]here|[a-z_ -]*placeholder[a-z_ -]*)"
+    r"|(?i:(?:sk-)?(?:your|insert|enter|replace)[_ -][a-z_ -]*+|change[_ -](?:me|this)"
+    r"|[a-z_ -]*[_ -]here|[a-z_ -]*placeholder[a-z_ -]*)"
     r"|(?i:none|null|nil|true|false|yes|no|on|off|undefined|required|optional|str|string|bytes|text|bool|boolean|int"
     r"|number|any|pass|password|passwd|pwd|secret|token|include|omit|same-origin|inherit|read|write)"
     r"|[A-Z]++(?:_[A-Z]++)++|(?:~|\.\.?)?(?:/[a-z._-]++\d?){2,}+(?:\.\w{1,5})?|[a-z][a-z+]{1,20}://\S*+"

@@ -165,6 +165,12 @@ def test_ordinary_code_and_prose_are_left_alone(text):
     assert redact(text).categories == ()
 
 
+def test_a_connection_string_keeps_its_closing_mark_and_a_placeholder():
+    line = "  CONNECTION 'host=old user=mover password={}';"
+    assert redact(line.format("Zq7!kd93x")).text == line.format("[REDACTED:password]")
+    assert redact(line.format("change-me")).text == line.format("change-me")
+
+
 def test_redaction_is_idempotent_and_keeps_lines_on_any_text():
     chance = random.Random(3)
     pieces = ["password", "token", "=", ": ", '"', "'", " ", "\n", "://", "@", ":", RANDOM, "ghp_", BEGIN, END, "a1b2"]
