@@ -41,7 +41,7 @@ class LazyGroup(click.Group):
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="surefoot", message="%(prog)s %(version)s")
 def cli() -> None:
-    """Research in which code has found every quote in its source.
+    """Research with every sentence checked against its source.
 
     \b
     Examples:

@@ -45,7 +45,7 @@ def sweep(attempt: Attempt | None, start: str, terms: Sequence[str], *, regex: b
             hits.append({"source": url, "title": title, "text": shorten(words[max(find(words) - 80, 0) :], 240)})
         shown = hits[: max(HITS // len(terms), 5)]
         cut = f", of which {len(shown)} are shown" if len(shown) < len(hits) else ""
-        yield {"hits": shown, "note": f"{count(len(hits), 'page')} match{cut}. {covered}"}
+        yield {"hits": shown, "note": f"{count(len(hits), 'page matches', 'pages match')}{cut}. {covered}"}
 
 
 def _start(attempt: Attempt | None, start: str, means: readers.Means) -> tuple[Document, list[str]]:

@@ -45,7 +45,7 @@ class Args:
 def run(caller: Caller, args: Args) -> Reply:
     """Research a question from start to report, with no agent to lead it.
 
-    WORKFLOW is deep-research, research, recon or deep-recon. The exit code is 0 only for a complete run.
+    WORKFLOW is deep-research, research, recon, deep-recon or audit. The exit code is 0 only for a complete run.
 
     \b
     Examples:
