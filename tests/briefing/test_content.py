@@ -29,9 +29,11 @@ def assert_same_as_markdown(lead):
     body, _, rest = lead.report.partition("<!-- Rendered")
     body += "\n".join(re.findall(r"^\[\w+\]: .*", rest, re.M))
     page, report = parsed(lead), MarkdownIt().enable("table")
-    shown = squeezed("".join(texts(page, "header h1, .proof, .banner, section:not(#sources, section section)")))
-    position = 0
-    for text in LexborHTMLParser(report.render(body)).body.text().splitlines():
+    shown = squeezed("".join(texts(page, "header h1, .banner, section:not(#sources, section section)")))
+    lines, position = LexborHTMLParser(report.render(body)).body.text().splitlines(), 0
+    for proof in texts(page, ".proof"):  # The page has it at the top, and the Markdown after the answer.
+        lines.remove(proof)
+    for text in lines:
         position = shown.index(squeezed(text), position)
     links = {node.attrs["href"] for node in LexborHTMLParser(report.render(lead.report)).css("a[href^=http]")}
     assert links <= {node.attrs["href"] for node in page.css("a")}

@@ -39,7 +39,9 @@ def test_one_worker_joins_the_lanes_with_a_patch(surefoot, pages):
         "join": "@@ top\n# Two heights\n\nThe sources differ on it [@reasoning].\n\n## Heights",
     }
     lead = research(surefoot, [], script, *parts(2), "--lanes", 2)
-    assert f"The sources differ on it.†\n\n## Heights\n\n{LIFT} [[1a]]\n\n{DOUBT} [[2a]]" in lead.report
+    answer, _, rest = lead.report.partition("\n\n*Proof: 3 of 3")
+    assert answer.endswith("The sources differ on it.†")
+    assert f"\n\n## Heights\n\n{LIFT} [[1a]]\n\n{DOUBT} [[2a]]" in rest
 
 
 def test_a_dead_lane_makes_a_partial_that_names_its_question_and_resuming_redoes_it(surefoot, pages):
