@@ -76,7 +76,10 @@ def _point(draft: Draft, unit: Unit, more_marks: MarksOf, is_all_open: bool) -> 
 
 
 def _thinned(points: Iterable[Point]) -> Iterator[Point]:
-    """A heading cites nothing, and reasoning only the first few places that its section has not cited yet."""
+    """A heading cites nothing, and reasoning only the first few places that its section has not cited yet.
+
+    A statement that has a page to show does not repeat the lines of a file that its section has cited.
+    """
     seen: set[str] = set()
     for point in points:
         places = {item: location(item) if item.lines else item.source for item in point.evidence}
@@ -84,10 +87,16 @@ def _thinned(points: Iterable[Point]) -> Iterator[Point]:
             seen, point = set(), replace(point, cites={}, evidence=(), marks=() if point.text else point.marks)
         elif point.unit and REASONED in point.marks and len(inline.CITATION.findall(point.unit.text)) == 1:
             new = [place for place in dict.fromkeys(places.values()) if place not in seen][:MOST_GROUNDS]
-            cites = {name: tuple(e for e in items if places[e] in new) for name, items in point.cites.items()}
-            point = replace(point, cites=cites, evidence=tuple(e for e in point.evidence if places[e] in new))
+            point = _citing(point, [item for item in point.evidence if places[item] in new])
+        elif point.unit and point.unit.kind == "sentence" and not all(item.lines for item in point.evidence):
+            point = _citing(point, [item for item in point.evidence if not (item.lines and places[item] in seen)])
         seen.update(places[item] for item in point.evidence)
         yield point
+
+
+def _citing(point: Point, kept: Sequence[Evidence]) -> Point:
+    cites = {name: tuple(item for item in items if item in kept) for name, items in point.cites.items()}
+    return replace(point, cites=cites, evidence=tuple(kept))
 
 
 def _exceptions(draft: Draft, unit: Unit, findings: Sequence[Finding]) -> Iterator[Mark]:

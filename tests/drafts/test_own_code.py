@@ -39,6 +39,15 @@ def test_the_files_go_first_and_the_answer_cites_line_and_manual_side_by_side(le
     assert "Tamar" not in (lead.folder / "journal.jsonl").read_text()
 
 
+def test_lines_that_a_section_has_cited_are_not_repeated_beside_a_page(lead, pages):
+    script = {
+        "survey": {"markdown": NOTES, "ask_the_web": ["How high does the pump go?"]},
+        "draft-1": {"claims": [lift(pages)]},
+        "join": "The well sets the height [@s1.4]. That may pass the pump's 120 m [@s1.4; @s2.2].",
+    }
+    assert "the height ([`src/wells.py:4`][1a]). That may pass the pump's 120 m [[2a]]." in lead.play(script).report
+
+
 @pytest.mark.parametrize(
     ("question", "public"),
     [
