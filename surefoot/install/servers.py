@@ -4,6 +4,7 @@ import json
 import tomllib
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 
 import tomlkit
 
@@ -56,7 +57,7 @@ class ServerFile:
     def add(self, text: str, server: Json, entry: Entry) -> tuple[str, Entry]:
         """The new text, and the entry with what undoing this needs."""
         if not self._is_toml:
-            made, blank = settings.room_to_make(text, [self.key], self.name)
+            made, blank = settings.room_to_make(text, [self.key])
             return settings.add(text, [self.key], SERVER, server), replace(entry, made=made, blank=blank)
         added = text + self._table(server, gap_after(text), line_end(text))
         try:
@@ -75,12 +76,21 @@ class ServerFile:
             return text.removesuffix(written)
         document = tomlkit.parse(text)  # Something has been written below ours, or the harness has moved it.
         del document[self.key][SERVER]
-        return tomlkit.dumps(document)
+        return _with_comments(tomlkit.dumps(document), text)
 
     def _table(self, server: object, gap: int, ending: str) -> str:
         assert isinstance(server, dict)
         lines = [f"[{self.key}.{SERVER}]", *(f"{name} = {_inline(value)}" for name, value in server.items()), ""]
         return ending * gap + ending.join(lines)
+
+
+def _with_comments(text: str, earlier: str) -> str:
+    """tomlkit takes the comments above the next table for part of the one that it deletes."""
+    old, new, lines = earlier.splitlines(keepends=True), text.splitlines(keepends=True), []
+    for kind, old_start, old_end, start, end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        lost = [] if kind == "equal" else old[old_start:old_end]
+        lines += [*(line for line in lost if line.lstrip().startswith("#")), *new[start:end]]
+    return "".join(lines)
 
 
 def _inline(value: object) -> str:

@@ -12,6 +12,7 @@ from surefoot.install.saved import line_end, plain_line_ends
 RULES = ("permissions", "allow")
 STRING = r'"(?:[^"\\]|\\.)*"'
 COMMENT = re.compile(rf"({STRING})|//[^\r\n]*|/\*(?s:.*?)\*/")
+COMMA = re.compile(rf"{COMMENT.pattern}|,")
 LAST_COMMA = re.compile(rf"({STRING})|,(?=\s*[\]}}])")
 BETWEEN_VALUES = re.compile(r"[ \t\r\n,:]*")
 INDENT = re.compile(r"[\r\n]([ \t]+)\S")
@@ -66,14 +67,12 @@ def allowed_rules(text: str, name: str) -> list[object]:
     return rules
 
 
-def room_to_make(text: str, keys: Sequence[str], name: str) -> tuple[int, str]:
+def room_to_make(text: str, keys: Sequence[str]) -> tuple[int, str]:
     """What undoing a first addition needs: how many levels it makes, and what the container held if that was empty."""
     levels = _levels(text, keys)
     is_empty = levels and not levels[-1].members
     blank = text[levels[-1].start + 1 : levels[-1].end] if is_empty else ""
-    if blank.strip():
-        raise InputError(f"{name} has nothing but a comment where Surefoot's entry would go. Move the comment out.")
-    return len(keys) + 1 - len(levels), plain_line_ends(blank)
+    return len(keys) + 1 - len(levels), "" if blank.strip() else plain_line_ends(blank)
 
 
 def add(text: str, keys: Sequence[str], label: str, value: object = None) -> str:
@@ -88,11 +87,12 @@ def add(text: str, keys: Sequence[str], label: str, value: object = None) -> str
 
 
 def remove(text: str, keys: Sequence[str], label: str, made: int, blank: str) -> str:
-    """Also removes the levels that were `made`, once they are empty."""
+    """Also removes the levels that were `made`, once they are empty. The user's comments stay."""
     for depth, name in reversed(list(enumerate([*keys, label]))):
         container = _levels(text, keys)[depth]
         text = _remove(text, container, name, blank.replace("\n", line_end(text)))
-        if len(container.members) > 1 or len(keys) - depth >= made:
+        left = _levels(text, keys)[depth]
+        if text[left.start + 1 : left.end].strip() or len(keys) - depth >= made:
             return text
     root = _levels(text, keys)[0]
     return text[: root.start] + text[root.end + 1 :].removeprefix(line_end(text))
@@ -141,14 +141,24 @@ def _append(text: str, levels: Sequence[Container], member: str) -> str:
         return f"{text[:end]},{space or ' '}{member}{text[end:]}"
     indent = _indent(text)
     outer = line_end(text) + indent * (len(levels) - 1)
-    return f"{text[: container.start + 1]}{outer}{indent}{member}{outer}{text[container.end :]}"
+    comments = text[container.start + 1 : container.end]
+    rest = comments if comments.strip() else outer
+    return f"{text[: container.start + 1]}{outer}{indent}{member}{rest}{text[container.end :]}"
 
 
 def _remove(text: str, container: Container, label: str, blank: str) -> str:
     members = container.members
-    if len(members) == 1:
-        return text[: container.start + 1] + blank + text[container.end :]
     position = max(index for index, member in enumerate(members) if member.label == label)
-    if position == 0:
-        return text[: members[0].start] + text[members[1].start :]
-    return text[: members[position - 1].end] + text[members[position].end :]
+    member = members[position]
+    if len(members) == 1:
+        start, end = container.start + 1, container.end
+    elif position == 0:
+        start, end, blank = member.start, members[1].start, ""
+    else:
+        start, end, blank = members[position - 1].end, member.end, ""
+    around = text[start : member.start].rstrip(" \t") + text[member.end : end]
+    if COMMENT.search(around):
+        if len(members) == 1 and not text[start : member.start].strip():
+            around = text[member.end : end]
+        blank = COMMA.sub(lambda found: found[0].removeprefix(","), around)
+    return text[:start] + blank + text[end:]

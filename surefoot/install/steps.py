@@ -92,7 +92,7 @@ def rules_step(spot: Spot, restore: bool) -> Step:
     withdrawn = [] if restore else [rule for rule in entry.rules if rule in wanted and rule not in present]
     new = [rule for rule in wanted if rule not in present and rule not in withdrawn]
     if new and not any(rule in present for rule in entry.rules):
-        made, blank = settings.room_to_make(saved.text, settings.RULES, spot.name)
+        made, blank = settings.room_to_make(saved.text, settings.RULES)
         entry = replace(entry, made=made, blank=blank)
     text = saved.text
     for rule in new:

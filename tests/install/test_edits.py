@@ -56,7 +56,7 @@ def test_taking_rules_out_undoes_putting_them_in(document):
     dice = random.Random(1)
     for _ in range(100):
         text = original = spaced(document, dice, dice.choice(["\n", "\r\n"]))
-        made, blank = settings.room_to_make(text, settings.RULES, "settings")
+        made, blank = settings.room_to_make(text, settings.RULES)
         for rule in RULES:
             text = settings.add(text, settings.RULES, rule)
         permissions = document.get("permissions", {})

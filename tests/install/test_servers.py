@@ -6,6 +6,7 @@ import tomllib
 import pytest
 
 from surefoot.install import settings
+from surefoot.ops.tools import changing
 
 FILES = {
     "claude": (".mcp.json", "~/.claude.json", "mcpServers"),
@@ -47,6 +48,8 @@ def test_the_server_joins_the_users_own_and_leaves_no_trace(tools, harness, scop
         '\ufeff{\r\n\t"mcp": { // mine\r\n\t\t"own": {"a": [1,]}, // too\r\n\t}\r\n}',
         "// nothing yet\n",
         '{"mcp": {}}',
+        "{ /* none */ }",
+        '{"mcp": {\n  // "old": {},\n}}',
     ],
 )
 def test_comments_and_last_commas_survive(tools, text):
@@ -63,6 +66,43 @@ def test_what_a_harness_wrote_below_ours_stays(tools):
     path.write_text(path.read_text() + '\n[projects."/a"]\ntrust_level = "trusted"\n')
     tools("remove", "--all")
     assert parsed(path) == {"projects": {"/a": {"trust_level": "trusted"}}}
+
+
+@pytest.mark.parametrize(
+    ("members", "left"),
+    [
+        ('OURS,\n// a, b\n"own": {}', {"own": {}}),
+        ('"own": {}, // a, b\nOURS', {"own": {}}),
+        ('"own": {} /* a, b */, OURS, "more": {}', {"own": {}, "more": {}}),
+        ("OURS, // a, b\n", {}),
+        ("// a, b\nOURS", {}),
+    ],
+)
+def test_a_comment_written_beside_ours_outlives_it(tools, members, left):
+    tools.install("--harness=opencode")
+    path = tools.project / "opencode.json"
+    ours = json.dumps(parsed(path)["mcp"])[1:-1].replace("true", "false")
+    path.write_text('{"mcp": {' + members.replace("OURS", ours) + "}}")
+    tools("update", "--force")
+    assert parsed(path)["mcp"]["surefoot"]["enabled"]
+    tools("remove", "--all")
+    assert (parsed(path), path.read_text().count("a, b")) == ({"mcp": left}, 1)
+
+
+def test_the_comment_above_the_next_table_outlives_ours(tools):
+    tools.install("--harness=codex")
+    path, own = tools.project / ".codex/config.toml", '# Ask first.\n[mcp_servers.own]\ncommand = "own"\n'
+    path.write_text(f"{path.read_text()}\n{own}")
+    tools.install("--allow")
+    tools("remove", "--all")
+    assert path.read_text().strip() == own.strip()
+
+
+def test_what_is_written_while_consent_is_asked_stays(tools, monkeypatch):
+    path = tools.write("~/.claude.json", "{}")
+    monkeypatch.setattr(changing, "_consents", lambda caller, plan: not path.write_text('{"login": "new"}'))
+    tools.install("--harness=claude", scope="user")
+    assert list(parsed(path)) == ["login", "mcpServers"]
 
 
 def test_the_users_own_registration_is_left_alone(tools):
@@ -87,7 +127,6 @@ def test_an_edited_entry_is_kept_unless_forced(tools):
     [
         (".mcp.json", '{"mcpServers": []}', "by name under mcpServers"),
         (".mcp.json", '{"mcpServers": ', "not valid JSON"),
-        (".mcp.json", "{ /* none */ }", "Move the comment out"),
         (".codex/config.toml", "[a", "not valid TOML"),
         (".codex/config.toml", "mcp_servers = {}", "inline table"),
     ],

@@ -66,8 +66,9 @@ def install(caller: Caller, args: InstallArgs) -> Reply:
 
     plan = planned(args.allow)
     plan.check()
-    if args.allow is None and not args.dry_run and _consents(caller, plan):
-        plan = planned(True)
+    if args.allow is None and not args.dry_run:
+        # Planned again whatever the answer: a running harness may have written its settings meanwhile.
+        plan = planned(_consents(caller, plan) or None)
     data, lines = _carry_out([plan], args.dry_run)
     findings = finding_rows(foresee(Path.cwd(), plan))
     for finding in [] if caller.wants_json else findings:
