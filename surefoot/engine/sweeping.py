@@ -23,7 +23,8 @@ HITS = 60  # for one call, shared by its terms
 def sweep(attempt: Attempt | None, start: str, terms: Sequence[str], *, regex: bool, page: int) -> Iterator[Json]:
     """It costs one call. Its hits are leads: a page is captured only when it is read."""
     finders = [finder(term, regex) for term in terms]
-    means = readers.Means(captures.network(attempt.run if attempt else None))
+    run = attempt.run if attempt else None
+    means = readers.Means(captures.network(run), captures.scope(run) if run else None)
     first, pages = _start(attempt, start, means)
     batch = pages[(page - 1) * limits.SWEEP_PAGES : page * limits.SWEEP_PAGES]
     if not batch:

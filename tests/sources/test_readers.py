@@ -19,6 +19,7 @@ from surefoot.sources.search import search
 from tests.sources.pdfs import pdf
 from tests.sources.wire import failure
 from tests.support.apis import Answer, paged, said
+from tests.support.lead import Lead
 from tests.support.site import article
 
 COMMIT = "ab12" * 10
@@ -219,6 +220,21 @@ def test_the_token_goes_to_githubs_api_alone_and_opens_nothing_private_to_a_run(
     apis.routes["/github/search/issues"] = {"items": []}
     search("(pump is:private)", keyed, where="github")
     assert apis.asked[-1].query["q"].split() == ["pump", "is:issue", "is:public"]
+
+
+def test_an_issue_that_moved_to_a_private_repository_is_closed_to_a_run(apis, network, tmp_path):
+    apis.routes["/github/repos/acme/pump/issues/7"]["html_url"] = "https://github.com/acme/vault/issues/1"
+    apis.routes["/github/repos/acme/vault"] = {"private": True}
+    refusal = failure(read, ISSUE, replace(network, github_api_key="tok"), scope=Scope(tmp_path, ()))
+    assert (refusal.kind, "vault" in str(refusal)) == ("out-of-scope", False)
+
+
+def test_a_sweep_opens_no_private_repository_to_a_web_task(apis, network, surefoot):
+    surefoot.env |= apis.env | {"GH_TOKEN": "tok"}
+    apis.routes["/github/repos/acme/pump"]["private"] = True
+    task = Lead(surefoot, "deep-research", "Is the pump thread-safe?").approve()["launch"][0]["handle"]
+    done = surefoot("search", "--task", task, "--site", ISSUE, "thread-safe", code=1)
+    assert "private repository" in done.stderr
 
 
 def test_a_spent_quota_is_said_and_holds_for_a_runs_other_workers(apis, network, tmp_path, monkeypatch):

@@ -57,17 +57,23 @@ def read(ref: str, means: Means) -> Reading:
     repo, (kind, _, rest) = match["repo"], (match["rest"] or "").removeprefix("/").partition("/")
     api = service(means.network, Deadline(means.timeout))
     try:
-        # The user's token opens their private repositories, and a task that has the web must not see into those.
-        if means.scope and means.network.github_api_key and field(api.get(f"/repos/{repo}"), "private") is not False:
-            raise UnreadableError("out-of-scope", f"{repo} is a private repository. Clone it, and put it in the scope.")
+        _refuse_private(api, repo, means, f"{repo} is")
         document, address = KINDS[kind](api, repo, rest)
+        moved = ADDRESS.fullmatch(address)
+        if moved and moved["repo"].lower() != repo.lower():
+            _refuse_private(api, moved["repo"], means, f"{ref} has moved to")
     except UnreadableError as error:
         if error.kind == "out-of-scope":
             raise
         return replace(page.instead(ref, means, error, "comments and who wrote them"), publisher=_owner(repo))
-    moved = ADDRESS.fullmatch(address)
     address = address if moved and address.lower() != ref.lower() else ""
     return Reading(document, address, _owner(moved["repo"] if moved else repo), details={"via": "github"})
+
+
+def _refuse_private(api: Service, repo: str, means: Means, subject: str) -> None:
+    """The user's token opens their private repositories, and a task that has the web must not see into those."""
+    if means.scope and means.network.github_api_key and field(api.get(f"/repos/{repo}"), "private") is not False:
+        raise UnreadableError("out-of-scope", f"{subject} a private repository. Clone it, and put it in the scope.")
 
 
 def _owner(repo: str) -> str:
@@ -94,6 +100,7 @@ def _thread(api: Service, repo: str, number: str) -> tuple[Document, str]:
     posts, unread = [], []
     for kind, path in lists.items():
         rows, failure = _every_page(api, f"/repos/{repo}/{path}")
+        rows = [row for row in rows if row.get("state") != "PENDING"]  # a review that the token's owner has not sent
         posts += [(_moment(row), _post(kind, row)) for row in rows if text(row, "body") or kind == "Review"]
         unread += [f"Only the first {count(len(rows), kind.lower())} could be read. {failure}"] if failure else []
     about = {
