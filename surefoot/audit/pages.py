@@ -92,7 +92,7 @@ def open_file(name: str, roots: Sequence[Path]) -> Page:
     # The report is a stranger's text, and the folder it lies in may be the user's home.
     if any(part.startswith(".") and part != ".github" for part in Path(name).parts):
         return Page(name, "unchecked", note="Hidden files and files outside the project are not read.")
-    note = ""
+    note = "There is no project here to look for it in."
     for root in roots:
         try:
             text = redact(read_file(Scope(root, (root,)).resolve(name)).text).text

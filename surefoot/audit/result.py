@@ -1,7 +1,7 @@
 """One report's audit: putting it together, and its JSON."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -54,10 +54,13 @@ def cited_files(report: Report) -> list[str]:
     return list(dict.fromkeys(page_name(reference) for reference in report.references if reference.kind == "file"))
 
 
-def audit_report(report: Report, web: Mapping[str, Page] | None) -> Audit:
+def audit_report(
+    report: Report, web: Mapping[str, Page] | None, may_open: Callable[[Path], bool] = lambda root: True
+) -> Audit:
     """`web` holds the report's pages by URL, and any file that is open already. None keeps the audit offline."""
     pages = {url: Page(url, "unchecked") if web is None else web[url] for url in report.urls}
-    roots = list(dict.fromkeys([project_root(Path(report.name).resolve().parent), project_root(Path.cwd())]))
+    near = dict.fromkeys([project_root(Path(report.name).resolve().parent), project_root(Path.cwd())])
+    roots = list(filter(may_open, near))
     pages |= {path: (web or {}).get(path) or open_file(path, roots) for path in cited_files(report)}
     request = report.request
     quotes = check_quotes(report, pages)

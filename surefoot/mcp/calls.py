@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from surefoot.errors import InputError
+from surefoot.mcp.guard import Guard
 from surefoot.mcp.tools import Tool
 from surefoot.model import Json
 from surefoot.ops import Caller
@@ -46,6 +47,10 @@ class Client(Caller):
 
     def warn(self, text: str) -> None:
         self.warnings.append(text)
+
+    def may_open(self, folder: Path) -> bool:
+        root = Guard.here().root
+        return root is not None and folder.resolve().is_relative_to(root)
 
     @contextmanager
     def progress(self, label: str, total: int) -> Iterator[Callable[[], None]]:

@@ -47,7 +47,7 @@ async def ask(
             requests = {"approve": types.ElicitRequest(params=form)}
             return types.InputRequiredResult(input_requests=dict(requests), request_state=digest)
     if isinstance(answer, types.ElicitResult) and answer.action == "accept":
-        return {"plan": digest} | values
+        return values | {"plan": digest}
     # A client with nobody at it declines or cancels on its own, so neither is recorded as the user's no.
     command = f"surefoot approve {shlex.quote(path_from(Path.cwd(), run.folder))} --plan {digest}"
     raise RefusedError(

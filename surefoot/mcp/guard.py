@@ -14,8 +14,9 @@ from surefoot.errors import InputError, RefusedError
 from surefoot.files import project_root
 from surefoot.mcp.tools import Tool
 from surefoot.model import Json
+from surefoot.ops._approval import was_approved_here
 from surefoot.sources import readers
-from surefoot.sources.local import Scope
+from surefoot.sources.local import CREDENTIALS, VERSION_CONTROL, Scope
 
 NO_PROJECT = (
     "This server was not started in a project, so it opens no file and keeps no run. "
@@ -42,6 +43,10 @@ class Guard:
             raise RefusedError(f"You are a worker, and may use only your own task: {self._held[subagent]}")
         for name in _paths(tool, values):
             self._check_path(name)
+            if name not in values.get("scope", ()) or name in values.get("context", ()):  # The user approves a scope.
+                _check_not_secret(name)
+        if tool.verb == "next":
+            self._check_approval(Path(values["run"]))
         if "task" in values:
             self._check_task(tool, values["task"])
             if subagent:
@@ -84,7 +89,23 @@ class Guard:
     def _check_task(self, tool: Tool, handle: str) -> None:
         if tool.needs_handle and not handles.is_short(handle):
             raise InputError("That is no task's handle. Copy what follows --task in your message, whole.")
-        self._check_path(str(handles.folder(handle).parent.parent))
+        folder = handles.folder(handle)
+        run = (folder.parent if folder.name == "brief.md" else folder).parent.parent
+        self._check_path(str(run))
+        self._check_approval(run)
+
+    def _check_approval(self, folder: Path) -> None:
+        """A journal may have come with a clone, and then its yes opens nothing outside the project."""
+        try:
+            run = Run.open(folder)
+        except InputError:
+            return
+        outside = [top for top in captures.scope(run).paths if not top.is_relative_to(self._project())]
+        if outside and run.state.approved and not run.state.publication and not was_approved_here(run):
+            raise RefusedError(
+                f"This run reads {outside[0]}, outside the project, and was approved in another checkout. "
+                f"Ask the user again, with approve: {run.folder}"
+            )
 
     def _check_source(self, name: str) -> None:
         named = readers.identify(name, captures.network())
@@ -98,6 +119,13 @@ class Guard:
                 Scope(root, (root,)).resolve(str(Path(named.ref).absolute()))
             except UnreadableError as error:
                 raise RefusedError(str(error)) from None
+
+
+def _check_not_secret(name: str) -> None:
+    path = Path(os.path.realpath(os.path.expanduser(name)))  # noqa: PTH111
+    is_control = any(part.lower() in VERSION_CONTROL for part in path.parts)
+    if is_control or (CREDENTIALS.fullmatch(path.name) and path.is_file()):
+        raise RefusedError(f"{name} holds credentials or belongs to version control, so this server does not open it.")
 
 
 def _paths(tool: Tool, values: Json) -> Iterator[str]:

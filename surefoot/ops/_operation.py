@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import MISSING, dataclass, fields
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Generic, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -76,6 +77,10 @@ class Caller:
 
     def warn(self, text: str) -> None:
         """Say something that is not part of the result."""
+
+    def may_open(self, folder: Path) -> bool:
+        """Whether files that no argument names, such as those that a report cites, may be looked for there."""
+        return True
 
     def confirm(self, question: str) -> bool:
         return False

@@ -58,7 +58,7 @@ def audit(caller: Caller, args: Args) -> Reply:
     _check_options(names, args.fix, args.offline)
     reports, faults = load_reports(names)
     web = None if args.offline else _open_pages(caller, reports, args.timeout)
-    audits = [audit_report(report, web) for report in reports]
+    audits = [audit_report(report, web, caller.may_open) for report in reports]
     if args.worker:
         from surefoot.ops._audit_worker import proofread  # It loads the engine and the workers.
 
