@@ -1,12 +1,15 @@
 """Running a command that the user allowed, and keeping its output as a source."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 from typing import IO
 
@@ -20,6 +23,7 @@ from surefoot.errors import InputError, RefusedError
 from surefoot.files import decode, stored_path
 from surefoot.model import Json, Source
 from surefoot.prose.secret_names import read_name
+from surefoot.prose.secret_values import is_placeholder, is_random
 from surefoot.prose.secrets import redact
 from surefoot.state import timestamp
 from surefoot.text import printable, shorten, well_formed
@@ -27,7 +31,6 @@ from surefoot.text import printable, shorten, well_formed
 HIDDEN = "[REDACTED:secret]"
 SHORTEST_SECRET = 8
 POLL_SECONDS = 0.05
-SECRET_OPTION = ("password", "passwd", "secret", "token", "api-key", "api_key", "apikey")
 
 
 def capture(run: Run, argv: list[str], cwd: Path, timeout: float, resource: str = "") -> Source:
@@ -35,16 +38,15 @@ def capture(run: Run, argv: list[str], cwd: Path, timeout: float, resource: str 
     _check_open(run)
     at = timestamp(time.time())
     status, output = _execute(argv, cwd, timeout)
-    shown = _redacted(argv)
+    secrets = _secrets_given(argv)
+    shown = _redacted(argv, secrets)
     details: Json = {
         "argv": shown,
         "cwd": stored_path(run.root, cwd),
         "exit_status": status,
         "environment_names": sorted(filter(str.strip, os.environ)),
     } | ({"resource": resource} if resource else {})
-    text = printable(decode(output))
-    for value in sorted(_secrets_in_environment(), key=len, reverse=True):
-        text = text.replace(value, HIDDEN + "\n" * value.count("\n"))
+    text = _without(printable(decode(output)), {value for value in secrets if not _is_common(value)})
     with FileLock(cache.lock_for(run, "commands")):
         run.refresh()
         _check_open(run)
@@ -58,24 +60,60 @@ def _check_open(run: Run) -> None:
         raise RefusedError(f"{run.folder} is finished, so nothing could cite the output. Capture it in a new run.")
 
 
-def _redacted(argv: list[str]) -> list[str]:
-    """`--token VALUE` is two words, neither of which looks like a secret alone."""
-    words = list(map(well_formed, argv))
-    named = [False, *(word.startswith("-") and word.lower().endswith(SECRET_OPTION) for word in words)]
-    whole, secrets = redact(" ".join(words)).text, _secrets_in_environment()
-
-    def shown(word: str, is_named: bool) -> str:
-        alone = redact(word).text
-        is_known = any(secret in alone for secret in secrets)
-        return HIDDEN if is_named or is_known or alone not in whole else alone
-
-    return [shown(word, is_named) for word, is_named in zip(words, named, strict=False)]
+def _redacted(argv: list[str], secrets: set[str]) -> list[str]:
+    """In `-u bob:VALUE`, neither word looks like a secret alone."""
+    words = [_without(well_formed(word), secrets) for word in argv]
+    whole = redact(" ".join(words)).text
+    return [alone if (alone := redact(word).text) in whole else HIDDEN for word in words]
 
 
-def _secrets_in_environment() -> list[str]:
-    """A command may print one with no name beside it."""
-    named = ((read_name(name), value) for name, value in os.environ.items() if name not in ("PWD", "OLDPWD"))
-    return [value for name, value in named if name and name.is_plain and len(value) >= SHORTEST_SECRET]
+def _without(text: str, secrets: set[str]) -> str:
+    """A short secret goes only where it is a word of its own."""
+    for value in sorted(secrets, key=len, reverse=True):
+        pattern = re.escape(value) if len(value) >= SHORTEST_SECRET else rf"(?<![\w-]){re.escape(value)}(?![\w-])"
+        text = re.sub(pattern, HIDDEN + "\n" * value.count("\n"), text)
+    return text
+
+
+def _secrets_given(argv: list[str]) -> set[str]:
+    """A command may print what it was given with no name beside it."""
+    variables = [(name, value) for name, value in os.environ.items() if name not in ("PWD", "OLDPWD")]
+    variables = [(name, value) for name, value in variables if not _is_common(value)]
+    settings = [*variables, *_settings(argv), *(pair for word in argv for pair in _settings(_script_words(word)))]
+    return {value for name, value in settings if _is_secret(name, value)}
+
+
+def _is_common(value: str) -> bool:
+    """Under the password `test`, hiding that word everywhere would spoil the output and tell the password."""
+    return len(value) < SHORTEST_SECRET and (value.isalpha() or value.isdigit())
+
+
+def _settings(words: list[str]) -> Iterator[tuple[str, str]]:
+    """Each `NAME=VALUE` and `--name VALUE`. The word after `api_key` may be its value, or a file to search."""
+    for word, following in zip_longest(words, words[1:], fillvalue=""):
+        if setting := re.fullmatch(r"([\w.-]+)=(.+)", word, re.S):
+            yield setting[1], setting[2]
+        elif following.startswith("-") or not re.fullmatch(r"(?!--no-)[\w.-]+", word):
+            continue
+        elif word.startswith("-") or ("_" in word and is_random(following, 16)):
+            yield word, following
+
+
+def _script_words(argument: str) -> list[str]:
+    """Of the script in `sh -c '...'`."""
+    words = shlex.shlex(argument, posix=True, punctuation_chars=True)
+    words.whitespace_split, words.commenters = True, ""
+    try:
+        return list(words) if " " in argument else []
+    except ValueError:
+        return argument.split()
+
+
+def _is_secret(spelt: str, value: str) -> bool:
+    """In code a `token` may be a parser's, but one that a command is given is a credential."""
+    if not (name := read_name(spelt)) or len(value) < 3 or is_placeholder(value):
+        return False
+    return name.is_plain or spelt.lower().endswith("token") or is_random(value, SHORTEST_SECRET)
 
 
 def _execute(argv: list[str], cwd: Path, timeout: float) -> tuple[int, bytes]:

@@ -50,6 +50,8 @@ PLACES = (
     ("webhook", "discord", r"discord(?:app)?\.com/api/webhooks/(?P<secret>[\w/-]{30,}+)"),
     ("password", "curl ", r"curl [^\n]{0,200}?(?:-u|--user) ['\"]?[\w.@-]{1,64}+:(?P<secret>[^\s'\"]++)"),
     ("password", "mysql", r"mysql\w{0,8} (?:[^\n]{0,200}? )?-p['\"]?(?P<secret>[^\s'\"`]{3,}+)"),
+    ("password", "redis-cli", r"redis-cli (?:[^\n]{0,200}? )?-a ['\"]?(?P<secret>[^\s'\"`]++)"),
+    ("password", " login ", r"(?:docker|podman|az|oc) login (?:[^\n]{0,200}? )?-p ['\"]?(?P<secret>[^\s'\"`]++)"),
     ("password", "auth", r"[Aa]uth ?=? ?\(['\"][^'\"\n]{1,64}+['\"], ?['\"](?P<secret>[^'\"\n]{1,256}+)['\"]\)"),
     ("password", ":5432:", r"(?m):5432:[\w*-]++:[\w*-]++:(?P<secret>\S++)$"),
     ("password", "sshpass", r"sshpass -p ?['\"]?(?P<secret>[^\s'\"`]++)"),
@@ -67,6 +69,7 @@ PRIVATE_KEY = (
 )
 KEY_TAIL = r"(?<![\w+/=])(?P<secret>(?:[A-Za-z0-9+/=]++\s{1,40}+)++)(?P<end>-----END [A-Z0-9 ]{0,30}PRIVATE KEY)?"
 PARAMETER = r"[?&;#](?P<name>[\w.%-]{1,64}+)=(?P<secret>[^\s&#;?'\"<>)\]]++)"
+ADDRESS = r"(?i)https?://[^\s<>\"]*[^\s<>\".,;)]"
 SIGNATURE = r"(?i)(?:.*[_.-])?(?:sig|signature|jwt)"
 
 
@@ -99,6 +102,11 @@ def redact_url(url: str) -> str:
     """A URL that is safe to publish. A visit's own values are left out; a password, signature or token is marked."""
     url = without_parameters(url, lambda name, value: is_session(name, value) or _is_grant(name, value))
     return redact(_pattern(PARAMETER).sub(_redact_parameter, url)).text
+
+
+def redact_shown(text: str) -> str:
+    """An address, or words that may hold some."""
+    return redact(_pattern(ADDRESS).sub(lambda found: redact_url(found[0]), text)).text
 
 
 def _is_grant(name: str, value: str) -> bool:

@@ -1,6 +1,7 @@
 """What a run keeps out of its committed files, and what it refuses to write from."""
 
 import json
+import os
 import shutil
 import sys
 
@@ -95,6 +96,35 @@ def test_nothing_is_written_from_a_journal_whose_checksums_fail(surefoot, comman
     before = committed(folder)
     assert "is damaged" in call(surefoot, command[0], folder, *command[1:], code=2).stderr
     assert committed(folder) == before
+
+
+@pytest.mark.parametrize(
+    ("command", "environment"),
+    [
+        (["printenv", "GITHUB_TOKEN"], {"GITHUB_TOKEN": "Zq7hunter"}),
+        (["printenv", "DB_PASS"], {"DB_PASS": "Zq7h"}),
+        (["printenv", "MAPS_KEY"], {"MAPS_KEY": "Zq7h2k9x4m1p8"}),
+        (["echo", "--token", "Zq7hunter"], {}),
+        (["echo", "--token=Zq7hunter"], {}),
+        (["sh", "-c", "echo --password 'Zq7h unter'; echo done"], {}),
+        (["echo", "configure", "set", "aws_secret_access_key", "Zq7h2k9x4m1p8/a3b5"], {}),
+        (["echo", "redis-cli", "-a", "Zq7hunter"], {}),
+        (["echo", "docker", "login", "-u", "bob", "-p", "Zq7hunter"], {}),
+    ],
+)
+def test_a_secret_given_to_a_command_is_neither_stored_nor_printed(surefoot, command, environment):
+    run, _ = start(surefoot, workflow="research")
+    said = surefoot("capture", run.folder, "--", *command, PATH=os.defpath, **environment).stdout
+    assert "[REDACTED:" in said
+    assert "Zq7h" not in said + committed(run.folder) + committed(run.folder / "cache")
+
+
+def test_a_command_that_only_mentions_secrets_stays_readable(surefoot):
+    run, _ = start(surefoot, workflow="research")
+    command = "echo --no-password shop --key 2,3 --token-file auth.txt api_key src/app2.py"
+    said = surefoot("capture", run.folder, "--", *command.split(), PATH=os.defpath, DB_PASSWORD="shop").stdout
+    assert command.removeprefix("echo ") in said
+    assert command in committed(run.folder)
 
 
 def test_a_captured_command_leaves_no_secret(surefoot):
