@@ -13,6 +13,7 @@ from surefoot.audit.layout import Layout, columns, tone_of
 from surefoot.audit.problems import Problem
 from surefoot.audit.result import Audit
 from surefoot.errors import InputError
+from surefoot.prose.secrets import redact_shown
 from surefoot.prose.urls import is_url
 from surefoot.report import theme
 from surefoot.text import printable
@@ -41,6 +42,7 @@ def write_page(path: Path, audits: Sequence[Audit], failing: frozenset[str]) -> 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates"), encoding="utf-8"),
         autoescape=True,
+        finalize=_without_secrets,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -51,6 +53,11 @@ def write_page(path: Path, audits: Sequence[Audit], failing: frozenset[str]) -> 
     template = environment.get_template("page.html")
     page = template.render(audits=audits, failing=failing, palette=theme.variables(theme.Theme()))
     files.write_atomic(path, printable(page))
+
+
+def _without_secrets(value: object) -> object:
+    """The page is made to be passed on. Markup, which is a kind of str, has been through here already."""
+    return redact_shown(value) if type(value) is str else value
 
 
 def _host(name: str) -> str:

@@ -14,6 +14,7 @@ from surefoot.audit.problems import Problem, worst_first
 from surefoot.audit.survey import survey
 from surefoot.documents.reports.report import Report, Source
 from surefoot.files import project_root
+from surefoot.prose.secrets import redact_shown
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def audit_report(
 
 def to_json(audit: Audit, failing: frozenset[str]) -> dict[str, Any]:
     report = audit.report
-    return {
+    result = {
         "ok": audit.passes(failing),
         "file": report.name,
         "format": report.format,
@@ -87,6 +88,15 @@ def to_json(audit: Audit, failing: frozenset[str]) -> dict[str, Any]:
         "sources": [_source_json(source, audit.page_of(source)) for source in report.sources],
         "citations": [_citation_json(item) for item in audit.citations],
     }
+    return {name: _without_secrets(value) for name, value in result.items()}
+
+
+def _without_secrets(value: object) -> object:
+    if isinstance(value, dict):
+        return {name: _without_secrets(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_secrets(each) for each in value]
+    return redact_shown(value) if isinstance(value, str) else value
 
 
 def _source_json(source: Source, page: Page) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from surefoot.audit.result import Audit
 from surefoot.documents.reports.report import Citation, Report, Uncited
 from surefoot.model import Json
 from surefoot.prose.cited_text import CitedText, Passage, Query, nearest
-from surefoot.prose.secrets import redact
+from surefoot.prose.secrets import redact, redact_shown
 from surefoot.prose.sentences import FEWEST_TERMS, WORD, pieces_of
 from surefoot.text import count, one_line, shorten
 
@@ -109,8 +109,12 @@ def shown(units: Sequence[Unit], titles: Mapping[str, str]) -> Json:
         for unit in units
     ]
     return {
-        "sources": [{"id": id, "source": name, "title": titles.get(name, "")} for name, id in sources.items()],
-        "passages": [{"id": id, "source": sources[each.source], "quote": each.text} for each, id in names.items()],
+        "sources": [
+            {"id": id, "source": redact_shown(name), "title": titles.get(name, "")} for name, id in sources.items()
+        ],
+        "passages": [
+            {"id": id, "source": sources[each.source], "quote": redact(each.text).text} for each, id in names.items()
+        ],
         "units": [{name: value for name, value in row.items() if value} for row in rows],
     }
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from surefoot.audit.problems import Problem
 from surefoot.audit.result import Audit
-from surefoot.prose.secrets import redact_url
+from surefoot.prose.secrets import redact_shown
 from surefoot.text import count, one_line, shorten
 
 SHOWN = {"error": 10, "warning": 3}
@@ -67,13 +67,9 @@ def outcome(audit: Audit, failing: frozenset[str]) -> str:
 
 def _lines(problem: Problem, unit: str) -> Iterator[tuple[str, str]]:
     place = f"{unit} {problem.line}: " if problem.line else ""
-    yield f"  {place}{one_line(problem.message)}", ""
-    for label, text in (
-        ("report", problem.text),
-        ("source", redact_url(problem.source)),
-        ("nearest", _deciding(problem)),
-    ):
-        if text and (problem.severity == "error" or label != "nearest"):
+    yield f"  {place}{one_line(redact_shown(problem.message))}", ""
+    for label, words in (("report", problem.text), ("source", problem.source), ("nearest", _deciding(problem))):
+        if (text := redact_shown(words)) and (problem.severity == "error" or label != "nearest"):
             yield f"    {label + ':':9}{one_line(text) if label == 'source' else shorten(text, EXCERPT_CHARS)}", "aside"
 
 

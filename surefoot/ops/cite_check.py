@@ -11,6 +11,7 @@ from surefoot.errors import InputError
 from surefoot.files import read_text
 from surefoot.ops._operation import Arg, Caller, Operation, Option, Reply
 from surefoot.ops._shared import seconds
+from surefoot.prose.secrets import redact_url
 from surefoot.sources.liveness import Link, check_links
 from surefoot.sources.network import Network
 from surefoot.sources.url_list import as_url, parse_urls
@@ -85,7 +86,7 @@ def _describe(link: Link) -> str:
         link.final_url and f"Leads to {link.final_url}",
         link.wayback_url and f"Use {link.wayback_url}",
     ]
-    lines = [shorten(link.url, limits.URL_CHARS), *(one_line(detail) for detail in details if detail)]
+    lines = [shorten(redact_url(link.url), limits.URL_CHARS), *(one_line(detail) for detail in details if detail)]
     return f"{link.status:9}" + f"\n{'':9}".join(lines)
 
 

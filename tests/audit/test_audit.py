@@ -276,3 +276,21 @@ def test_a_pdf_that_would_exhaust_its_reader_is_refused(surefoot):
 def test_the_pre_commit_hook_takes_reports_only(name, is_audited):
     (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
     assert bool(re.search(hook["files"], name) and not re.search(hook["exclude"], name)) == is_audited
+
+
+def test_no_output_repeats_the_secret_in_an_address(surefoot, site, page):
+    addresses = [
+        site.add("/a?access_token=Zq7h2k9x4m1p8", article("Pumps", FACT, FILLER * 3, SAYING)),
+        site.add("/b?rlkey=Zq7h2k9x4m1p8", article("Pumps", FACT, FILLER * 3, SAYING)),
+        f"{page};jsessionid=Zq7h2k9x4m1p8?x=1",
+        page.replace("//", "//bob:Zq7hunter@"),
+        site.url("/gone?X-Amz-Signature=Zq7h2k9x4m1p8a3b5"),
+    ]
+    surefoot.write("report.md", "\n\n".join(f"The Acme pump moved 1,520 litres ([A]({url}))." for url in addresses))
+    text = surefoot("audit", "report.md", "--all", "--html", code=1).stdout
+    data = surefoot("audit", "report.md", "--json", code=1).stdout
+    assert "It has the same text as" in text
+    for shown in (text, data, (surefoot.project / "report.audit.html").read_text(encoding="utf-8")):
+        assert "access_token=[REDACTED:token]" in shown
+        assert "Zq7h" not in shown
+    assert "Zq7h" not in surefoot("cite-check", *addresses, code=1).stdout
