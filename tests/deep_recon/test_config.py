@@ -3,6 +3,7 @@
 import pytest
 
 from tests.deep_recon.scene import LIFT, SECTIONS, Recon, configure, explore
+from tests.support.site import article
 
 
 @pytest.mark.parametrize(
@@ -58,6 +59,13 @@ def test_max_sources_per_round_is_enforced(surefoot, web):
     lead = explore(surefoot, web, until="patterns-r1-1")
     for page, code in ((web.maker, 0), (web.lab, 0), (web.forum, 1)):
         lead.work("patterns-r1-1", "read", page, code=code)
+
+
+def test_under_a_preset_only_the_calls_bound_the_pages(surefoot, site, web):
+    lead = explore(surefoot, web, {}, "--preset", "quick", until="patterns-r1-1")
+    pages = [site.add(f"/page-{n}", article("Page", f"This is page {n} of the manual.")) for n in range(9)]
+    lead.work("patterns-r1-1", "read", *pages[:8])
+    lead.work("patterns-r1-1", "read", pages[8], code=1)
 
 
 @pytest.mark.parametrize(("line", "rounds"), [("max_depth = 4", 4), ('preset = "quick"', 1), ('preset = "deep"', 3)])

@@ -62,6 +62,7 @@ def test_the_matrix_never_rescues_a_candidate_that_a_gate_cut(surefoot, web):
         assert "It is not established that Aqua meets" in lead.section("Executive summary")
         assert "Decision matrix" not in lead.report
         assert f"| Lift | {LIFT}" in lead.section("The evidence")
+        assert "Boro fails “Runs on single-phase mains”." in lead.section("Candidates left out")
         assert ("boro-r1-1" in lead.seen) == ("scorer" in script)
 
 
@@ -192,7 +193,7 @@ def test_what_a_manual_settled_today_is_neither_due_nor_provisional(surefoot, si
     claims = [claim(LIFT, manual, question="lift"), claim(SERVICE, manual, key="c2", question="care")]
     script = {"aqua-r1-1": {"claims": [row | {"claim_class": "compatibility"} for row in claims]}}
     lead = select(surefoot, web, script | {"verifier": lambda given: affirm_all(given, primary=True)})
-    assert "claims_checked: 4\nclaims_settled_by_primary_source: 4\nclaims_verified: 0" in lead.report
+    assert "claims_checked: 4\nclaims_settled_by_primary_source: 4\nclaims_verified: 0\n" in lead.report
     assert "No claim needs a re-check before" in lead.section("Staleness map")
     assert not re.search("Provisional|undated|second source", lead.report.split("## Source appendix")[0])
     lead("status", "--stale")
@@ -205,7 +206,49 @@ def test_claims_beyond_the_lone_verifier_are_marked_and_counted(surefoot, web, m
     assert "1 that this level asks for went unread" in lead.section("Method")
 
 
-def test_an_old_page_of_the_authority_shows_its_year_and_any_other_is_stale(surefoot, web):
-    for primary, mark in ((True, "*(page of 2020)*"), (False, "*(stale)*")):
-        lead = select(surefoot, web, {"verifier": partial(affirm_all, primary=primary)})
-        assert mark in lead.section("The evidence")
+@pytest.mark.parametrize(
+    ("primary", "kind", "marks"),
+    [(True, "patterns", []), (True, "versions", ["as of 2020"]), (False, "patterns", ["stale"])],
+)
+def test_an_old_page_of_the_authority_is_marked_only_for_a_fact_that_dates(surefoot, web, primary, kind, marks):
+    claims = [
+        claim(LIFT, web.maker, question="lift"),
+        claim(SERVICE, web.manual, key="c2", question="care", claim_class=kind),
+    ]
+    script = {"aqua-r1-1": {"claims": claims}, "verifier": partial(affirm_all, primary=primary)}
+    lead = select(surefoot, web, script, "--preset", "quick")
+    assert re.findall(r"\*\((.*?)\)\*", lead.section("The evidence")) == marks
+    assert ("claims_verified: null" in lead.report) == primary
+
+
+def test_the_proof_can_name_the_authority_of_a_claim_that_no_verifier_read(surefoot, site, web):
+    fits = "The Aqua pump fits a narrow casing."
+    page = site.add("/fit", article("Fit", fits, date="2020-01-02"), host=2)
+    aside = claim(fits, page, key="c3", question="care", claim_class="compatibility", load_bearing=False)
+    script = {
+        "aqua-r1-1": {"claims": [*choosing(web)["aqua-r1-1"]["claims"], aside]},
+        "writer": lambda given: write(given, verdict=[sentence(fits, "aqua-r1-1.3")]),
+    }
+    for primary in ([page], []):
+        script["proofreader"] = lambda given, primary=primary: prove_all(given) | {"primary": primary}
+        verdict = select(surefoot, web, script, "--preset", "quick").section("Verdict")
+        assert re.findall(r"\*\((.*?)\)\*", verdict) == ([] if primary else ["stale", "needs a second source"])
+
+
+def test_a_cell_holds_one_claim_and_leads_give_way_to_the_writers_questions(surefoot, web):
+    def score(given):
+        first, *rest = choosing(web)["scorer"](given)["cells"]
+        return {"cells": [first | {"claims": ["aqua-r1-1.1", "aqua-r1-1.2"]}, *rest]}
+
+    def ask(given):
+        assert given["leads_not_followed"] == ["Who else tested it?"]
+        return {"markdown": write(given)["markdown"] + "\n\n## Open questions\n\n- Has anyone tested it? [@open]"}
+
+    leads = [{"question": "lift", "ask": "Who else tested it?", "where": "Try the forum."}]
+    script = {"aqua-r1-1": choosing(web)["aqua-r1-1"] | {"leads": leads}, "scorer": score, "writer": ask}
+    lead = select(surefoot, web, script, "--preset", "quick")
+    assert lead.section("The evidence").count(SERVICE) == 1
+    assert lead.last["open_questions"] == ["Has anyone tested it?"]
+    assert "Who else tested it? Try the forum." in lead.file("digests/aqua-r1-1.md")
+    assert "Boro scores higher on “Lift”, and Aqua on “Care”." in lead.section("Cross-dimension")
+    assert lead.report.index("### The reasons") < lead.report.index("*Proof:") < lead.report.index("## Findings")

@@ -110,6 +110,8 @@ def _stops(state: State) -> Iterator[str]:
                 names.get(code, code)
             )
     yield from (f"{'; '.join(stopped)}: stopped {why}." for why, stopped in alike.items())
+    if codes := [code for code, stop in rounds.last_stops(state).items() if stop["why"] == "cap" and stop["leads"]]:
+        yield f"The leads that are left are in digests/. To follow them: `--intent deepen --dimension {codes[0]}`."
 
 
 def _validation(state: State, ledger: Ledger) -> str:
@@ -127,7 +129,7 @@ def _was_read(finding: Finding) -> bool:
 
 
 def staleness_map(parts: Parts, sections: Sequence[Section]) -> Section:
-    """The cited claims that have a window, the soonest due first. Many with no date are only counted."""
+    """The cited claims that have a window, the soonest due first. Many undated or current ones are only counted."""
     state = parts.state
     ages = {finding.id: standing.aging(state, finding) for finding in parts.ledger.usable()}
     cited = {finding.id: finding for point in points_in(sections) for finding in point.findings if finding.usable}
@@ -135,7 +137,13 @@ def staleness_map(parts: Parts, sections: Sequence[Section]) -> Section:
     undated = [name for name in aging if not ages[name].recheck]
     listed = [name for name in aging if name not in undated or len(undated) <= MOST_REPEATS]
     listed.sort(key=lambda name: ages[name].recheck or standing.today(state))
-    intro = " ".join(_counts(state, list(ages.values())))
+    said = list(_counts(state, list(ages.values())))
+    current = [name for name in listed if standing.is_current(state, cited[name])]
+    later = [name for name in current if ages[name].recheck != ages[current[0]].recheck]
+    if len(later) > MOST_REPEATS:
+        listed = [name for name in listed if name not in later]
+        said.append(f"Not listed: {len(later)} read at their authority, good until {ages[later[0]].recheck} or later.")
+    intro = " ".join(said)
     if not listed:
         return Section("Staleness map", intro=intro)
     table = Table(COLUMNS, tuple(_row(parts, cited[name], ages[name]) for name in listed))

@@ -8,7 +8,7 @@ from surefoot.evidence.states import Ledger
 from surefoot.model import Frame, Json, from_json
 from surefoot.report.outline import Report
 from surefoot.state import Progress, State
-from surefoot.workflows.deep_recon import phase, refresh, report, rounds, sections, selection, standing
+from surefoot.workflows.deep_recon import checking, phase, refresh, report, rounds, sections, selection, standing
 from surefoot.workflows.deep_recon.bmad import digests, memlog, prompt, research
 from surefoot.workflows.deep_recon.parts import Parts
 from surefoot.workflows.deep_recon.settings import BRIEF, MEMLOG, REPORT, settings
@@ -63,10 +63,20 @@ def _front_matter(state: State, ledger: Ledger) -> Json:
         "validation": settings(frame).validation,
         "created": state.history[0]["frame"]["date"],
         "updated": frame.date,
-        # BMAD's `verified` takes a second publisher, which a fact from its maker's manual seldom has or needs.
+        **_claim_counts(state, ledger),
+    }
+
+
+def _claim_counts(state: State, ledger: Ledger) -> Json:
+    """BMAD's `verified` takes a second publisher. Where the authority answered and none was sought, it has no count."""
+    settled = sum(finding.primary and not finding.counter for finding in ledger.usable())
+    tally: Json = standing.tally(state, ledger)
+    if settled and not tally["verified"] and not checking.cross_checked(state):
+        tally |= {"verified": None, "unverified": None}
+    return {
         "claims_checked": sum(finding.affirmed for finding in ledger.usable()),
-        "claims_settled_by_primary_source": sum(finding.primary and not finding.counter for finding in ledger.usable()),
-        **{f"claims_{word}": number for word, number in standing.tally(state, ledger).items()},
+        "claims_settled_by_primary_source": settled,
+        **{f"claims_{word}": number for word, number in tally.items()},
     }
 
 

@@ -87,11 +87,11 @@ class Parts:
         return found if self.draft.units else {}
 
     def _age(self, finding: Finding) -> Mark | None:
-        """What its authority still published when it was read is not called stale, but an old page shows its year."""
+        """What its authority still published when it was read is not stale, but a fact that dates shows its year."""
         aging, today = standing.aging(self.state, finding), standing.today(self.state)
         age = aging.state(today)
         if age == "stale" and standing.is_current(self.state, finding):
-            return Mark(age, f"page of {str(aging.published)[:4]}")
+            return None if standing.is_lasting(finding) else Mark(age, f"as of {str(aging.published)[:4]}")
         return Mark(age, age) if age == "stale" or (age == "undated" and aging.is_due(today)) else None
 
     def _lacks_second_source(self, finding: Finding) -> bool:
@@ -102,8 +102,8 @@ class Parts:
         """By one source: the user, their code, or at the usual level the authority, unless on its price or speed."""
         if standing.is_own(finding):
             return True
-        is_usual = self.chosen.validation == "normal"
-        return finding.primary and is_usual and finding.claim.claim_class not in standing.SELECTION_CLASSES
+        is_sold_on = finding.claim.claim_class in standing.SELECTION_CLASSES and not standing.is_lasting(finding)
+        return self.chosen.validation == "normal" and not is_sold_on and standing.is_primary(self.state, finding)
 
     @cached_property
     def _papers(self) -> dict[str, Json]:

@@ -21,6 +21,8 @@ from surefoot.workflows.deep_recon.verdict import Verdict
 
 UNDER_WAY = "Not yet written: the run is under way."
 NOTHING = "Nothing was established. See Open questions."
+NO_INSIGHT = "Read together, the dimensions add nothing to their own findings."
+MEDIUM = "Confidence is medium unless marked: a credible source stands behind each, short of full verification."
 MOST_LEADS = 3  # of one dimension, among the open questions
 MOST_LEADING = 5  # claims, in a summary that nobody wrote
 CONFIDENCE_TONES = {"low": "unverified", "medium": "checked", "high": "verified"}
@@ -56,10 +58,11 @@ def _head(parts: Parts) -> list[Section]:
     """The sections that come before the source appendix."""
     verdict, summary = _verdict(parts), _summary(parts)
     chosen = [_written(parts, sections.VERDICT), verdict.evidence(), verdict.left_out()] if verdict else []
-    closing = (_written(parts, sections.INSIGHTS, "None was found."), _contrary(parts), _recommendations(parts))
+    insights = _written(parts, sections.INSIGHTS, (verdict and verdict.trade_off()) or NO_INSIGHT)
+    closing = (insights, _contrary(parts), _recommendations(parts))
     known = sections.titles(parts.state)
     further = [_written(parts, title) for title in parts.written if title not in known]
-    inner = (*chosen, *_dimensions(parts, (summary, *chosen, *closing, *further)), *further)
+    inner = (*chosen[:1], *_dimensions(parts, (summary, *chosen, *closing, *further)), *further, *chosen[1:])
     findings = Section("Findings by dimension", intro="" if any(inner) else "None yet.", sections=inner)
     return [summary, findings, *closing, _open_questions(parts)]
 
@@ -124,7 +127,9 @@ def _contrary(parts: Parts) -> Section:
     attacks = [progress for progress in parts.state.tasks.values() if progress.task.role == "red-team"]
     disputes = reporting.Writeup(parts.state, parts.ledger).disputes().points
     points = (*(_attack(parts, progress) for progress in attacks if progress.settled), *disputes)
-    intro = f"{'' if points else 'None turned up. '}No red team ran to look for it (`--red-team on`)."
+    said = [] if points else ["No claim here is disputed."]
+    said += ["The strongest objection to the pick is under Verdict."] if sections.VERDICT in parts.written else []
+    intro = " ".join([*said, "No red team ran to look for more (`--red-team on`)."])
     inner = _retracted(parts), _not_borne_out(parts)
     return Section("Contrary evidence", points, intro="" if attacks else intro, sections=inner)
 
@@ -149,21 +154,26 @@ def _not_borne_out(parts: Parts) -> Section:
 
 
 def _recommendations(parts: Parts) -> Section:
-    """Each has the confidence of the weakest claim behind it."""
-
-    def rated(point: Point) -> Point:
-        level = parts.confidence(point)
-        return replace(point, marks=(*point.marks, Mark(CONFIDENCE_TONES[level], f"{level} confidence")))
-
+    """Each has the confidence of the weakest claim behind it. Where several have the usual one, that is said once."""
     section = _written(parts, sections.RECOMMENDATIONS, "None was made.")
-    return replace(section, points=tuple(rated(point) if point.findings else point for point in section.points))
+    levels = [parts.confidence(point) if point.findings else "" for point in section.points]
+    usual = "medium" if levels.count("medium") > 1 and all(levels) else ""
+
+    def rated(point: Point, level: str) -> Point:
+        mark = () if level in ("", usual) else (Mark(CONFIDENCE_TONES[level], f"{level} confidence"),)
+        return replace(point, marks=(*point.marks, *mark))
+
+    return replace(section, points=tuple(map(rated, section.points, levels)), intro=MEDIUM if usual else section.intro)
 
 
 def open_questions(parts: Parts) -> list[Point]:
     """Each one, with why it is open or what would answer it."""
     state, verdict, unanswered = parts.state, _verdict(parts), _unanswered(parts)
     found = (verdict.open_gates() if verdict else {}) | {each.text: why for each, why in unanswered.items()}
+    own = {point.unit.id: point for point in parts.written.get(sections.OPEN, ()) if point.unit and point.text}
     for code, stop in rounds.last_stops(state).items():
+        if own and stop["why"] == "cap":
+            continue  # The writer had the leads, and has put what matters of them as questions.
         leads = stop["leads"][:MOST_LEADS] if stop["why"] in ("cap", "valve") else []
         if stop["why"] == "valve" and not leads and code not in {question.id for question in unanswered}:
             leads = [f"What further rounds on {code} would find"]
@@ -172,7 +182,6 @@ def open_questions(parts: Parts) -> list[Point]:
         )
         found |= dict.fromkeys(leads, f"Not followed up{more}. To do so: `--intent deepen --dimension {code}`.")
     found |= {note["text"]: f"Noted on {note['at'][:10]}." for note in state.notes if note["kind"] == "question"}
-    own = {point.unit.id: point for point in parts.written.get(sections.OPEN, ()) if point.unit and point.text}
     items = sections.items(point.unit for point in own.values() if point.unit)
     told = ([replace(own[unit.id], unit=None) for unit in item] for item in items)
     listed = [Point(question, children=(Point(why),)) for question, why in found.items()]
@@ -236,9 +245,11 @@ def _source_notes(parts: Parts, every: Sequence[Section]) -> Json:
     statements = {item: f.claim.statement for f in reversed(parts.ledger.usable()) for item in f.support}
     for point in points_in(every):
         confidence = parts.confidence(point)
+        # The proof narrows a quote to its deciding words, which no claim then holds.
+        cited = {item.source: f.claim.statement for f in reversed(point.findings) for item in f.support}
         for item in point.evidence:
             first = {
-                "Finding": shorten(statements.get(item, item.quote), 200),
+                "Finding": shorten(statements.get(item) or cited.get(item.source, item.quote), 200),
                 "Accessed": parts.state.sources[item.source].at[:10] if item.grade == "matched" else "not read",
                 "Confidence": confidence,
             }

@@ -123,6 +123,8 @@ def _task(state: State, ledger: Ledger, lane: Lane, number: int) -> Task:
     aimed = [row for row in state.rows(phase.named(state, "plan"), "questions") if row["dimension"] in {*wanted, "all"}]
     known = [f for f in ledger.usable() if f.questions & wanted and steps.is_from_web(f)]
     needs = project.questions_for_the_web(state) if FIT.id in wanted or chosen.intent == "deepen" else []
+    # A preset's number only sizes the calls: an index page must not shut out the page that it points to.
+    most_pages = lane.sources if chosen.caps_pages else 0
     given = {
         "topic": frame.question,
         **lane.given,
@@ -131,14 +133,14 @@ def _task(state: State, ledger: Ledger, lane: Lane, number: int) -> Task:
         "queries_to_try": [query for row in aimed for query in row["queries"]] if number == 1 else [],
         "follow_in_this_order": _to_follow(state, ledger, lane, number - 1),
         "known_already": [finding.claim.statement for finding in steps.fair_share(known, MOST_KNOWN)],
-        "most_pages": lane.sources,
+        "most_pages": most_pages,
         "claim_classes": standing.claim_classes(state),
     }
     title = lane.given.get("only_about") or ", ".join(map(name_of, lane.questions))
     task = Task(f"{lane.name}-r{number}", "researcher", title, "web", lane.calls, lane.questions)
     given = {key: value for key, value in given.items() if value}
     own = {"may_experiment": chosen.may_experiment and not chosen.selects}  # In a selection, the scorer proposes.
-    return replace(task, input=given, settings=own, permit=Permit(max_sources=lane.sources))
+    return replace(task, input=given, settings=own, permit=Permit(max_sources=most_pages))
 
 
 def _round(state: State, number: int) -> list[Progress]:
@@ -150,10 +152,11 @@ def _to_follow(state: State, ledger: Ledger, lane: Lane, number: int) -> list[st
     wanted = {question.id for question in lane.questions}
     tasks = [p for p in _round(state, number) if p.task.input.get("only_about") == lane.given.get("only_about")]
     leads = [lead for progress in tasks for lead in progress.data.get("leads", ()) if lead["question"] in wanted]
+    leads.sort(key=lambda lead: not lead["contradiction"])
     disputed = [f for f in ledger.usable() if f.counter and f.questions & wanted and steps.is_from_web(f)]
     return [
         *(f"Sources disagree; find what settles it: {finding.claim.statement}" for finding in disputed if number),
-        *(lead["ask"] for lead in sorted(leads, key=lambda lead: not lead["contradiction"])),
+        *(f"{lead['ask']} {lead.get('where', '')}".strip() for lead in leads),
     ]
 
 
@@ -218,7 +221,8 @@ def last_stops(state: State) -> dict[str, Json]:
 def _research_fields(task: Task) -> Json:
     lead = record(
         question=question_id(task),
-        ask=text("what to find out next, and where"),
+        ask=text("what is still to be found out, as a question for the report's reader"),
+        where=text("pages or queries to try", optional=True),
         contradiction=flag("two sources disagree on it"),
     )
     return {

@@ -118,6 +118,11 @@ class Settings:
         return self.has_lead and (bool(self.amendment.errands) or (self.researches and not self.is_lean))
 
     @property
+    def caps_pages(self) -> bool:
+        """Whether the user set the number of sources."""
+        return self.origins["sources"] != f"the {self.preset} preset"
+
+    @property
     def concurrency(self) -> int:
         return 1 if self.topology == "straightforward" else max(self.workers, 1)
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
+from surefoot.engine.passages import source_id
 from surefoot.evidence import states
 from surefoot.evidence.banned import is_banned
 from surefoot.evidence.staleness import Freshness, add_months, freshness, recheck
@@ -16,6 +17,7 @@ from surefoot.report import labels
 from surefoot.slug import has_words, slug
 from surefoot.state import State
 from surefoot.steps import tasks as steps
+from surefoot.text import DIGITS
 from surefoot.workflows.deep_recon import phase
 
 WORDS = ("verified", "unverified", "disputed", "overturned")
@@ -24,6 +26,7 @@ RETRACTIONS = ("retraction", "withdrawal", "removal")
 SELECTION_MONTHS = 6
 USUAL_MONTHS = 12  # for a class that the pack does not know
 SELECTION_CLASSES = ("pricing", "performance")  # need two sources in a selection, whatever the pack
+BEHAVIOUR_CLASSES = ("compatibility", "patterns", "failures")
 QUOTE_GONE = "its quote is no longer on the page"
 TAKE_OVER = "take-over"
 USER = "user"  # the role and the type of source under which the user's own statements are filed
@@ -152,15 +155,32 @@ def aging(state: State, finding: Finding) -> Aging:
     # Code does not age either: it changes, which a refresh sees. The user's word stands until they retract it.
     if is_own(finding):
         months = None
-    if is_from_authority(finding):
+    if is_from_authority(state, finding):
         days.append(state.tasks[claim.task].touched_at[:10])
     return Aging(claim_class, published(state, finding), months, max(days, default=None))
 
 
-def is_from_authority(finding: Finding) -> bool:
+def is_primary(state: State, finding: Finding) -> bool:
+    """Whether a blind reviewer took its source for the authority: its verifier, or if it had none, the proof."""
+    if any(review.verdict in states.READINGS for review in finding.reviews):
+        return finding.primary
+    proofs = (progress for progress in phase.results(state, "proofreader") if not progress.task.by_lead)
+    named = {name for progress in proofs for name in progress.data.get("primary", ())}
+    read = (item.source for item in finding.support if item.grade == "matched")
+    return bool(named) and any({ref, source_id(state, ref)} & named for ref in read)
+
+
+def is_lasting(finding: Finding) -> bool:
+    """How a thing behaves, or its terms short of a price: what a maker's page still says of those is still so."""
+    claim = finding.claim
+    is_terms = claim.claim_class == "pricing" and not DIGITS.search(claim.statement)
+    return is_terms or claim.claim_class in BEHAVIOUR_CLASSES
+
+
+def is_from_authority(state: State, finding: Finding) -> bool:
     """Whether whoever is the authority on the fact was seen to publish it, as a maker does in its manual."""
     official = any(item.grade == "matched" and item.source_type == "official" for item in finding.support)
-    return finding.primary or official
+    return official or is_primary(state, finding)
 
 
 def window(claim_class: str, windows: Windows) -> int | None:
@@ -205,8 +225,8 @@ def is_selection_stale(state: State) -> bool:
 
 
 def is_current(state: State, finding: Finding) -> bool:
-    """Whether a blind reviewer took its source for the authority, and that was read within the claim's window."""
-    return finding.primary and not aging(state, finding).is_due(today(state))
+    """Whether its authority was read within the claim's window."""
+    return is_primary(state, finding) and not aging(state, finding).is_due(today(state))
 
 
 def confidence(state: State, finding: Finding, *, proved: bool = False) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from surefoot.evidence import matrix
+from surefoot.evidence.states import Finding
 from surefoot.report.outline import Mark, Point, Section, Table
 from surefoot.workflows.deep_recon import checking
 from surefoot.workflows.deep_recon.parts import Parts
@@ -123,39 +124,78 @@ class Verdict:
             if weight
             else "No change of a single weight would flip the winner."
         )
-        yield (
-            f"{_ahead(score)} if {score.candidate} scored {score.now} on {score.criterion} "
-            f"instead of {score.was or 'unknown'}."
-            if score
-            else "No change of a single score would flip the winner."
-        )
+        if not score:
+            yield "No change of a single score would flip the winner."
+            return
+        also = " also" if weight and weight.winners == score.winners else ""
+        how = "with a score of" if score.winners == (score.candidate,) else f"if {score.candidate} scored"
+        yield f"{_ahead(score, also)} {how} {score.now} on {score.criterion} instead of {score.was or 'unknown'}."
+
+    def trade_off(self) -> str:
+        """What the criteria show only together: where the first two each beat the other."""
+        outcome = self.found.outcome
+        if not (outcome.winner and outcome.runner_up):
+            return ""
+        first, second = outcome.winner.candidate, outcome.runner_up.candidate
+        names = (criterion.name for criterion in self.found.matrix.criteria)
+        edges = {n: a - b for n in names if (a := first.scores.get(n)) and (b := second.scores.get(n))}
+        won, lost = (" and ".join(f"“{name}”" for name in edges if sign * edges[name] > 0) for sign in (1, -1))
+        if won and lost:
+            return f"The choice is a trade-off: {first.name} scores higher on {won}, and {second.name} on {lost}."
+        return f"There is no trade-off: where both are scored, {second.name} never beats {first.name}." if won else ""
 
     def evidence(self) -> Section:
-        """The claims behind each gate and each score, side by side."""
-        found, candidates = self.found, self.found.matrix.candidates
-        rows = [
-            (gate, *(self._claims(found.gates.get((c.name, gate)), c.gates[gate]) for c in candidates))
-            for gate in (candidates[0].gates if candidates else ())
-        ]
-        for criterion in found.matrix.criteria:
-            cells = [found.cells.get((each.name, criterion.name)) for each in candidates]
-            rows += [(criterion.name, *map(self._claims, cells))] if any(cells) else []
-        table = Table(("Gate or criterion", *(each.name for each in candidates)), tuple(rows))
-        return Section("The evidence, side by side", table=table if rows else None)
+        """The claim that decides each gate and each score, side by side. What else they rest on follows the table."""
+        found = self.found
+        left = [each for each in found.matrix.candidates if each not in found.outcome.cut]
+        judged = found.gates | found.cells
+        gates = list(left[0].gates) if left else []
+        scored = [c.name for c in found.matrix.criteria if any((each.name, c.name) in judged for each in left)]
+        rows = [(gate, *(self._cell(found.gates.get((c.name, gate)), c.gates[gate]) for c in left)) for gate in gates]
+        rows += [(name, *(self._cell(found.cells.get((c.name, name))) for c in left)) for name in scored]
+        table = Table(("Gate or criterion", *(each.name for each in left)), tuple(rows))
+        shown = {key: judged[key] for name in (*gates, *scored) for c in left if (key := (c.name, name)) in judged}
+        notes = Section("Conditions and further grounds", tuple(self._notes(shown)))
+        return Section("The evidence, side by side", table=table if rows else None, sections=(notes,))
 
-    def _claims(self, judged: Judgment | None, result: str = "") -> str | Point:
-        """An inference cites its premises' sources, so they need no words of their own."""
+    def _cell(self, judged: Judgment | None, result: str = "") -> str | Point:
         lead = f"{RESULTS[result].capitalize()}." if result else ""
         if not (judged and judged.findings):
             return lead or "Unknown."
-        premises = {name for finding in judged.findings for name in finding.claim.premises}
-        return self.parts.claims(*(finding for finding in judged.findings if finding.id not in premises), lead=lead)
+        first = _grounds(judged)[0]
+        more = " (See the conditions below.)" if first.qualifications else ""
+        return self.parts.point(f"{lead} {first.claim.statement}{more}".strip(), [first])
+
+    def _notes(self, shown: dict[tuple[str, str], Judgment]) -> Iterator[Point]:
+        """Each is said once. A further claim that the writer cites has been said."""
+        told = {finding.id for points in self.parts.written.values() for point in points for finding in point.findings}
+        firsts = {key: _grounds(judged)[0] for key, judged in shown.items() if judged.findings}
+        told |= {first.id for first in firsts.values()}
+        qualified = set[str]()
+        for (name, subject), first in firsts.items():
+            if first.qualifications and first.id not in qualified:
+                qualified.add(first.id)
+                yield self.parts.point(" ".join([f"{name}, {subject}:", *first.qualifications]), [first])
+            if rest := [finding for finding in _grounds(shown[name, subject]) if finding.id not in told]:
+                told |= {finding.id for finding in rest}
+                yield self.parts.claims(*rest, lead=f"{name}, {subject}:")
 
     def left_out(self) -> Section:
+        points = [
+            self.parts.claims(*_grounds(self.found.gates[each.name, gate]), lead=f"{each.name} fails “{gate}”.")
+            for each in self.found.outcome.cut
+            for gate in each.gates_with("fail")
+        ]
         cuts = self.found.screen.cuts.items()
-        points = (self.parts.claims(*judged.findings, lead=f"{name}: {judged.text}") for name, judged in cuts)
+        points += [self.parts.claims(*judged.findings, lead=f"{name}: {judged.text}") for name, judged in cuts]
         return Section("Candidates left out", tuple(points))
 
 
-def _ahead(flip: matrix.Flip) -> str:
-    return f"{' and '.join(flip.winners)} would lead"
+def _grounds(judged: Judgment) -> list[Finding]:
+    """The weightiest first. An inference cites its premises' sources, so they need no words of their own."""
+    premises = {name for finding in judged.findings for name in finding.claim.premises}
+    return [finding for finding in judged.findings if finding.id not in premises]
+
+
+def _ahead(flip: matrix.Flip, also: str = "") -> str:
+    return f"{' and '.join(flip.winners)} would{also} lead"

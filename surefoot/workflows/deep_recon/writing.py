@@ -64,6 +64,7 @@ def write(state: State, questions: Sequence[Question], **more: object) -> list[T
         "documents_to_feed": list(frame.pack["feeds"]),
         "most_conclusions": most_conclusions(chosen),
         "selection": found and found.standings | {"decided_by": list(dict.fromkeys(c for _, c in found.deciding))},
+        "leads_not_followed": [lead for stop in rounds.last_stops(state).values() for lead in stop["leads"]],
         "earlier_draft": "" if authors(state) else compose(sections.standing_units(state)),
         **{key: frame.config.get(key) for key in ("audience", "doc_standards")},
     }

@@ -13,7 +13,10 @@ def digest(progress: Progress, state: State, standings: Mapping[str, Json]) -> s
     """`standings` holds, by claim, what the run has made of it since."""
     result, data = progress.result or Result(), progress.data
     statements = {claim.id: claim.statement for claim in state.claims} if result.reviews else {}
-    leads = [("Contradiction: " if lead["contradiction"] else "") + lead["ask"] for lead in data.get("leads", ())]
+    leads = [
+        f"{'Contradiction: ' if lead['contradiction'] else ''}{lead['ask']} {lead.get('where', '')}"
+        for lead in data.get("leads", ())
+    ]
     return (
         md.join(
             f"# Digest {progress.task.id}",

@@ -20,9 +20,7 @@ def research(report: Report, state: State, about: Json) -> str:
     parts = Markdown(report, state, plain_numbers=True)
     sections = _sections(parts)
     if not (template := "\n\n".join(state.frame.config.get("research_template", ()))):
-        return (
-            md.join(_front_matter(about), parts.head(), parts.proof(), *sections.values(), _foot(parts, state)) + "\n"
-        )
+        return md.join(_front_matter(about), parts.head(), *sections.values(), _foot(parts, state)) + "\n"
     values = about | {"date": about["updated"]}
     own = FRONT_MATTER.match(template)
     lines = template[own.end() if own else 0 :].split("\n")
@@ -42,7 +40,7 @@ def continued(earlier: str, report: Report, state: State) -> str:
 
 def _banners(parts: Markdown) -> str:
     """The head without its title."""
-    return md.join(parts.head().partition("\n\n")[2], parts.proof())
+    return parts.head().partition("\n\n")[2]
 
 
 def _foot(parts: Markdown, state: State) -> str:
@@ -50,11 +48,12 @@ def _foot(parts: Markdown, state: State) -> str:
 
 
 def _sections(parts: Markdown) -> dict[str, str]:
-    """By title. Their position keeps two deltas of one day apart."""
+    """By title. Their position keeps two deltas of one day apart. The proof's line follows the answer."""
     found = {}
     for position, section in enumerate(parts.report.sections):
         title = section.title.casefold()
-        found[f"{title} {position}" if title in found else title] = parts.section(section)
+        text = md.join(parts.section(section), "" if position else parts.proof())
+        found[f"{title} {position}" if title in found else title] = text
         if section.title == APPENDIX_AFTER:
             found[APPENDIX.casefold()] = _appendix(parts)
     return found | ({APPENDIX.casefold(): _appendix(parts)} if parts.cited else {})
@@ -87,6 +86,8 @@ def _front_matter(about: Json, template: str = "", values: Json | None = None) -
 
 
 def _scalar(value: object) -> str:
+    if value is None:
+        return "null  # not counted: no second publisher was sought"
     is_word = value in ("complete", "draft")
     return str(value) if is_word else json.dumps(value, ensure_ascii=False).replace("<", "\\u003c")
 
