@@ -23,6 +23,7 @@ from tests.support.lead import affirm_all, claim, prove_all
 from tests.support.site import article
 
 GATE = ("--gate", "Runs on single-phase mains")
+NO_QUESTIONS = {"questions": []}
 
 
 def failing(web):
@@ -192,7 +193,20 @@ def test_what_a_manual_settled_today_is_neither_due_nor_provisional(surefoot, si
     manual = site.add("/undated", article("Manual", LIFT, SERVICE))
     claims = [claim(LIFT, manual, question="lift"), claim(SERVICE, manual, key="c2", question="care")]
     script = {"aqua-r1-1": {"claims": [row | {"claim_class": "compatibility"} for row in claims]}}
-    lead = select(surefoot, web, script | {"verifier": lambda given: affirm_all(given, primary=True)})
+    silence = {
+        "id": "c3",
+        "question": "lift",
+        "kind": "absence",
+        "statement": "It names no depth.",
+        "searched": [manual],
+    }
+    script["aqua-r1-1"]["claims"].append(silence)
+
+    def score(given):
+        first, *rest = choosing(web)["scorer"](given)["cells"]
+        return {"cells": [first | {"claims": ["aqua-r1-1.1", "aqua-r1-1.3"]}, *rest]}
+
+    lead = select(surefoot, web, script | {"scorer": score, "verifier": partial(affirm_all, primary=True)})
     assert "claims_checked: 4\nclaims_settled_by_primary_source: 4\nclaims_verified: 0\n" in lead.report
     assert "No claim needs a re-check before" in lead.section("Staleness map")
     assert not re.search("Provisional|undated|second source", lead.report.split("## Source appendix")[0])
@@ -226,7 +240,7 @@ def test_the_proof_can_name_the_authority_of_a_claim_that_no_verifier_read(suref
     page = site.add("/fit", article("Fit", fits, date="2020-01-02"), host=2)
     aside = claim(fits, page, key="c3", question="care", claim_class="compatibility", load_bearing=False)
     script = {
-        "aqua-r1-1": {"claims": [*choosing(web)["aqua-r1-1"]["claims"], aside]},
+        "aqua-r1-1": {"claims": [*choosing(web)["aqua-r1-1"](NO_QUESTIONS)["claims"], aside]},
         "writer": lambda given: write(given, verdict=[sentence(fits, "aqua-r1-1.3")]),
     }
     for primary in ([page], []):
@@ -245,7 +259,7 @@ def test_a_cell_holds_one_claim_and_leads_give_way_to_the_writers_questions(sure
         return {"markdown": write(given)["markdown"] + "\n\n## Open questions\n\n- Has anyone tested it? [@open]"}
 
     leads = [{"question": "lift", "ask": "Who else tested it?", "where": "Try the forum."}]
-    script = {"aqua-r1-1": choosing(web)["aqua-r1-1"] | {"leads": leads}, "scorer": score, "writer": ask}
+    script = {"aqua-r1-1": choosing(web)["aqua-r1-1"](NO_QUESTIONS) | {"leads": leads}, "scorer": score, "writer": ask}
     lead = select(surefoot, web, script, "--preset", "quick")
     assert lead.section("The evidence").count(SERVICE) == 1
     assert lead.last["open_questions"] == ["Has anyone tested it?"]

@@ -150,11 +150,11 @@ def deepen(surefoot, web, writer=write):
 
 
 def test_deepen_adds_one_dimension_and_says_that_no_conclusion_changed(surefoot, web):
-    first = explore(surefoot, web)
-    before = [first.section(title) for title in ("Executive summary", "Patterns", "Operations")]
+    first, titles = explore(surefoot, web), ("Executive summary", "Patterns", "Operations")
+    before = [first.section(title).partition("*Proof:")[0] for title in titles]
     lead = deepen(surefoot, web, {"markdown": f"## Owners\n\n{sentence(DOUBT, 'owners-r1-1.1')}"})
     assert lead.roles("researcher") == ["owners-r1-1"]
-    assert [lead.section(title) for title in ("Executive summary", "Patterns", "Operations")] == before
+    assert [lead.section(title).partition("*Proof:")[0] for title in titles] == before
     assert DOUBT[:-1] in lead.section("Owners")
     assert "No conclusion changed." in lead.last["text"]
 

@@ -136,6 +136,8 @@ class Parts:
             return Mark("relayed", f"{row['status']} by the earlier run's account, not checked here{source}")
         if finding.usable and standing.is_users(finding.claim) and not finding.counter:
             return None
+        if finding.claim.kind == "absence" and finding.status == "provisional":
+            return Mark("unverified", labels.label(finding))
         if tone := TONES.get(finding.status):
             return Mark(tone, "overturned" if finding.refuted else labels.label(finding))
         if not finding.affirmed:

@@ -33,6 +33,11 @@ class Judgment:
     text: str = ""  # why a candidate was cut
 
     @property
+    def facts(self) -> tuple[Finding, ...]:
+        """An absence has no source to lack, so it weakens only a judgment that rests on nothing else."""
+        return tuple(finding for finding in self.findings if finding.answers) or self.findings
+
+    @property
     def is_sound(self) -> bool:
         """A relayed claim is in doubt, unless it is the user who relays it."""
         doubted = (f for f in self.findings if f.answers and f.status not in ("supported", "verified"))

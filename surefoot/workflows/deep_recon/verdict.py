@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from surefoot.evidence import matrix
 from surefoot.evidence.states import Finding
 from surefoot.report.outline import Mark, Point, Section, Table
-from surefoot.workflows.deep_recon import checking
+from surefoot.workflows.deep_recon import checking, standing
 from surefoot.workflows.deep_recon.parts import Parts
 from surefoot.workflows.deep_recon.selection import Judgment, Selection
 
@@ -85,7 +85,7 @@ class Verdict:
     def _is_thin(self, name: str, criterion: str) -> bool:
         if not (judged := self.found.cells.get((name, criterion))):
             return True
-        is_settled = all(map(self.parts.is_settled, judged.findings))
+        is_settled = all(map(self.parts.is_settled, judged.facts))
         return not is_settled and checking.is_lonely(self.parts.state, *judged.findings)
 
     def matrix(self) -> Section:
@@ -113,7 +113,7 @@ class Verdict:
         is_thin = (name, criterion) in self.found.deciding and self._is_thin(name, criterion)
         marks = [Mark("unverified", "deciding, one source")] if is_thin else []
         marks += [Mark("disputed", "disputed")] if any(finding.counter for finding in judged.findings) else []
-        return Point(judged.value, judged.findings, marks=tuple(marks))
+        return Point(judged.value, judged.facts, marks=tuple(marks))
 
     def _flips(self) -> Iterator[str]:
         if not self.found.outcome.runner_up:
@@ -162,21 +162,18 @@ class Verdict:
         lead = f"{RESULTS[result].capitalize()}." if result else ""
         if not (judged and judged.findings):
             return lead or "Unknown."
-        first = _grounds(judged)[0]
-        more = " (See the conditions below.)" if first.qualifications else ""
-        return self.parts.point(f"{lead} {first.claim.statement}{more}".strip(), [first])
+        shown = _in_cell(judged)
+        more = ["(See the conditions below.)"] if any(finding.qualifications for finding in shown) else []
+        return self.parts.point(" ".join([lead, *(f.claim.statement for f in shown), *more]).strip(), shown)
 
-    def _notes(self, shown: dict[tuple[str, str], Judgment]) -> Iterator[Point]:
-        """Each is said once. A further claim that the writer cites has been said."""
+    def _notes(self, cells: dict[tuple[str, str], Judgment]) -> Iterator[Point]:
+        """A further claim is given once, and not at all if the writer cites it."""
         told = {finding.id for points in self.parts.written.values() for point in points for finding in point.findings}
-        firsts = {key: _grounds(judged)[0] for key, judged in shown.items() if judged.findings}
-        told |= {first.id for first in firsts.values()}
-        qualified = set[str]()
-        for (name, subject), first in firsts.items():
-            if first.qualifications and first.id not in qualified:
-                qualified.add(first.id)
-                yield self.parts.point(" ".join([f"{name}, {subject}:", *first.qualifications]), [first])
-            if rest := [finding for finding in _grounds(shown[name, subject]) if finding.id not in told]:
+        told |= {finding.id for judged in cells.values() for finding in _in_cell(judged)}
+        for (name, subject), judged in cells.items():
+            for finding in (finding for finding in _in_cell(judged) if finding.qualifications):
+                yield self.parts.point(" ".join([f"{name}, {subject}:", *finding.qualifications]), [finding])
+            if rest := [finding for finding in _grounds(judged) if finding.id not in told]:
                 told |= {finding.id for finding in rest}
                 yield self.parts.claims(*rest, lead=f"{name}, {subject}:")
 
@@ -195,6 +192,13 @@ def _grounds(judged: Judgment) -> list[Finding]:
     """The weightiest first. An inference cites its premises' sources, so they need no words of their own."""
     premises = {name for finding in judged.findings for name in finding.claim.premises}
     return [finding for finding in judged.findings if finding.id not in premises]
+
+
+def _in_cell(judged: Judgment) -> list[Finding]:
+    """The first claim. One about the project says nothing of the candidate, so the first outside fact joins it."""
+    grounds = _grounds(judged)
+    outside = [finding for finding in grounds if not standing.is_own(finding)]
+    return grounds[:1] + (outside[:1] if grounds and standing.is_own(grounds[0]) else [])
 
 
 def _ahead(flip: matrix.Flip, also: str = "") -> str:
