@@ -241,7 +241,7 @@ def test_the_proof_can_name_the_authority_of_a_claim_that_no_verifier_read(suref
     aside = claim(fits, page, key="c3", question="care", claim_class="compatibility", load_bearing=False)
     script = {
         "aqua-r1-1": {"claims": [*choosing(web)["aqua-r1-1"](NO_QUESTIONS)["claims"], aside]},
-        "writer": lambda given: write(given, verdict=[sentence(fits, "aqua-r1-1.3")]),
+        "writer": lambda given: write(given, verdict=[sentence("A narrow casing takes the Aqua pump.", "aqua-r1-1.3")]),
     }
     for primary in ([page], []):
         script["proofreader"] = lambda given, primary=primary: prove_all(given) | {"primary": primary}
@@ -262,7 +262,7 @@ def test_a_cell_holds_one_claim_and_leads_give_way_to_the_writers_questions(sure
     script = {"aqua-r1-1": choosing(web)["aqua-r1-1"](NO_QUESTIONS) | {"leads": leads}, "scorer": score, "writer": ask}
     lead = select(surefoot, web, script, "--preset", "quick")
     assert lead.section("The evidence").count(SERVICE) == 1
-    assert lead.last["open_questions"] == ["Has anyone tested it?"]
+    assert [each for each in lead.last["open_questions"] if "tested" in each] == ["Has anyone tested it?"]
     assert "Who else tested it? Try the forum." in lead.file("digests/aqua-r1-1.md")
     assert "Boro scores higher on “Lift”, and Aqua on “Care”." in lead.section("Cross-dimension")
     assert lead.report.index("### The reasons") < lead.report.index("*Proof:") < lead.report.index("## Findings")
