@@ -11,6 +11,7 @@ from surefoot.files import path_from
 from surefoot.library import recall as library
 from surefoot.model import Json
 from surefoot.ops import Arg, Caller, Operation, Option, Reply
+from surefoot.prose.terms import terms
 from surefoot.text import count, one_line, shorten
 
 FIELDS = ("id", "statement", "status", "sources", "date", "question", "local", "why", "instead")
@@ -42,7 +43,7 @@ def recall(caller: Caller, args: Args) -> Reply:
     for problem in found.unread:
         caller.warn(f"Left out: {problem}")
     retracted = [hit for hit in found.retracted if hit.in_all]
-    hits, total = (retracted, len(retracted)) if args.retracted else (found.hits, found.matches)
+    hits, total = (retracted, len(retracted)) if args.retracted else _without_padding(found, words)
     rows = [_row(hit, args.passages) for hit in hits[: args.limit]]
     near = [] if args.retracted else [_row(hit, False) for hit in found.retracted if hit.in_statement]
     summary = f"{len(rows):,} of {count(total, 'claim')} with some of these words."
@@ -50,6 +51,13 @@ def recall(caller: Caller, args: Args) -> Reply:
     if len(near) > MOST_RETRACTED:
         lines.append(f"{len(near) - MOST_RETRACTED:,} more were retracted: see them with --retracted.")
     return Reply(rows, "\n\n".join(lines))
+
+
+def _without_padding(found: library.Recalled, words: str) -> tuple[list[library.Hit], int]:
+    """The hits and their number. One that matches only through its run's question is shown when nothing else does."""
+    wanted = set(terms(words))
+    own = [hit for hit in found.hits if hit.in_statement or wanted.intersection(terms(" ".join(hit.claim["sources"])))]
+    return (own, len(own)) if 0 < len(own) < len(found.hits) else (found.hits, found.matches)
 
 
 def _row(hit: library.Hit, passages: bool) -> Json:

@@ -56,6 +56,12 @@ def test_identifiers_accents_and_unspaced_scripts_are_found(surefoot):
     assert [statements(surefoot, word)[0] for word in ("max_retries", "zahlt", "连接池")] == [row[0] for row in rows]
 
 
+def test_the_question_alone_finds_a_claim_only_when_nothing_else_does(surefoot):
+    pumps(surefoot)
+    assert "1 of 1 claim" in call(surefoot, "recall", "water").stdout
+    assert sorted(statements(surefoot, "high")) == [POWER, LIFT]
+
+
 def test_a_project_with_no_run_gets_no_index(surefoot):
     assert statements(surefoot, "pump") == []
     assert [path.name for path in surefoot.project.iterdir()] == [".git"]
