@@ -11,7 +11,7 @@ from surefoot.library import follow
 from surefoot.library.prior import with_prior
 from surefoot.model import Claim, Evidence, Frame, Result, Review, Task
 from surefoot.state import event
-from tests.library.runs import commit
+from tests.library.runs import ask, commit
 from tests.support.site import article
 
 LIFT, POWER, OURS = "The pump lifts water 120 m.", "The pump draws 3 kW.", "Our well is 95 m deep."
@@ -97,3 +97,13 @@ def test_the_files_of_a_run_that_git_ignores_stay_behind(surefoot, earlier):
     commit(surefoot)
     claims, outcome = carried(surefoot)
     assert (list(claims.values()), outcome["local"]) == ([LIFT, POWER], [])
+
+
+def test_a_follow_up_that_nobody_approves_inherits_no_secret_file(surefoot):
+    surefoot.write(".env", "DOOR=4711")
+    surefoot.write("docs/well.md", OURS)
+    first = begin(surefoot, "first", Frame("research", "Which?", "2026-03-01", "../..", scope=(".env", "docs")))
+    first.record(event("published", status="partial", claims={}, states={}, report="report.md"))
+    started = ask(surefoot, "start", "research", "And the door?", "--fact", "--follow", first.folder)
+    state = Run.open(started["run"]).state
+    assert (state.approved, state.frame.scope) == (True, ("docs",))
