@@ -9,6 +9,7 @@ from surefoot.audit.inputs import find_reports
 from surefoot.config.load import load
 from surefoot.documents.document import UnreadableError
 from surefoot.engine import captures, handles
+from surefoot.engine.attempts import Attempt
 from surefoot.engine.journal import JOURNAL, Run
 from surefoot.errors import InputError, RefusedError
 from surefoot.files import project_root
@@ -49,7 +50,7 @@ class Guard:
             self._check_approval(Path(values["run"]))
         if "task" in values:
             self._check_task(tool, values["task"])
-            if subagent:
+            if subagent and not _is_leads(values["task"]):  # A subagent may lead a run of its own.
                 self._held[subagent] = values["task"]
         elif tool.verb == "read":
             for source in values["sources"]:
@@ -119,6 +120,13 @@ class Guard:
                 Scope(root, (root,)).resolve(str(Path(named.ref).absolute()))
             except UnreadableError as error:
                 raise RefusedError(str(error)) from None
+
+
+def _is_leads(handle: str) -> bool:
+    try:
+        return Attempt.open(handle).task.by_lead
+    except InputError:
+        return False
 
 
 def _check_not_secret(name: str) -> None:

@@ -1,10 +1,16 @@
 """The ways to a file that no path argument shows."""
 
 import asyncio
+import os
 import shutil
+from pathlib import Path
 
+import pytest
 from mcp import types
 
+from surefoot.errors import RefusedError
+from surefoot.mcp.guard import Guard
+from surefoot.mcp.tools import for_project
 from tests.mcp.test_server import connect
 from tests.support.lead import Lead
 
@@ -71,3 +77,17 @@ def test_a_yes_holds_only_for_the_plan_that_was_shown(surefoot):
             assert "plan has changed" in await call("approve", run=run, plan="", fails=True)
 
     asyncio.run(talk())
+
+
+def test_a_subagent_is_held_to_a_workers_task_but_not_to_a_leads(surefoot, monkeypatch):
+    surefoot.write("notes.md", "Ours.")
+    worker = Lead(surefoot, "research", "Whose?").approve()["launch"][0]["short"]
+    [own] = Path(surefoot.json("start", "research", "Which?", "--fact")["run"]).glob("tasks/*.1")
+    monkeypatch.chdir(surefoot.project)
+    monkeypatch.setattr(os, "environ", surefoot.env)
+    guard, tools = Guard.here(), {tool.name: tool for tool in for_project()}
+    guard.check(tools["brief"], {"task": str(own)}, "child")
+    guard.check(tools["status"], {}, "child")
+    guard.check(tools["task_brief"], {"task": worker}, "child")
+    with pytest.raises(RefusedError, match="only your own task"):
+        guard.check(tools["brief"], {"task": str(own)}, "child")
