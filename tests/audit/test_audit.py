@@ -294,3 +294,10 @@ def test_no_output_repeats_the_secret_in_an_address(surefoot, site, page):
         assert "access_token=[REDACTED:token]" in shown
         assert "Zq7h" not in shown
     assert "Zq7h" not in surefoot("cite-check", *addresses, code=1).stdout
+
+
+@pytest.mark.parametrize("opening", ["Okafor et al. (2021)", "Okafor et al. [1]", "Acme Inc. [1]"])
+def test_a_marker_after_an_abbreviation_covers_the_rest_of_its_sentence(surefoot, page, opening):
+    sentence = f"{opening} found that the Acme pump moved 1,520 litres of water in the harbour trial."
+    references = f"## References\n\n[1] Okafor, J., Lind, A., & Roe, B. (2021). Pumps. {page}"
+    assert kinds(audit(surefoot, f"{sentence}\n\n{references}")) == ["figure"]

@@ -112,12 +112,14 @@ def _texts(block: Block, marks: list[Mark]) -> tuple[str, str]:
 def _ends(text: str) -> Iterator[int]:
     quoted = _quoted(text)
     for stop in SENTENCE_END.finditer(text):
-        if stop[0] == CELL_BREAK or GAP in stop[0]:
-            yield stop.end()
-        elif stop.start() not in quoted and not _carries_on(text[stop.end() : stop.end() + 1]):
-            is_abbreviation = stop[0][0] == "." and ABBREVIATION.search(text[max(0, stop.start() - 8) : stop.start()])
-            if not is_abbreviation:
+        carries_on = _carries_on(text[stop.end() : stop.end() + 1])
+        is_abbreviation = stop[0][0] == "." and ABBREVIATION.search(text[max(0, stop.start() - 8) : stop.start()])
+        if GAP in stop[0]:
+            # A marker after a stop closes the sentence, but not in "Okafor et al. (2021) found".
+            if not (is_abbreviation and carries_on and stop[0].count(".") == 1):
                 yield stop.end()
+        elif stop[0] == CELL_BREAK or not (stop.start() in quoted or carries_on or is_abbreviation):
+            yield stop.end()
 
 
 def _quoted(text: str) -> set[int]:
