@@ -18,6 +18,7 @@ TERM = regex(r"[-−–+]?(?:\w+|\d+[.,]\d+)|\(.*\)")
 ORNAMENT = regex(r"st|nd|rd|th|[èe]?re?s?|er|[eè]me|es|lle|nde|TM|SM|MC|MD|\W+")
 ORDINAL = regex(r"(?:\d|\b[IVX]+|\b[Nn])\.?[eoa]$")
 CENTS = regex(r"[$€£] ?[\d,]+\.?$")
+NUMERATOR = regex(r"\^([0-9]+)(?=\0[⁄/]\0[₀-₉])")  # of a fraction after a whole number, which is no power
 LONGEST_SCRIPT = 24  # a longer one is small print
 SENTENCE = regex(r"\S(?:[^\s.!?]|[.!?](?! )| (?=\S))*[.!?]?")
 UNBRACKET = str.maketrans("[]", "()")
@@ -121,7 +122,8 @@ def _shifted(runs: Iterable[Run]) -> str:
         elif shift and len(inner) <= LONGEST_SCRIPT:
             text = _around(text, raised(inner, before) if shift == "raised" else lowered(inner))
         pieces.append(text)
-    return re.sub(r"(?<=\d)\0(?=\d)", " ", "\0".join(pieces)).replace("\0", "")
+    joined = NUMERATOR.sub(lambda found: f" {found[1].translate(RAISE)}", "\0".join(pieces))
+    return re.sub(r"(?<=\d)\0(?=\d)", " ", joined).replace("\0", "")
 
 
 def _around(text: str, inner: str) -> str:

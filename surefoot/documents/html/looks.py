@@ -1,6 +1,7 @@
 """What an element's tag, classes and attributes say about how it is shown."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -60,6 +61,8 @@ BY_STYLE = {
 }
 STYLE = regex("|".join(f"(?P<{look}>{rule})" for look, rule in BY_STYLE.items()), re.IGNORECASE)
 TYPE_RULE = regex(r"line-through|vertical-align\s*:\s*su[pb]")
+NOT_DISPLAYED = regex(r"display\s*:\s*none")
+CLASS_NAME = regex(r"\.([\w-]+)")
 OWN_CLASS = regex(r"\s*(?:span)?\.([\w-]+)\s*")
 # An icon that decides what the words beside it mean.
 VERDICT = regex(
@@ -87,14 +90,28 @@ def by_style(declarations: str) -> Looks:
 
 
 def styled_classes(tree: LexborHTMLParser) -> dict[str, Looks]:
-    """The classes that the page's own style sheets strike, raise or lower, as word processors export them."""
+    """The classes that the page's own style sheets strike, raise, lower or hide."""
+    sheets = [node.text() for node in tree.css("style")]
     found = {}
-    for sheet in filter(TYPE_RULE.search, (node.text() for node in tree.css("style"))):
+    for sheet in filter(TYPE_RULE.search, sheets):
         for rule in filter(TYPE_RULE.search, sheet.split("}")):
             selectors, _, declarations = rule.partition("{")
             for match in filter(None, map(OWN_CLASS.fullmatch, selectors.split(","))):
                 found[match[1]] = by_style(declarations) - {"hidden"}
-    return found
+    return found | dict.fromkeys(_always_hidden(tree), frozenset({"hidden"}))
+
+
+def _always_hidden(tree: LexborHTMLParser) -> set[str]:
+    """A class that a second rule names, or one for some screens only, may well be shown."""
+    sheets = "\n".join(node.text() for node in tree.css("style:not([media]), style[media=all], style[media=screen]"))
+    names, depth, done = set(), 0, 0
+    for rule in NOT_DISPLAYED.finditer(sheets):
+        depth += sheets.count("{", done, rule.start()) - sheets.count("}", done, rule.start())
+        selectors = sheets[done : rule.start()].rpartition("}")[2].rpartition("{")[0] if depth == 1 else ""
+        names |= {match[1] for match in map(OWN_CLASS.fullmatch, selectors.split(",")) if match}
+        done = rule.start()
+    uses = Counter(CLASS_NAME.findall(sheets) if names else ())
+    return {name for name in names if uses[name] == 1 and "hidden" not in by_class(name)}  # `by_class` judges those
 
 
 def looks_of(tag: str, attributes: Attributes, styled: Mapping[str, Looks]) -> Looks:
