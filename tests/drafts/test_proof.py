@@ -177,6 +177,12 @@ def test_a_proved_statement_stands_again_if_its_rewording_fails(lead, new, stand
     assert (lead.last["proof"]["withheld"], "draft.2" in lead.claims) == (int(not stands), stands)
 
 
+def test_citations_side_by_side_name_their_page_once(lead):
+    written(lead, "It manages 120 m on 3 kW [@{lift}] [@{power}][@{lift}].")
+    assert "It manages 120 m on 3 kW [[1a]]." in lead.report
+    assert "on 3 kW [1].\n" in lead.last["text"]
+
+
 def test_a_page_that_only_an_unconfirmed_point_cites_has_its_link_checked(lead, pages):
     [*_, passage] = json.loads(lead.work("draft", "read", pages.lab, "--json").stdout)["passages"]
     written(lead, f"It needs 3 kW [@{{power}}].\n\n## More\n\nThe test was loud [@unconfirmed; @{passage['id']}].")

@@ -57,6 +57,9 @@ def _pieces(line: str) -> Iterator[Piece]:
 
 def _cited(text: str) -> Iterator[Piece]:
     parts = CITATION.split(text)
+    for at in reversed(range(2, len(parts) - 1, 2)):
+        if not parts[at].strip():  # citations side by side are one
+            parts[at - 1 : at + 2] = [f"{parts[at - 1]}; {parts[at + 1]}"]
     for at, part in enumerate(parts):
         if at % 2:
             yield Piece("citation", " ".join(re.findall(r"[\w.:-]+", part)))
