@@ -64,7 +64,9 @@ def _blank(unit: Unit) -> Unit:
 
 def _point(draft: Draft, unit: Unit, more_marks: MarksOf, is_all_open: bool) -> Point:
     if draft.objection(draft.by_id[unit.id]):
-        return Point("", unit=unit, marks=(WITHHELD,))
+        # After a sentence that stands, the plain mark would seem to be about that one.
+        further = Mark("doubted", f"a further sentence is {WITHHELD.text}")
+        return Point("", unit=unit, marks=(further if unit.joins and unit.kind == "sentence" else WITHHELD,))
     reading, findings = draft.readings.get(unit.id), draft.findings(unit)
     words = reading.words if reading else ()
     cites = {name: tuple(_narrowed(item, words) for item in items) for name, items in draft.cites(unit).items()}

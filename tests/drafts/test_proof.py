@@ -177,6 +177,11 @@ def test_a_proved_statement_stands_again_if_its_rewording_fails(lead, new, stand
     assert (lead.last["proof"]["withheld"], "draft.2" in lead.claims) == (int(not stands), stands)
 
 
+def test_a_gap_in_a_step_casts_no_doubt_on_the_sentence_before_it(lead):
+    written(lead, "1. Supply 3 kW [@{power}]. It is silent [@{lift}].", failing("silent"))
+    assert "1. Supply 3 kW [[1a]]. *(a further sentence is withheld: it did not pass the proof)*" in lead.report
+
+
 def test_citations_side_by_side_name_their_page_once(lead):
     written(lead, "It manages 120 m on 3 kW [@{lift}] [@{power}][@{lift}].")
     assert "It manages 120 m on 3 kW [[1a]]." in lead.report
