@@ -11,7 +11,8 @@ from surefoot.documents.reports.report import Citation, Report, Uncited
 from surefoot.model import Json
 from surefoot.prose.cited_text import CitedText, Passage, Query, nearest
 from surefoot.prose.secrets import redact, redact_shown
-from surefoot.prose.sentences import FEWEST_TERMS, WORD, pieces_of
+from surefoot.prose.sentences import FEWEST_TERMS, WORD
+from surefoot.steps import blind
 from surefoot.text import count, one_line, shorten
 
 CITED_A_REVIEWER = 12
@@ -119,37 +120,35 @@ def shown(units: Sequence[Unit], titles: Mapping[str, str]) -> Json:
     }
 
 
-def readings(rows: Sequence[Json], units: Sequence[Unit], texts: Mapping[str, CitedText]) -> tuple[Json, list[str]]:
-    """The verdicts that count, by unit, and why the others do not."""
-    known = {unit.id: unit for unit in units}
-    kept: Json = {}
-    faults = []
-    for row in rows:
-        unit = known.get(row["unit"])
-        reading = _reading(row, unit, texts) if unit else "your brief lists no such unit. Use the ids as given."
-        if isinstance(reading, str):
-            faults.append(f"{shorten(row['unit'], 40)}: {reading}")
-        else:
-            kept[row["unit"]] = reading
-    return kept, faults
+class Finder:
+    """Finds a reviewer's words in the passages that a share showed, or else anywhere in the unit's own sources."""
 
+    def __init__(self, share: Json, texts: Mapping[str, CitedText]) -> None:
+        names = {row["id"]: row["source"] for row in share["sources"]}
+        passages = {row["id"]: CitedText(names[row["source"]], row["quote"]) for row in share["passages"]}
+        self.units = {
+            row["id"]: [
+                *(passages[name] for name in row.get("cites") or row.get("may_rest_on", ())),
+                *(texts[names[name]] for name in row.get("sources", ())),
+            ]
+            for row in share["units"]
+        }
 
-def _reading(row: Json, unit: Unit, texts: Mapping[str, CitedText]) -> Json | str:
-    verdict, pieces = row["verdict"], [piece for line in row["quote"].split("\n") for piece in pieces_of(line)]
-    found = [_find(piece, unit, texts) for piece in pieces]
-    basis = max(filter(None, found), key=lambda passage: len(passage.words)) if found and all(found) else None
-    if verdict == "affirmed" and unit.sources and not basis:
-        return "to affirm it, copy the deciding words exactly from a source that it cites."
-    if verdict == "contradicted" and not basis:
-        verdict = "not-shown"  # An error needs the source's words.
-    reading = {"verdict": verdict, "note": shorten(row["note"], NOTE_CHARS)}
-    return reading | ({"passage": [basis.source, basis.text, basis.words]} if basis else {})
+    def has_passages(self, unit: str) -> bool:
+        return bool(self.units[unit])
 
+    def find(self, unit: str, words: str) -> Passage | None:
+        words = words.strip(" .,;:!?。，") or words
+        return next((text.around(span) for text in self.units[unit] if (span := text.find(words))), None)
 
-def _find(words: str, unit: Unit, texts: Mapping[str, CitedText]) -> Passage | None:
-    """In the passages that were shown, or else anywhere in the unit's own sources."""
-    places = [*(CitedText(each.source, each.text) for each in unit.passages), *map(texts.__getitem__, unit.sources)]
-    return next((text.around(span) for text in places if (span := text.find(words))), None)
+    def reading(self, unit: str, row: Json, found: Sequence[Passage]) -> Json | str:
+        verdict, note = row["verdict"], shorten(row["note"], NOTE_CHARS)
+        if basis := max(found, key=lambda passage: len(passage.words), default=None):
+            return {"verdict": verdict, "note": note, "passage": [basis.source, basis.text, basis.words]}
+        if verdict == "affirmed" and self.units[unit]:
+            return blind.UNQUOTED
+        # An error needs the source's words.
+        return {"verdict": "not-shown" if verdict == "contradicted" else verdict, "note": note}
 
 
 def reviewed(audit: Audit, units: Sequence[Unit], found: Json, causes: Sequence[str] = ()) -> Audit:

@@ -10,6 +10,7 @@ from surefoot.model import Json, Task
 from surefoot.ops import Caller
 from surefoot.report.brief import FROM_SOURCES, role_text
 from surefoot.report.markdown import fenced
+from surefoot.steps import blind
 from surefoot.workers import oneshot
 from surefoot.workflows.audit.roles import PROOFREADER
 
@@ -31,8 +32,9 @@ def proofread(caller: Caller, audit: Audit, worker: str, deadline: float) -> Aud
             reply = oneshot.ask(worker, ROLE, _brief(given, schema), schema, deadline=deadline, input=given)
         except oneshot.WorkerError as error:
             return {}, [str(error)]
-        kept, faults = review.readings(reply["reviews"], share, texts)
-        return kept, ["A verdict rested on words that are not in the source."] if faults else []
+        kept, _ = blind.readings(reply["reviews"], review.Finder(given, texts), {})
+        refused = any(row["unit"] not in kept for row in reply["reviews"])
+        return kept, ["A verdict rested on words that are not in the source."] if refused else []
 
     found: Json = {}
     causes: list[str] = []

@@ -52,6 +52,11 @@ class Exhibits:
         }
         return {name: value for name, value in row.items() if value}
 
+    def whole(self, item: Evidence) -> str:
+        """All the text that its reviewer is shown."""
+        row = self.passage(item)
+        return "\n".join([*self.surroundings(item), f"{row.get('before', '')} {row['quote']} {row.get('after', '')}"])
+
     def _around(self, item: Evidence) -> tuple[str, str]:
         if not (item.lines and (found := self.locate(item))):
             return item.before.rstrip("\n").rpartition("\n")[2], item.after.lstrip("\n").partition("\n")[0]

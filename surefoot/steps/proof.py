@@ -1,7 +1,7 @@
 """The proof: blind reviewers read every unit against its passages, and quote the words that decide it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import ceil
 
@@ -16,12 +16,12 @@ from surefoot.prose.drafts.units import Unit, compose
 from surefoot.prose.figures import check_figures
 from surefoot.prose.quotes import Haystack
 from surefoot.state import State
-from surefoot.steps import effort
+from surefoot.steps import blind, effort
 from surefoot.steps.draft import VERDICTS, Draft, added_by, every_unit, fails, rewordings, unit_from
 from surefoot.steps.exhibits import Exhibits
-from surefoot.text import one_line, shorten
+from surefoot.text import one_line
 
-OMISSION = re.compile(r"\s*(?:…|\s\.\.\.\s|\n)\s*")
+Words = tuple[Evidence | None, str]  # a passage, and the words as it has them; no passage if they stand only beside one
 
 
 def proof_tasks(draft: Draft, task_id: str = "proof", *, shards: int = 0, given: Sequence[str] = ()) -> list[Task]:
@@ -125,19 +125,9 @@ def _fields(task: Task) -> Json:
 
 
 def _take(attempt: Attempt, data: Json) -> Checked:
-    state, task, earlier = attempt.run.state, attempt.task, attempt.progress.data
-    draft, share = _draft(state, task)
-    units, finder = {unit.id: unit for unit in share}, _Finder(draft, share, Exhibits(attempt.run))
-    readings, faults = dict(earlier.get("readings", {})), []
-    for row in data["reviews"]:
-        unit = units.get(row["unit"])
-        reading = _reading(finder, unit, row) if unit else "your brief lists no such unit. Use the ids as given."
-        if isinstance(reading, str):
-            faults.append(f"{shorten(row['unit'], 40)}: {reading}")
-        else:
-            readings[row["unit"]] = reading
-    if missing := [name for name in units if name not in readings and all(r["unit"] != name for r in data["reviews"])]:
-        faults.append(f"reviews: no verdict on {', '.join(missing)}. Say 'not-shown' if you cannot tell.")
+    task, earlier = attempt.task, attempt.progress.data
+    draft, share = _draft(attempt.run.state, task)
+    readings, faults = blind.readings(data["reviews"], _Finder(draft, share, Exhibits(attempt.run)), earlier)
     kept = {"readings": readings} | {key: [*earlier.get(key, ()), *data[key]] for key in ("primary", "twice_shown")}
     return Checked(data, tuple(faults), bool(readings), _result(draft, task, share, kept))
 
@@ -146,56 +136,52 @@ class _Finder:
     """Finds a reviewer's words: in the unit's own passages, around them, or else in another of the brief."""
 
     def __init__(self, draft: Draft, share: Sequence[Unit], exhibits: Exhibits) -> None:
-        self.draft, self._exhibits = draft, exhibits
+        self.units, self._draft, self._exhibits = {unit.id: unit for unit in share}, draft, exhibits
         self._texts = {item: Haystack(item.quote) for item in _exhibited(draft, share)}
 
-    def within(self, evidence: Sequence[Evidence] | None, words: str) -> tuple[Evidence, str] | None:
-        for item in self._texts if evidence is None else evidence:
-            if span := self._texts[item].find(words):
-                return item, item.quote[span.start : span.end]
-        return None
+    def has_passages(self, unit: str) -> bool:
+        return bool(self._draft.evidence(self.units[unit])) or _is_fact(self.units[unit])
 
-    def holds_figures(self, unit: Unit) -> bool:
+    def find(self, unit: str, words: str) -> Words | None:
+        own = self._draft.evidence(self.units[unit])
+        if found := self._within(own, words):
+            return found
+        around = [*map(self._exhibits.whole, own), self._draft.state.frame.question]
+        return (None, "") if Haystack("\n".join(around)).find(words) else self._within(self._texts, words)
+
+    def _within(self, evidence: Iterable[Evidence], words: str) -> Words | None:
+        spans = ((item, self._texts[item].find(words)) for item in evidence)
+        return next(((item, item.quote[span.start : span.end]) for item, span in spans if span), None)
+
+    def reading(self, name: str, row: Json, found: Sequence[Words]) -> Json | str:
+        unit, verdict = self.units[name], row["verdict"]
+        own, is_prose = self._draft.evidence(unit), unit.kind in ("sentence", "row")
+        if verdict == "no-fact" and unit.cites and is_prose and unit.mark in ("", inline.REASONING):
+            return "it cites a source, so it claims something. Judge whether its passages bear it out."
+        if verdict == "no-fact" and unit.kind == "code":
+            return "it is code. Judge whether it does what the text says of it."
+        quoted = [(item, words) for item, words in found if item and verdict == "affirmed"]
+        if verdict == "affirmed" and _is_fact(unit) and not (found if own else quoted or unit.cites):
+            return blind.UNQUOTED
+        kept = {
+            "note": one_line(row["note"]) if verdict != "affirmed" else "",
+            "words": [words for _, words in quoted],
+            "added": to_json(list(dict.fromkeys(item for item, _ in quoted if item not in own))),
+            "class": row.get("claim_class"),
+            "stated": bool(quoted) and unit.mark == inline.REASONING and self._holds_figures(unit),
+        }
+        return {"verdict": verdict} | {key: value for key, value in kept.items() if value}
+
+    def _holds_figures(self, unit: Unit) -> bool:
         """For a sentence or row that was spared that check as reasoning."""
-        evidence = self.draft.evidence(unit)
+        evidence = self._draft.evidence(unit)
         held = [text for item in evidence for text in (item.quote, *self._exhibits.surroundings(item))]
-        found = check_figures(unit.plain, [*held, self.draft.state.frame.question])
+        found = check_figures(unit.plain, [*held, self._draft.state.frame.question])
         return unit.kind != "code" and bool(evidence) and found.verdict == "ok"
 
-    def is_around(self, unit: Unit, words: str) -> bool:
-        rows = map(self._exhibits.passage, self.draft.evidence(unit))
-        around = [text for item in self.draft.evidence(unit) for text in self._exhibits.surroundings(item)]
-        around += [f"{row.get('before', '')} {row['quote']} {row.get('after', '')}" for row in rows]
-        return bool(Haystack("\n".join([*around, self.draft.state.frame.question])).find(words))
 
-
-def _reading(finder: _Finder, unit: Unit, row: Json) -> Json | str:
-    """What is kept of a verdict, or why it does not count."""
-    own, verdict = finder.draft.evidence(unit), row["verdict"]
-    is_fact = unit.kind in ("sentence", "row") and not unit.mark
-    if verdict == "no-fact" and unit.cites and unit.kind in ("sentence", "row") and unit.mark in ("", inline.REASONING):
-        return "it cites a source, so it claims something. Judge whether its passages bear it out."
-    if verdict == "no-fact" and unit.kind == "code":
-        return "it is code. Judge whether it does what the text says of it."
-    words, added, stray = [], [], []
-    for piece in filter(None, OMISSION.split(row["quote"] if verdict == "affirmed" else "")):
-        if found := finder.within(own, piece):
-            words.append(found[1])
-        elif not finder.is_around(unit, piece):
-            if found := finder.within(None, piece):
-                added.append(found[0])
-                words.append(found[1])
-            else:
-                stray.append(piece)
-    if stray and (own or is_fact):
-        return f"“{shorten(stray[0], 80)}” is in none of its passages. Copy the deciding words exactly."
-    is_quoted = words or (own and row["quote"].strip("… "))
-    if verdict == "affirmed" and is_fact and not is_quoted and (own or not unit.cites):
-        return "to affirm it, quote the deciding words of a passage. If none has them, it is not-shown or no-fact."
-    note = one_line(row["note"]) if verdict != "affirmed" else ""
-    kept = {"note": note, "words": words, "added": to_json(list(dict.fromkeys(added))), "class": row.get("claim_class")}
-    kept["stated"] = bool(words) and unit.mark == inline.REASONING and finder.holds_figures(unit)
-    return {"verdict": verdict} | {name: value for name, value in kept.items() if value}
+def _is_fact(unit: Unit) -> bool:
+    return unit.kind in ("sentence", "row") and not unit.mark
 
 
 def _result(draft: Draft, task: Task, share: Sequence[Unit], data: Json) -> Result:
@@ -237,7 +223,7 @@ PROOFREADER = Role(
         "reviews": [
             {"unit": "draft.1", "verdict": "no-fact"},
             {"unit": "draft.2", "verdict": "affirmed", "quote": "object may not exceed 5 TB"},
-            {"unit": "draft.3", "verdict": "overstated", "note": "p2 says that only of multipart uploads."},
+            {"unit": "draft.3", "verdict": "overstated", "note": "The page says that only of multipart uploads."},
         ],
         "primary": ["s1"],
     },

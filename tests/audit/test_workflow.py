@@ -67,7 +67,7 @@ def test_an_affirmation_needs_the_sources_words_and_a_correction_keeps_its_marke
     lead = Lead(surefoot, "audit", "docs/pumps.md").play(until="proof-1")
     assert FAR in lead.work("proof-1", "read", lead.given("proof-1")["sources"][0]["source"]).stdout
     invented = {"reviews": [{"unit": "c1", "verdict": "affirmed", "quote": "It moved 1,520 litres"}]}
-    assert "copy the deciding words" in lead.submit("proof-1", invented)["faults"][0]
+    assert "Copy the deciding words" in lead.submit("proof-1", invented)["faults"][0]
     lead.play({"proofreader": proofread}, until="correct")
     rows = [("c1", "water [1]", "water"), ("c2", "no such words", "x"), ("c9", "Rubber", "x")]
     faults = lead.submit("correct", corrections(*rows))["faults"]

@@ -24,9 +24,10 @@ from surefoot.engine.workflow import Checked
 from surefoot.errors import InputError, RefusedError
 from surefoot.model import Json, Result, Source
 from surefoot.prose import urls
-from surefoot.prose.cited_text import CitedText, Passage
+from surefoot.prose.cited_text import CitedText
 from surefoot.prose.secrets import redact, redact_url
 from surefoot.state import State, timestamp
+from surefoot.steps import blind
 from surefoot.text import count, one_line
 
 COPY = "cache/report"
@@ -73,13 +74,9 @@ def open_sources(run: Run) -> Json:
 
 def take_reviews(attempt: Attempt, data: Json) -> Checked:
     run, settings = attempt.run, attempt.task.settings
-    units = _units(run.state.checks[settings["of"]]["shares"][settings["share"]])
+    share = run.state.checks[settings["of"]]["shares"][settings["share"]]
     texts = {ref: CitedText(ref, captures.document(run, run.state.sources[ref]).text) for ref in attempt.task.sources}
-    kept, faults = review.readings(data["reviews"], units, texts)
-    kept = attempt.progress.data.get("readings", {}) | kept
-    judged = {*kept, *(row["unit"] for row in data["reviews"])}
-    if missing := [unit.id for unit in units if unit.id not in judged]:
-        faults.append(f"reviews: no verdict on {', '.join(missing)}. Say 'not-shown' if you cannot tell.")
+    kept, faults = blind.readings(data["reviews"], review.Finder(share, texts), attempt.progress.data)
     return Checked(data, tuple(faults), bool(kept), Result({"readings": kept}))
 
 
@@ -168,22 +165,6 @@ def write(run: Run) -> Json:
 def _for_proof(run: Run, units: Sequence[review.Unit], reviewers: int) -> Json:
     titles = {ref: source.title for ref, source in run.state.sources.items()}
     return {"shares": [review.shown(share, titles) for share in review.shares(units, reviewers)]}
-
-
-def _units(share: Json) -> list[review.Unit]:
-    """As much of a share's units as it takes to check a verdict on them."""
-    names = {source["id"]: source["source"] for source in share["sources"]}
-    passages = {row["id"]: Passage(names[row["source"]], row["quote"]) for row in share["passages"]}
-    return [
-        review.Unit(
-            row["id"],
-            row["text"],
-            0,
-            sources=tuple(names[id] for id in row.get("sources", ())),
-            passages=tuple(passages[id] for id in row.get("cites") or row.get("may_rest_on", ())),
-        )
-        for row in share["units"]
-    ]
 
 
 def _reviewed(run: Run) -> Audit:

@@ -24,13 +24,6 @@ def _take_corrections(attempt: Attempt, data: Json) -> Checked:
 PROOFREADER = replace(
     proof.PROOFREADER,
     addendum="audit/roles/proofreader.md",
-    example={
-        "reviews": [
-            {"unit": "u1", "verdict": "no-fact"},
-            {"unit": "c1", "verdict": "affirmed", "quote": "object may not exceed 5 TB"},
-            {"unit": "c2", "verdict": "contradicted", "quote": "rated for 40 bar", "note": "It gives 40 bar, not 60."},
-        ]
-    },
     take=_take_reviews,
     shown=lambda run, task: run.state.checks[task.settings["of"]]["shares"][task.settings["share"]],
 )
