@@ -220,7 +220,7 @@ class Frame:
     context: Json = field(default_factory=dict)  # name -> digest of what the user knows; never evidence
     worker: str = ""  # what runs the tasks; empty when a lead agent dispatches them
     search: str = ""
-    facts: Json = field(default_factory=dict)  # what the workflow's `prepare` found out
+    facts: Json = field(default_factory=dict)  # what `prepare` found out; a file to be read is under a key `path`
     envelope: Envelope = Envelope()
 
     @property

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from surefoot.engine import decide, publish
+from surefoot.engine import decide, publish, trust
 from surefoot.engine.journal import Run
 from surefoot.engine.workflow import Workflow, load
 from surefoot.errors import InputError, RefusedError, did_you_mean
@@ -18,6 +18,7 @@ def workflow_of(run: Run) -> Workflow:
 def advance(run: Run, *, outside_work: bool = True) -> State:
     """Do all that can be done without a worker: issue tasks, run checks, render and publish. Safe to repeat."""
     workflow = workflow_of(run)
+    check_approval(run)
     while True:
         with run.editing():
             pending = _record_decisions(run, workflow)
@@ -58,6 +59,7 @@ def approve(run: Run, by: str, digest: str = "") -> None:
         current = run.state.envelope_digest
         if not current.removeprefix("sha256:").startswith(digest):
             raise RefusedError(f"The plan has changed since it was shown. See it again: surefoot next {run.folder}")
+        trust.note(run, "approved", current)
         if not run.state.approved and not run.state.publication:
             workflow_of(run).before_approval(run)
             run.append(event("approved", by=by, digest=current))
@@ -66,6 +68,11 @@ def approve(run: Run, by: str, digest: str = "") -> None:
 def withdraw_approval(run: Run, reason: str) -> None:
     """Put the run back to awaiting approval: the user declined, or the harness cannot run what was approved."""
     run.record(event("unapproved", reason=reason))
+
+
+def check_approval(run: Run) -> None:
+    if reason := trust.doubt(run):
+        withdraw_approval(run, reason)
 
 
 def finish(run: Run, reason: str, *, write: bool = False) -> None:
@@ -109,6 +116,7 @@ def resume(run: Run, *, new_worker: bool = False) -> None:
             run.append(reopening)
         if not run.state.publication and run.state.approved and workflow.policy(run.state.frame).approve_on_resume:
             run.append(event("unapproved", reason="the run was resumed"))
+    check_approval(run)
 
 
 def record_usage(run: Run, usage: Usage) -> None:

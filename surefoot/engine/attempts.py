@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from surefoot.engine import handles
+from surefoot.engine import handles, trust
 from surefoot.engine.journal import JOURNAL, Run
 from surefoot.errors import InputError, RefusedError
 from surefoot.model import Task
@@ -27,6 +27,8 @@ class Attempt:
             raise InputError(f"{handle} is no task of a run. Copy the path after --task from your brief or message.")
         attempt = cls(Run.open(path.parent.parent), named[1], int(named[2]))
         attempt.check_current()
+        if reason := trust.doubt(attempt.run):
+            raise RefusedError(f"This run needs approval again: {reason}. Stop, and tell your lead.")
         return attempt
 
     @property

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
@@ -23,13 +23,17 @@ from surefoot.errors import InputError, RefusedError
 from surefoot.files import decode, stored_path
 from surefoot.model import Json, Source
 from surefoot.prose.secret_names import read_name
-from surefoot.prose.secret_values import is_placeholder, is_random
-from surefoot.prose.secrets import redact
+from surefoot.prose.secret_values import is_placeholder, is_random, is_words
+from surefoot.prose.secrets import find_secrets, redact
 from surefoot.state import timestamp
 from surefoot.text import printable, shorten, well_formed
 
 HIDDEN = "[REDACTED:secret]"
-SHORTEST_SECRET = 8
+SHORTEST_SECRET = 8  # characters of one that is hidden wherever it stands
+SHORTEST_NUMBER = 6  # a shorter one is as likely a port, a year or a count
+SECRET_WORDS = "pass(?:word|wd|phrase|code)?|pwd?|pin|secret|token"
+LOGIN_OPTION = re.compile(r"-+(?:[\w-]*-)?(?:auth|creds|login)")
+LOGIN = re.compile(r"[\w.@-]+:(?!//)(.{3,})")
 POLL_SECONDS = 0.05
 
 
@@ -46,7 +50,7 @@ def capture(run: Run, argv: list[str], cwd: Path, timeout: float, resource: str 
         "exit_status": status,
         "environment_names": sorted(filter(str.strip, os.environ)),
     } | ({"resource": resource} if resource else {})
-    text = _without(printable(decode(output)), {value for value in secrets if not _is_common(value)})
+    text = _without(printable(decode(output)), secrets, _in_output)
     with FileLock(cache.lock_for(run, "commands")):
         run.refresh()
         _check_open(run)
@@ -62,30 +66,52 @@ def _check_open(run: Run) -> None:
 
 def _redacted(argv: list[str], secrets: set[str]) -> list[str]:
     """In `-u bob:VALUE`, neither word looks like a secret alone."""
-    words = [_without(well_formed(word), secrets) for word in argv]
-    whole = redact(" ".join(words)).text
-    return [alone if (alone := redact(word).text) in whole else HIDDEN for word in words]
+    given = _secrets_in(argv) | {value for value in secrets if not _is_common(value)}
+    return [redact(_without(well_formed(word), given, _as_word)).text for word in argv]
 
 
-def _without(text: str, secrets: set[str]) -> str:
-    """A short secret goes only where it is a word of its own."""
+def _without(text: str, secrets: set[str], pattern: Callable[[str], str]) -> str:
     for value in sorted(secrets, key=len, reverse=True):
-        pattern = re.escape(value) if len(value) >= SHORTEST_SECRET else rf"(?<![\w-]){re.escape(value)}(?![\w-])"
-        text = re.sub(pattern, HIDDEN + "\n" * value.count("\n"), text)
+        text = re.sub(pattern(value), r"\g<before>" + HIDDEN + "\n" * value.count("\n"), text)
     return text
 
 
-def _secrets_given(argv: list[str]) -> set[str]:
-    """A command may print what it was given with no name beside it."""
-    variables = [(name, value) for name, value in os.environ.items() if name not in ("PWD", "OLDPWD")]
-    variables = [(name, value) for name, value in variables if not _is_common(value)]
-    settings = [*variables, *_settings(argv), *(pair for word in argv for pair in _settings(_script_words(word)))]
-    return {value for name, value in settings if _is_secret(name, value)}
+def _as_word(value: str) -> str:
+    """A short secret goes only where it is a word of its own."""
+    spelt = re.escape(value)
+    return "(?P<before>)" + (spelt if len(value) >= SHORTEST_SECRET else rf"(?<![\w-]){spelt}(?![\w-])")
+
+
+def _in_output(value: str) -> str:
+    """A common word goes only where it stands as a password: alone on its line, in a login, or after its name."""
+    if not _is_common(value):
+        return _as_word(value)
+    alone, login = rf"^[ \t'\"]*(?={value}[ \t'\"]*$)", rf"\w:(?={value}@)"
+    named = rf"(?i:\b(?<!no-)\w*(?:{SECRET_WORDS}))\W{{1,4}}(?:is |was )?['\"]?"
+    return rf"(?m)(?P<before>{alone}|{login}|{named}){value}(?![\w-])"
 
 
 def _is_common(value: str) -> bool:
     """Under the password `test`, hiding that word everywhere would spoil the output and tell the password."""
-    return len(value) < SHORTEST_SECRET and (value.isalpha() or value.isdigit())
+    return (value.isalpha() and len(value) < SHORTEST_SECRET) or (value.isdigit() and len(value) < SHORTEST_NUMBER)
+
+
+def _secrets_given(argv: list[str]) -> set[str]:
+    """A command may print what it was given with no name beside it."""
+    variables = {name: value for name, value in os.environ.items() if name not in ("PWD", "OLDPWD")}
+    named = {value for name, value in variables.items() if _is_secret(name, value)}
+    return named | _secrets_in(argv) | _recognised("\n".join(variables.values()))
+
+
+def _secrets_in(argv: list[str]) -> set[str]:
+    settings = [*_settings(argv), *(pair for word in argv for pair in _settings(_script_words(word)))]
+    logins = (LOGIN.fullmatch(value) for name, value in settings if LOGIN_OPTION.fullmatch(name))
+    passwords = {login[1] for login in logins if login and not is_placeholder(login[1])}
+    return {value for name, value in settings if _is_secret(name, value)} | passwords | _recognised(" ".join(argv))
+
+
+def _recognised(text: str) -> set[str]:
+    return {text[secret.start : secret.end] for secret in find_secrets(text)}
 
 
 def _settings(words: list[str]) -> Iterator[tuple[str, str]]:
@@ -113,7 +139,9 @@ def _is_secret(spelt: str, value: str) -> bool:
     """In code a `token` may be a parser's, but one that a command is given is a credential."""
     if not (name := read_name(spelt)) or len(value) < 3 or is_placeholder(value):
         return False
-    return name.is_plain or spelt.lower().endswith("token") or is_random(value, SHORTEST_SECRET)
+    # A key to sort by is a word or a column's number, and one that names a file or an object has a dot or a slash.
+    is_typed = len(value) >= SHORTEST_SECRET and re.fullmatch(r"[A-Za-z]+\d{2,}\W?", value) and not is_words(value)
+    return name.is_plain or spelt.lower().endswith("token") or bool(is_typed) or is_random(value, SHORTEST_SECRET)
 
 
 def _execute(argv: list[str], cwd: Path, timeout: float) -> tuple[int, bytes]:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from filelock import FileLock
@@ -14,7 +15,8 @@ from surefoot.engine.grading import Grader, check_claim
 from surefoot.engine.validation import validate
 from surefoot.engine.workflow import role_of
 from surefoot.model import Claim, Evidence, FailureKind, Json, Result, Review
-from surefoot.state import event
+from surefoot.prose.secret_values import is_made_up, is_random
+from surefoot.state import Progress, event
 from surefoot.text import one_line
 
 RELATIONS = {"challenged": "contradicts", "refuted": "contradicts", "qualified": "qualifies"}
@@ -47,7 +49,7 @@ def submit(attempt: Attempt, value: Any, *, ended: bool = False) -> Receipt:
 def _submit(attempt: Attempt, value: Any, ended: bool) -> Receipt:
     run, task = attempt.run, attempt.task
     role = role_of(run, task)
-    checked = validate(value, schemas.result_schema(role, task))
+    checked = validate(value, schemas.result_schema(role, task), partial(_is_sample, attempt.progress))
     has_work = checked.data.get("claims") or checked.data.get("markdown")
     if checked.usable and (kind := GAVE_UP.get(checked.data["outcome"])) and not has_work:
         _record(attempt, None, (kind, checked.data["note"] or f"the worker gave up: {checked.data['outcome']}"))
@@ -65,6 +67,16 @@ def _submit(attempt: Attempt, value: Any, ended: bool) -> Receipt:
     _record(attempt, result, ("invalid", " ".join(result.faults)) if ended and result.faults else None)
     kept = sum(not claim.fault for claim in result.claims)
     return Receipt(True, result.faults, kept, len(result.data.get("readings", result.reviews)), tuple(_notes(result)))
+
+
+def _is_sample(author: Progress, password: str) -> bool:
+    """A worker that has seen only the web and redacted text knows none of the user's.
+
+    The lead has heard the user, and a local worker with tools of its own may have opened any file.
+    """
+    task = author.task
+    may_know = task.by_lead or (task.access == "local" and not author.confined)
+    return is_made_up(password) or not (may_know or is_random(password, 12))
 
 
 def _record(attempt: Attempt, result: Result | None, failure: tuple[FailureKind, str] | None) -> None:

@@ -1,6 +1,6 @@
 """Checking a result against its schema: bad rows go, good ones stay, and every fault is named."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -14,7 +14,8 @@ from surefoot.text import printable, shorten, well_formed
 MOST_UNKNOWN = 20  # fields to name
 
 
-def validate(value: Any, schema: Json) -> Checked:
+def validate(value: Any, schema: Json, is_sample: Callable[[str], bool]) -> Checked:
+    """`is_sample` knows the passwords that a draft may keep."""
     from jsonschema import Draft202012Validator
 
     known = schema["properties"]
@@ -36,7 +37,7 @@ def validate(value: Any, schema: Json) -> Checked:
     for name in {name for name, _ in bad_rows}:
         data[name] = [row for position, row in enumerate(data[name]) if (name, position) not in bad_rows]
     all_bad = bool(bad_rows) and not any(isinstance(rows, list) and rows for rows in data.values())
-    return Checked(_clean(data), tuple(faults), usable and not all_bad)
+    return Checked(_clean(data, is_sample), tuple(faults), usable and not all_bad)
 
 
 def _explain(error: Any) -> str:
@@ -62,13 +63,15 @@ def _unknown_fields(value: Any, schema: Json, path: str) -> Iterator[str]:
                 yield f"{where}: no such field, so it was ignored.{did_you_mean(name[:40], schema['properties'])}"
 
 
-def _clean(value: Any, name: str = "") -> Any:
+def _clean(value: Any, is_sample: Callable[[str], bool], name: str = "") -> Any:
     """Without secrets or control codes. A source is left whole, for the rules on URLs to judge."""
     if isinstance(value, dict):
-        return {key: _clean(item, key) for key, item in value.items()}
+        return {key: _clean(item, is_sample, key) for key, item in value.items()}
     if isinstance(value, list):
-        return [_clean(item, name) for item in value]
-    if isinstance(value, str):
-        text = printable(well_formed(value))
-        return text.strip() if name == "source" else redact(text).text.strip()
-    return value
+        return [_clean(item, is_sample, name) for item in value]
+    if not isinstance(value, str):
+        return value
+    text = printable(well_formed(value))
+    if name == "source":
+        return text.strip()
+    return (redact(text, is_sample) if name == "markdown" else redact(text)).text.strip()

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 
 from surefoot.audit.inputs import find_reports
@@ -15,8 +16,9 @@ from surefoot.errors import InputError, RefusedError
 from surefoot.files import project_root
 from surefoot.mcp.tools import Tool
 from surefoot.model import Json
-from surefoot.ops._approval import was_approved_here
 from surefoot.sources import readers
+from surefoot.sources.installed import PREFIX as DEPENDENCY
+from surefoot.sources.installed import find_installed
 from surefoot.sources.local import CREDENTIALS, VERSION_CONTROL, Scope
 
 NO_PROJECT = (
@@ -46,8 +48,6 @@ class Guard:
             self._check_path(name)
             if name not in values.get("scope", ()) or name in values.get("context", ()):  # The user approves a scope.
                 _check_not_secret(name)
-        if tool.verb == "next":
-            self._check_approval(Path(values["run"]))
         if "task" in values:
             self._check_task(tool, values["task"])
             if subagent and not _is_leads(values["task"]):  # A subagent may lead a run of its own.
@@ -93,20 +93,6 @@ class Guard:
         folder = handles.folder(handle)
         run = (folder.parent if folder.name == "brief.md" else folder).parent.parent
         self._check_path(str(run))
-        self._check_approval(run)
-
-    def _check_approval(self, folder: Path) -> None:
-        """A journal may have come with a clone, and then its yes opens nothing outside the project."""
-        try:
-            run = Run.open(folder)
-        except InputError:
-            return
-        outside = [top for top in captures.scope(run).paths if not top.is_relative_to(self._project())]
-        if outside and run.state.approved and not run.state.publication and not was_approved_here(run):
-            raise RefusedError(
-                f"This run reads {outside[0]}, outside the project, and was approved in another checkout. "
-                f"Ask the user again, with approve: {run.folder}"
-            )
 
     def _check_source(self, name: str) -> None:
         named = readers.identify(name, captures.network())
@@ -120,6 +106,18 @@ class Guard:
                 Scope(root, (root,)).resolve(str(Path(named.ref).absolute()))
             except UnreadableError as error:
                 raise RefusedError(str(error)) from None
+        elif named.reader.name == "dependency":
+            _check_installed_inside(named.ref, root)
+
+
+def _check_installed_inside(ref: str, root: Path) -> None:
+    """A package cache lies outside the project, so only a scope that the user approved opens it."""
+    for name in accumulate(ref.removeprefix(DEPENDENCY).split("/"), "{}/{}".format):
+        if (found := find_installed(Path.cwd(), name)) and not found.base.is_relative_to(root):
+            raise RefusedError(
+                f"{found.ref} is installed outside the project, {root}, and this server stays inside it. "
+                f"Start a run with the scope {found.ref}, which the user approves."
+            )
 
 
 def _is_leads(handle: str) -> bool:

@@ -6,7 +6,6 @@ from typing import Annotated
 from surefoot.engine import advance
 from surefoot.engine.journal import Run, driving
 from surefoot.ops import Caller, Operation, Option, Reply
-from surefoot.ops._approval import note_approval
 from surefoot.ops._shared import RunFolder
 from surefoot.ops._turn import turn
 
@@ -31,7 +30,6 @@ def approve(caller: Caller, args: Args) -> Reply:
             advance.withdraw_approval(run, "the user declined the plan")
         else:
             advance.approve(run, "person" if caller.can_ask else "agent", args.plan)
-            note_approval(run)
         # No allow rule covers this command, so it may be inside a sandbox that has no network.
         if not run.state.frame.worker:
             advance.advance(run, outside_work=caller.via == "mcp")

@@ -25,6 +25,13 @@ _PLACEHOLDER = regex(
     r"|number|any|pass|password|passwd|pwd|secret|token|include|omit|same-origin|inherit|read|write)"
     r"|[A-Z]++(?:_[A-Z]++)++|(?:~|\.\.?)?(?:/[a-z._-]++\d?){2,}+(?:\.\w{1,5})?|[a-z][a-z+]{1,20}://\S*+"
 )
+_LEET = str.maketrans("@4310$5", "aaeioss")
+_MADE_UP = regex(
+    r"(?=.*(?:pass|pw|secret|token|key|change|example|sample|dummy|fake))"
+    r"(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|change|example|sample|dummy|fake|demo|test|foo|bar|baz|my|your|an?"
+    r"|the|some|new|old|me|it|this|here|goes|use|very|super|top|long|strong|secure|random|api|app|db|user|admin|root"
+    r"|repl(?:ica|ication|icator)?|postgres|pg|mysql|redis|[\W_])+"
+)
 _EXPRESSION = regex(
     r"(?:(?:await|new|not|lambda|yield|function|typeof|if) |[(\[{]{0,3}+(?:\*\*|!!|[-&*!@$:])?+)"
     r"(?P<name>[A-Za-z_]\w*+(?:(?:\??\.|->|::)[A-Za-z_]\w*+)*+)(?P<rest>.*)"
@@ -39,6 +46,12 @@ def is_placeholder(value: str) -> bool:
         return True
     rest = _TEMPLATE.sub(_without_variable, value)
     return rest != value and (not rest or is_words(rest))
+
+
+def is_made_up(value: str) -> bool:
+    """Whether it says that it is a sample, as `my-secret-pw` and `Str0ngP@ssw0rd!` do. A file's own could be in use."""
+    stem = re.sub(r"(?:1|12|123|1234)?!?$", "", value.lower(), count=1)
+    return len(value) <= 40 and bool(_MADE_UP.fullmatch(stem.translate(_LEET)))
 
 
 def _without_variable(use: re.Match[str]) -> str:

@@ -5,7 +5,7 @@ Every pattern starts at a literal or at the start of a word, and its repeats are
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from urllib.parse import unquote
@@ -31,6 +31,7 @@ TOKENS = {
     ),
     "jwt": r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
 }
+BY_CONTEXT = ("password", "secret", "token")  # known by a name or a place, and not by their own look
 SHORTEST_TOKEN = 16
 TOKEN_CHARACTERS = bytes(ord("x" if re.match(r"[\w.-]", chr(byte), re.ASCII) else " ") for byte in range(256))
 # Secrets known by where they stand: a hint without which the pattern is not tried, and the group `secret`, which goes.
@@ -79,10 +80,14 @@ class Redacted:
     categories: tuple[str, ...]
 
 
-def redact(text: str) -> Redacted:
-    """The text with each secret replaced by `[REDACTED:category]`, line for line."""
+def find_secrets(text: str) -> list[Secret]:
     lower = text.encode("ascii", errors="replace").lower().decode()
-    found = [*_private_keys(text), *_tokens(text), *_placed(text, lower), *_in_urls(text), *named_secrets(text, lower)]
+    return [*_private_keys(text), *_tokens(text), *_placed(text, lower), *_in_urls(text), *named_secrets(text, lower)]
+
+
+def redact(text: str, is_sample: Callable[[str], bool] = lambda value: False) -> Redacted:
+    """The text with each secret replaced by `[REDACTED:category]`, line for line."""
+    found = [s for s in find_secrets(text) if not (s.category in BY_CONTEXT and is_sample(text[s.start : s.end]))]
     pieces, categories, done = [], [], 0
     # The sort is stable, so of two findings with one span the more specific names the category.
     for secret in sorted(found, key=lambda secret: (secret.start, -secret.end)):

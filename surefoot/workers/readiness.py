@@ -1,17 +1,15 @@
 """Getting a run ready to be driven: its worker, its model, what it lacks, and taking it up again."""
 
-import json
 import os
 import re
 from pathlib import Path
 
 from surefoot.config.load import load
 from surefoot.documents.document import UnreadableError
-from surefoot.engine import advance, captures, start
+from surefoot.engine import advance, captures, start, trust
 from surefoot.engine.flags import spelling
 from surefoot.engine.journal import Run
 from surefoot.errors import InputError
-from surefoot.files import read_json, write_atomic
 from surefoot.model import Json
 from surefoot.sources.search import blind_note, provider, search
 from surefoot.workers import budget, kinds
@@ -19,7 +17,6 @@ from surefoot.workers.driver import BlockedError
 from surefoot.workers.job import file_leftovers
 from surefoot.workers.orders import Worker
 
-COMMAND_FILE = "cache/worker.json"
 # Neither harness lists its models, so a name is skipped only when it is plainly the other's.
 FOREIGN_MODELS = {"claude": re.compile(r"gpt|codex|^o\d"), "codex": re.compile("claude|fable|opus|sonnet|haiku")}
 
@@ -50,17 +47,15 @@ def earlier_worker(run: Run, cwd: Path) -> Worker:
     name = run.state.frame.worker
     if not name or name in kinds.NAMES:
         return kinds.choose(name or load(cwd).worker, cwd)
-    path = run.path(COMMAND_FILE)
-    noted = read_json(path) if path.is_file() else {}
-    if (noted.get("run"), noted.get("name")) != (str(run.folder), name):
+    noted = trust.noted(run, "worker")
+    if not noted or noted["name"] != name:
         raise InputError(f"This run was not started here, so its command is not run unasked: {name}. Pass --worker.")
     return Worker(name, "command", tuple(noted["command"]), Path(noted["cwd"]))
 
 
 def _remember(run: Run, worker: Worker) -> None:
     if worker.kind == "command":
-        note = {"run": str(run.folder), "name": worker.name, "command": worker.command, "cwd": str(worker.cwd)}
-        write_atomic(run.path(COMMAND_FILE), json.dumps(note))
+        trust.note(run, "worker", {"name": worker.name, "command": worker.command, "cwd": str(worker.cwd)})
 
 
 def take_up(run: Run, worker: Worker, options: Json, cwd: Path) -> str:
@@ -70,6 +65,7 @@ def take_up(run: Run, worker: Worker, options: Json, cwd: Path) -> str:
     flag = budget.near(run.state)
     if run.state.publication and run.state.failed and flag and flag not in options:
         return f"This run has spent its {spelling(flag)}. To redo its failed tasks, resume it with a larger one."
+    advance.check_approval(run)
     file_leftovers(run)
     advance.resume(run, new_worker=worker.name != run.state.frame.worker)
     if not run.state.publication:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 
@@ -109,6 +110,9 @@ def test_nothing_is_written_from_a_journal_whose_checksums_fail(surefoot, comman
         (["sh", "-c", "echo --password 'Zq7h unter'; echo done"], {}),
         (["echo", "configure", "set", "aws_secret_access_key", "Zq7h2k9x4m1p8/a3b5"], {}),
         (["echo", "redis-cli", "-a", "Zq7hunter"], {}),
+        (["sh", "-c", "echo ${1#*:}", "--auth", "bob:Zq7hunter"], {}),
+        (["sh", "-c", "echo ${1#-p}", "mysql", "-pZq7hunter"], {}),
+        (["sh", "-c", "echo $DB_URL | cut -d: -f3"], {"DB_URL": "postgres://app:Zq7hunter@db/x"}),
         (["echo", "docker", "login", "-u", "bob", "-p", "Zq7hunter"], {}),
     ],
 )
@@ -117,6 +121,23 @@ def test_a_secret_given_to_a_command_is_neither_stored_nor_printed(surefoot, com
     said = surefoot("capture", run.folder, "--", *command, PATH=os.defpath, **environment).stdout
     assert "[REDACTED:" in said
     assert "Zq7h" not in said + committed(run.folder) + committed(run.folder / "cache")
+
+
+@pytest.mark.parametrize(
+    ("printed", "secret", "option"),
+    [
+        ("$1", "tiger", "--password"),
+        ("wrong PIN $1 given", "4711", "--password"),
+        ("got $1 now", "471108", "--password"),
+        ("as bob:$1@db", "tiger", "--password"),
+        ("got $1 now", "swordfish22", "--key"),
+    ],
+)
+def test_a_short_or_homely_password_is_not_printed(surefoot, printed, secret, option):
+    run, _ = start(surefoot, workflow="research")
+    said = surefoot("capture", run.folder, "--", "sh", "-c", f"echo {printed}", option, secret, PATH=os.defpath).stdout
+    assert printed.replace("$1", "[REDACTED:secret]") in said
+    assert not re.search(rf"\b{secret}\b", committed(run.folder))
 
 
 def test_a_command_that_only_mentions_secrets_stays_readable(surefoot):

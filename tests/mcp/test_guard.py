@@ -57,7 +57,7 @@ def test_an_approval_that_came_with_a_clone_opens_nothing_outside(surefoot):
     async def talk():
         async with connect(surefoot, cwd=clone, elicitation_callback=person) as call:
             assert "another checkout" in await call("task_read", task=task, sources=[str(outside)], fails=True)
-            assert "another checkout" in await call("next", run=run, fails=True)
+            assert "another checkout" in await call("next", run=run)
             await call("approve", run=run)
             assert "RETRIES" in await call("task_read", task=task, sources=[str(outside)])
 
@@ -91,3 +91,19 @@ def test_a_subagent_is_held_to_a_workers_task_but_not_to_a_leads(surefoot, monke
     guard.check(tools["task_brief"], {"task": worker}, "child")
     with pytest.raises(RefusedError, match="only your own task"):
         guard.check(tools["brief"], {"task": str(own)}, "child")
+
+
+def test_a_package_cache_is_opened_only_by_an_approved_scope(surefoot):
+    surefoot.write("~/.cargo/registry/src/index/pump-1.0.0/lib.rs", "const RETRIES: u8 = 3;\n")
+    surefoot.write("Cargo.lock", '[[package]]\nname = "pump"\nversion = "1.0.0"\n')
+    surefoot.write("node_modules/valve/package.json", '{"version": "2.0.0"}')
+    task = Lead(surefoot, "research", "Retries?", "--scope", "dep:pump").approve()["launch"][0]["short"]
+
+    async def talk():
+        async with connect(surefoot) as call:
+            for name in ("dep:pump", "dep:pump/lib.rs"):
+                assert "outside the project" in await call("read", sources=[name], fails=True)
+            assert "2.0.0" in await call("read", sources=["dep:valve/package.json"])
+            assert "RETRIES" in await call("task_read", task=task, sources=["dep:pump/lib.rs"])
+
+    asyncio.run(talk())
