@@ -16,8 +16,9 @@ def schema(run: Run, progress: Progress) -> Json:
 
 
 def given(run: Run, task: Task) -> Json:
-    """A task's input, with what its role adds from the cache."""
-    return task.input | role_of(run, task).shown(run, task)
+    """A task's input, with what its role adds from the cache, and without what its role sets to None."""
+    shown = role_of(run, task).shown(run, task)
+    return {key: value for key, value in (task.input | shown).items() if shown.get(key, True) is not None}
 
 
 def brief(run: Run, progress: Progress, handle: str, via: str = "cli") -> str:

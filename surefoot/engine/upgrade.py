@@ -53,6 +53,12 @@ def _renamed(task: Json) -> Json:
     is_over_claims = task["role"] in ("critic", "proofreader")
     if task["role"] == "writer":
         return task | {"claims": [row["id"] for row in task.get("input", {}).get("claims", ())]}
+    if task["role"].endswith("-verification"):
+        rows = (
+            {"passages" if key == "evidence" else key: value for key, value in row.items()}
+            for row in task["input"]["claims"]
+        )
+        return task | {"input": task["input"] | {"claims": list(rows)}}
     return task | {"role": f"claim-{task['role']}"} if is_over_claims else task
 
 

@@ -50,7 +50,7 @@ def render(brief: Brief) -> str:
         brief.craft,
         md.section("Tools", _tools(brief, flag)),
         md.section("Your result", _delivery(brief, flag), *_shape(brief)),
-        FROM_SOURCES if brief.given.keys() & {"claims", "passages", *LONG_TEXTS} else "",
+        FROM_SOURCES if brief.given.keys() & {"claims", "units", *LONG_TEXTS} else "",
         md.section("Your task", _data({key: value for key, value in _assignment(brief).items() if key not in texts})),
         *(md.section(LONG_TEXTS[name], md.fenced(text, "markdown")) for name, text in texts.items()),
         _context(brief.context),

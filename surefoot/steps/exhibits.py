@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from surefoot.engine import cache
 from surefoot.engine.journal import Run
 from surefoot.engine.passages import Passages, Place, source_id
-from surefoot.model import Evidence, Json, Task
+from surefoot.model import Evidence, Json
 from surefoot.text import shorten
 
 AROUND_LINES, AROUND_CHARS = 4, 240
@@ -89,21 +89,3 @@ def _caution(item: Evidence, place: Place) -> str:
     if place.hidden:
         return "hidden on the page until a reader opens it"
     return "outside the page's main text, as comments and menus are" if place.aside else ""
-
-
-def claims_in_place(run: Run, task: Task) -> Json:
-    """A blind review's claims, with each passage in its place."""
-    known = {(item.source, item.quote): item for item in run.state.evidence if item.grade == "matched"}
-    exhibits, shown = Exhibits(run), []
-
-    def placed(row: Json) -> Json:
-        if not (item := known.get((row.get("source", ""), row.get("quote", "")))):
-            return row
-        shown.append(item)
-        return exhibits.passage(item)
-
-    claims = [
-        claim | {key: list(map(placed, claim[key])) for key in ("passages", "against") if key in claim}
-        for claim in task.input["claims"]
-    ]
-    return {"claims": claims, "sources": exhibits.sources(shown)}

@@ -5,10 +5,8 @@ from surefoot.engine.schemas import choice, flag, many, question_id, record, tex
 from surefoot.engine.workflow import Checked, Role
 from surefoot.evidence.states import grade
 from surefoot.model import Json, Task
-from surefoot.prose.figures import check_figures
 from surefoot.prose.opposites import may_differ
 from surefoot.state import State
-from surefoot.steps.exhibits import claims_in_place
 
 TEMPLATES = "deep-research/roles"
 # A second publisher, for the examples of roles that bring evidence to a review.
@@ -117,9 +115,13 @@ def check_synthesis(state: State, task: Task, data: Json) -> Checked:
     return Checked(data | {"reviews": reviews}, tuple(faults))
 
 
-def _holds_figures(quotes: list[str], statement: str) -> bool:
-
-    return not check_figures(statement, quotes).refused
+SYNTHESIZER = Role(
+    f"{TEMPLATES}/synthesizer.md",
+    synthesis_fields,
+    {"same": [{"claim": "read-1.1", "other": "read-2.3"}]},
+    check_synthesis,
+    reviews=True,
+)
 
 
 def follow_up_field(task: Task) -> Json:
@@ -127,55 +129,3 @@ def follow_up_field(task: Task) -> Json:
     if task.input.get("may_read_code"):
         ask["in_code"] = flag("the local files would answer it, not the web")
     return many(record(**ask), "gaps worth another round, the most important first", most=3)
-
-
-def _verdict_fields(task: Task) -> Json:
-    fields = {
-        "confirmed_by": many(text(), "the sources whose passages each bear out the whole claim alone", most=20),
-        "primary": flag("a source that bears it out is the authority on this fact"),
-        "qualification": text("a condition in the passages that the statement leaves out", optional=True),
-    }
-    if any("against" in claim for claim in task.input["claims"]):
-        fields["counter"] = choice(
-            ("none", "stands", "dismissed", "prevails"), "the passages against it", default="none"
-        )
-    return {"reviews": schemas.reviews(("affirmed", "rejected", "uncertain"), **fields)}
-
-
-def check_verdicts(state: State, task: Task, data: Json) -> Checked:
-    """A source confirms a claim only if its own quotes hold the claim's figures. Every claim is owed a verdict."""
-    ledger, reviews = grade(state), []
-    for row in data["reviews"]:
-        if finding := ledger.get(row["claim"]):
-            quotes = {ref: [e.quote for e in finding.support if e.source == ref] for ref in row["confirmed_by"]}
-            holding = [ref for ref in quotes if _holds_figures(quotes[ref], finding.claim.statement)]
-            row = row | {"confirmed_by": holding}
-        reviews.append(row | {"note": row["qualification"] if row["verdict"] == "affirmed" else row["note"]})
-    judged = {row["claim"] for row in reviews} | {review.claim for review in state.reviews if review.task == task.id}
-    missing = [claim for claim in task.claims if claim not in judged]
-    faults = (f"reviews: no verdict on {', '.join(missing)}. Say 'uncertain' if you cannot tell.",) if missing else ()
-    return Checked(data | {"reviews": reviews}, faults, usable=bool(judged.intersection(task.claims)))
-
-
-VERDICT = {
-    "claim": "research-1.1",
-    "verdict": "affirmed",
-    "confirmed_by": ["https://example.com/docs/limits"],
-    "primary": True,
-}
-VERIFIER = Role(
-    f"{TEMPLATES}/verifier.md",
-    _verdict_fields,
-    {"reviews": [VERDICT]},
-    check_verdicts,
-    reviews=True,
-    shown=claims_in_place,
-)
-VALIDATOR = Role(
-    f"{TEMPLATES}/validator.md",
-    _verdict_fields,
-    {"reviews": [VERDICT | {"counter": "stands"}]},
-    check_verdicts,
-    reviews=True,
-    shown=claims_in_place,
-)

@@ -7,7 +7,7 @@ from surefoot.engine import actions, captures
 from surefoot.engine.workflow import Check, ledger_of
 from surefoot.evidence.states import LINKS_STEP, Finding, Ledger
 from surefoot.library.recheck import recheck_quotes
-from surefoot.model import Evidence, Json, PlannedStep, Question, Task
+from surefoot.model import Json, PlannedStep, Question, Task
 from surefoot.prose import urls
 from surefoot.report.labels import label
 from surefoot.state import State
@@ -129,40 +129,6 @@ def review_task(state: State, task_id: str, role: str, title: str, given: Json) 
     found = digest_of_findings(state, ledger_of(state)) | given
     claims = tuple(row["id"] for row in found["claims"])
     return Task(task_id, role, title, questions=tuple(state.questions), claims=claims, input=found)
-
-
-def is_reviewable(finding: Finding) -> bool:
-    return finding.usable and (finding.claim.kind == "inferred" or any(e.grade == "matched" for e in finding.support))
-
-
-def blind_task(task_id: str, role: str, findings: Sequence[Finding], ledger: Ledger) -> Task:
-    """A verifier gets statements and passages: not the question, the researcher's reasons or anyone's verdict."""
-    sources = dict.fromkeys(item.source for finding in findings for item in finding.evidence if item.grade == "matched")
-    rows = [_blind_row(finding, ledger) for finding in findings]
-    claims = tuple(finding.id for finding in findings)
-    return Task(
-        task_id,
-        role,
-        "Check claims against their passages",
-        claims=claims,
-        sources=tuple(sources),
-        input={"claims": rows},
-    )
-
-
-def _blind_row(finding: Finding, ledger: Ledger) -> Json:
-    row = {
-        "id": finding.id,
-        "statement": finding.claim.statement,
-        "passages": [_passage(item) for item in finding.support if item.grade == "matched"],
-        "against": [_passage(item) for item in finding.counter],
-        "inferred_from": [found.claim.statement for found in map(ledger.find, finding.claim.premises) if found],
-    }
-    return {name: value for name, value in row.items() if value}
-
-
-def _passage(item: Evidence) -> Json:
-    return {"source": item.source, "before": item.before, "quote": item.quote, "after": item.after}
 
 
 def liveness_gate(name: str = LINKS_STEP) -> Check:

@@ -212,8 +212,8 @@ def test_the_validation_level_says_which_claims_are_checked(surefoot, web, level
     lead = explore(
         surefoot, web, {"patterns-r1-1": found(*claims), "operations-r1-1": found(), "cross-checker": {"reviews": []}}
     )
-    for task in ("cross-check-1", "verify-1"):
-        assert sorted(row["id"] for row in lead.given(task)["claims"]) == [f"patterns-r1-1.{n}" for n in checked]
+    for task, key in (("cross-check-1", "claims"), ("verify-1", "units")):
+        assert sorted(row["id"] for row in lead.given(task)[key]) == [f"patterns-r1-1.{n}" for n in checked]
     assert bool(lead.roles("red-team")) == (level != "normal")
     assert "needs a second source" in lead.section("Patterns")
 

@@ -69,7 +69,7 @@ def test_the_matrix_never_rescues_a_candidate_that_a_gate_cut(surefoot, web):
 
 def test_a_gate_cuts_only_on_a_claim_that_holds(surefoot, web):
     def reject_the_screen(given):
-        return affirm_all(given, **({"verdict": "rejected"} if given["claims"][0]["id"] == "screen-r1-1.1" else {}))
+        return affirm_all(given, **({"verdict": "not-shown"} if given["units"][0]["id"] == "screen-r1-1.1" else {}))
 
     bare = {"gates": [{"candidate": "Boro", "gate": "G1", "result": "fail"}]}
     for script in ({"screener": bare}, {"screener": failing(web), "verifier": reject_the_screen}):

@@ -54,7 +54,7 @@ def test_a_snippet_from_an_unreadable_page_is_relayed_and_verifies_nothing(suref
     walled = site.add("/paper", article("Forbidden"), host=5, status=403)
     row = lift(pages)
     row["evidence"].append({"source": walled, "quote": "It lifts 120 m."})
-    confirmed = {"claim": "read-1.1", "verdict": "affirmed", "confirmed_by": [pages.maker, walled]}
+    confirmed = {"unit": "read-1.1", "verdict": "affirmed", "quote": "120 m", "confirmed_by": [pages.maker, walled]}
     lead = deep(
         surefoot,
         pages,

@@ -25,14 +25,18 @@ def verdicts(usual, others=None, **fields):
     """A reviewer that says `usual` of every claim but those in `others`, whose row is None to leave one out."""
 
     def review(given):
-        rows = {row["id"]: (others or {}).get(row["id"], {"verdict": usual}) for row in given["claims"]}
-        return {"reviews": [{"claim": name, **row} for name, row in rows.items() if row], **fields}
+        quotes = {row["id"]: row["quote"][:1000] for row in given.get("passages", ())}
+        rows = []
+        for unit in given["units"]:
+            if row := (others or {}).get(unit["id"], {"verdict": usual}):
+                rows.append({"unit": unit["id"], **({"quote": quotes[unit["cites"][0]]} if quotes else {}), **row})
+        return {"reviews": rows, **fields}
 
     return review
 
 
-CHALLENGE = {"verdict": "challenged", "note": "Uploads have their own limit.", "evidence": OVERRIDE}
-CHALLENGER = verdicts("unchallenged", {USE: CHALLENGE})
+CHALLENGE = {"verdict": "contradicted", "note": "Uploads have their own limit.", "evidence": OVERRIDE}
+CHALLENGER = verdicts("affirmed", {USE: CHALLENGE})
 GOOD = {
     "map": {"questions": [{"text": "What limits the retries?", "queries": ["MAP-HINT"]}]},
     "gather": {"claims": CLAIMS},
@@ -41,11 +45,11 @@ GOOD = {
         "answer": [sentence(f"In sum: {row['statement']}", row["id"]) for row in given["claims"][:8]]
     },
     "semantic-verification": verdicts("affirmed"),
-    "adversarial": verdicts("unchallenged"),
-    "coverage": verdicts("covered"),
+    "adversarial": verdicts("affirmed"),
+    "coverage": verdicts("affirmed"),
     "redundant-verification": verdicts("affirmed"),
     "contradiction-resolution": lambda given: {
-        "reviews": [{"claim": row["id"], "verdict": "unresolved", "note": "Run it."} for row in given["claims"]]
+        "reviews": [{"unit": row["id"], "verdict": "not-shown", "note": "Run it."} for row in given["units"]]
     },
 }
 

@@ -14,7 +14,7 @@ from tests.support.harness import Claude, Codex
 from tests.support.lead import prove_all, task_data
 from tests.support.mock_model import Call
 
-TEMPLATES = {"mapper": "map", "explorer": "gather", "compiler": "compile", "verifier": "semantic-verification"}
+TEMPLATES = {"mapper": "map", "explorer": "gather", "compiler": "compile"}
 TEMPLATES |= {"adversary": "adversarial", "surveyor": "coverage"}
 RESULTS = {template: GOOD[mode] for template, mode in TEMPLATES.items()} | {"proofreader": prove_all}
 
@@ -49,7 +49,7 @@ class Waiting:
 def script_for(harness, *flags):
     """With no --harness, which the engine then has to find out."""
     start = f"surefoot start recon '{QUESTION}' {' '.join(flags)}"
-    return obedient(harness, start, RESULTS, lambda role: [("read", "src/net.py")] * (role in ("explorer", "verifier")))
+    return obedient(harness, start, RESULTS, lambda role: [("read", "src/net.py")] * (role == "explorer"))
 
 
 def published(surefoot):

@@ -38,7 +38,7 @@ def test_each_profile_publishes_a_complete_packet(recon, profile, state):
 def test_each_reviewer_sees_only_what_its_mode_allows(recon, surefoot):
     surefoot.write("notes.md", "CONTEXT-NOTE")
     gathered = {"claims": CLAIMS, "gaps": [{"text": "GATHERER-REASONING"}]}
-    rejecting = verdicts("affirmed", {LIMIT: {"verdict": "uncertain", "note": "VERIFIER-NOTE"}})
+    rejecting = verdicts("affirmed", {LIMIT: {"verdict": "not-shown", "unclear": True, "note": "VERIFIER-NOTE"}})
     script = {"gather": gathered, SEMANTIC: rejecting, "adversarial": CHALLENGER}
     run = recon("--profile", "thorough", "--context", "notes.md").play(script).verified()
 
@@ -61,7 +61,7 @@ def test_each_reviewer_sees_only_what_its_mode_allows(recon, surefoot):
         assert ("return attempt(url" in brief) == reopens
         assert ("What limits the retries?" in brief) != reopens
         assert QUESTION not in brief
-    assert [row["id"] for row in run.given(RESOLUTION)["claims"]] == [USE]
+    assert [row["id"] for row in run.given(RESOLUTION)["units"]] == [USE]
 
 
 def test_every_briefs_example_fits_its_schema(recon):
@@ -81,8 +81,8 @@ def test_a_verifier_may_reopen_the_cited_files_and_no_other(recon):
     run.work("semantic", "search", "retries", code=1)
 
 
-def said(verdict):
-    return {USE: {"verdict": verdict, "note": "OWN-WORDS"}}
+def said(verdict, **fields):
+    return {USE: {"verdict": verdict, "note": "OWN-WORDS", **fields}}
 
 
 ISSUE = {"text": "OWN-WORDS", "claims": [USE]}
@@ -91,19 +91,25 @@ ISSUE = {"text": "OWN-WORDS", "claims": [USE]}
 @pytest.mark.parametrize(
     ("script", "state", "status"),
     [
-        ({SEMANTIC: verdicts("affirmed", said("rejected"))}, "unsupported", "complete"),
-        ({SEMANTIC: verdicts("affirmed", said("rejected")), "adversarial": CHALLENGER}, "unsupported", "complete"),
-        ({SEMANTIC: verdicts("affirmed", said("uncertain"))}, "unresolved", "complete"),
-        ({SEMANTIC: verdicts("affirmed", said("uncertain")), "adversarial": CHALLENGER}, "contested", "complete"),
+        ({SEMANTIC: verdicts("affirmed", said("contradicted"))}, "unsupported", "complete"),
+        ({SEMANTIC: verdicts("affirmed", said("contradicted")), "adversarial": CHALLENGER}, "unsupported", "complete"),
+        ({SEMANTIC: verdicts("affirmed", said("not-shown", unclear=True))}, "unresolved", "complete"),
         (
-            {SEMANTIC: verdicts("affirmed", {USE: {"verdict": "affirmed", "qualification": "OWN-WORDS"}})},
+            {SEMANTIC: verdicts("affirmed", said("not-shown", unclear=True)), "adversarial": CHALLENGER},
+            "contested",
+            "complete",
+        ),
+        (
+            {SEMANTIC: verdicts("affirmed", {USE: {"verdict": "overstated", "qualification": "OWN-WORDS"}})},
             "supported",
             "complete",
         ),
-        ({"adversarial": verdicts("unchallenged", said("challenged"))}, "contested", "complete"),
-        ({"coverage": verdicts("covered", said("gap"))}, "supported", "complete"),
-        ({"coverage": verdicts("covered", missing=[ISSUE])}, "supported", "complete"),
-        ({"coverage": verdicts("covered", missing=[ISSUE | {"material": True}])}, "supported", "partial"),
+        ({"adversarial": verdicts("affirmed", said("contradicted"))}, "contested", "complete"),
+        ({SEMANTIC: verdicts("affirmed", said("overstated"))}, "unsupported", "complete"),
+        ({"adversarial": verdicts("affirmed", said("not-shown"))}, "supported", "complete"),
+        ({"coverage": verdicts("affirmed", said("overstated"))}, "supported", "complete"),
+        ({"coverage": verdicts("affirmed", missing=[ISSUE])}, "supported", "complete"),
+        ({"coverage": verdicts("affirmed", missing=[ISSUE | {"material": True}])}, "supported", "partial"),
     ],
 )
 def test_a_review_that_does_not_affirm_lowers_that_claim_and_is_quoted(recon, script, state, status):
@@ -113,8 +119,14 @@ def test_a_review_that_does_not_affirm_lowers_that_claim_and_is_quoted(recon, sc
     assert LIMIT not in run.section("Review Downgrades")
 
 
+@pytest.mark.parametrize("quote", ["", "MAX_RETRIES = 9", "MAX_RETRIES = 3 … attempt(data, settings"])
+def test_an_affirmation_without_words_of_the_claims_own_passages_is_no_verdict(recon, quote):
+    run = recon().play({SEMANTIC: verdicts("affirmed", {LIMIT: {"verdict": "affirmed", "quote": quote}})}).verified()
+    assert (run.states, run.gaps) == ({LIMIT: "unresolved", USE: "verified"}, ["REVIEW_DISPOSITION_OMITTED"])
+
+
 def test_a_rejected_claim_keeps_its_history_and_leaves_the_answer(recon):
-    run = recon().play({SEMANTIC: verdicts("affirmed", said("rejected"))})
+    run = recon().play({SEMANTIC: verdicts("affirmed", said("contradicted"))})
     history = [row for name in ("raw/drafts/claims-v1.json", "claims.json") for row in run.file(name)["transitions"]]
     moves = [(row["from"], row["to"]) for row in history if row["claimId"] == USE]
     assert moves == [("provisional", "supported"), ("supported", "unsupported")]
@@ -125,12 +137,12 @@ def test_a_rejected_claim_keeps_its_history_and_leaves_the_answer(recon):
 
 
 def test_an_issue_that_names_no_claim_holds_back_all(recon):
-    run = recon().play({"adversarial": verdicts("unchallenged", issues=[{"text": "No search worked."}])}).verified()
+    run = recon().play({"adversarial": verdicts("affirmed", issues=[{"text": "No search worked."}])}).verified()
     assert set(run.states.values()) == {"supported"}
 
 
 def test_a_claim_left_without_a_verdict_stays_unresolved(recon):
-    run = recon().play({"coverage": verdicts("covered", {USE: None})}).verified()
+    run = recon().play({"coverage": verdicts("affirmed", {USE: None})}).verified()
     assert (run.states[USE], run.last["status"], run.gaps) == ("unresolved", "partial", ["REVIEW_DISPOSITION_OMITTED"])
     assert f"coverage review, not reviewed: {USE}" in run.report
 
@@ -157,13 +169,13 @@ def test_an_absence_is_never_verified_and_a_false_quote_is_kept_as_unsupported(r
 @pytest.mark.parametrize(
     ("verdict", "evidence", "state", "gaps"),
     [
-        ("rejected", OVERRIDE, "unsupported", []),
-        ("rejected", [], "contested", []),
-        ("resolved", OVERRIDE, "contested", ["OUT_OF_ENVELOPE"]),
+        ("contradicted", OVERRIDE, "unsupported", []),
+        ("contradicted", [], "contested", []),
+        ("affirmed", OVERRIDE, "contested", ["OUT_OF_ENVELOPE"]),
     ],
 )
 def test_a_challenge_triggers_the_resolution_wave_once(recon, verdict, evidence, state, gaps):
-    result = {"reviews": [{"claim": USE, "verdict": verdict, "note": "See the upload.", "evidence": evidence}]}
+    result = {"reviews": [{"unit": USE, "verdict": verdict, "note": "See the upload.", "evidence": evidence}]}
     run = recon().play({"adversarial": CHALLENGER, RESOLUTION: result}).verified()
     [outcome] = run.manifest["conditionOutcomes"]
     assert (outcome["disposition"], outcome["evidence"][0]["path"]) == ("triggered", "reviews/adversarial.json")
@@ -179,7 +191,7 @@ def test_only_a_completed_challenge_triggers_it(recon, script, disposition):
 
 
 def test_a_challenge_that_leaves_the_question_open_makes_the_packet_partial(recon):
-    major = verdicts("unchallenged", {USE: CHALLENGE | {"major": True}})
+    major = verdicts("affirmed", {USE: CHALLENGE | {"major": True}})
     run = recon("--no-resolution").play({"adversarial": major}).verified()
     assert (run.last["status"], run.gaps, RESOLUTION in run.seen) == ("partial", ["UNRESOLVED_CHALLENGE"], False)
 
@@ -206,7 +218,7 @@ def test_a_recorded_absence_answers_its_question(recon):
 
 
 def test_the_second_verifier_counts_and_is_required_only_for_thorough(recon):
-    doubting = {"redundant-verification": verdicts("affirmed", said("uncertain"))}
+    doubting = {"redundant-verification": verdicts("affirmed", said("not-shown", unclear=True))}
     assert recon("--profile", "thorough").play(doubting).verified().states[USE] == "unresolved"
     run = recon("--profile", "thorough").play({"redundant-verification": None}).verified()
     assert (run.last["status"], run.last["profile"]["achieved"], run.states[USE]) == ("partial", "standard", "verified")
@@ -236,7 +248,7 @@ def test_a_conflict_is_put_to_the_resolver_only_beside_a_challenge(recon):
     }
     assert RESOLUTION not in recon().play(script).verified().seen
     run = recon().play(script | {"adversarial": CHALLENGER}).verified()
-    assert len(run.given(RESOLUTION)["claims"]) == 3
+    assert len(run.given(RESOLUTION)["units"]) == 3
 
 
 def test_with_a_review_missing_nothing_is_reconciled_and_a_challenge_still_shows(recon):
@@ -256,7 +268,7 @@ def test_workers_text_stays_text(recon):
     script = {
         "map": {"questions": [{"text": hostile}]},
         "gather": {"claims": [CLAIMS[0] | {"statement": hostile}, CLAIMS[1]], "gaps": [{"text": hostile}]},
-        "coverage": verdicts("covered", missing=[{"text": hostile, "claims": [LIMIT]}]),
+        "coverage": verdicts("affirmed", missing=[{"text": hostile, "claims": [LIMIT]}]),
     }
     report = recon().play(script).verified().report
     assert report.count("\n## Key Claims") == 1
@@ -271,9 +283,7 @@ def test_whatever_a_statement_holds_the_view_shows_it_as_verify_expects(recon):
 
     def challenge_all(given):
         return {
-            "reviews": [
-                {"claim": row["id"], "verdict": "challenged", "note": row["statement"]} for row in given["claims"]
-            ]
+            "reviews": [{"unit": row["id"], "verdict": "contradicted", "note": row["text"]} for row in given["units"]]
         }
 
     run = recon().play({"gather": {"claims": gathered}, "adversarial": challenge_all}).verified()

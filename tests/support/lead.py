@@ -81,8 +81,14 @@ def sentence(text, *claims, **fields):
 
 def affirm_all(given, **fields):
     """A verifier's result that affirms each claim from every one of its sources."""
-    sources = {row["id"]: [passage["source"] for passage in row.get("passages", ())] for row in given["claims"]}
-    return {"reviews": [{"claim": id, "verdict": "affirmed", "confirmed_by": sources[id], **fields} for id in sources]}
+    passages = {row["id"]: row for row in given["passages"]}
+
+    def review(unit):
+        cited = [passages[name] for name in unit.get("cites", ())]
+        row = {"unit": unit["id"], "verdict": "affirmed", "quote": cited[0]["quote"][:1000] if cited else ""}
+        return row | {"confirmed_by": [passage["source"] for passage in cited], **fields}
+
+    return {"reviews": list(map(review, given["units"]))}
 
 
 def restate_all(given):

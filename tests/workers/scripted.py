@@ -26,7 +26,7 @@ def answer(order, script):
             "markdown": "\n\n".join(f"On {q['text'][:-1]}: {script['quote']} [@q1]" for q in asked),
             "quotes": quotes,
         }
-    if order["role"] == "proofreader":
+    if order["role"] in ("proofreader", "verifier"):
         return {
             "reviews": [{"unit": row["id"], "verdict": "affirmed", "quote": script["quote"]} for row in given["units"]]
         }
@@ -35,8 +35,6 @@ def answer(order, script):
         claim = {"load_bearing": True, "evidence": evidence}
         rows = [{"id": q["id"], "question": q["id"], "statement": f"{q['text']} {script['quote']}"} for q in asked]
         return {"claims": [claim | row for row in rows]}
-    if order["role"] == "verifier":
-        return {"reviews": [{"claim": row["id"], "verdict": "affirmed", "primary": True} for row in given["claims"]]}
     if order["role"] == "writer":
         rows = [{"text": row["statement"], "claims": [row["id"]]} for row in given["claims"]]
         answered = {row["question"] for row in given["claims"]}

@@ -42,9 +42,9 @@ def test_corroboration_without_a_blind_reading_is_not_verified(surefoot, pages, 
     assert deep(surefoot, pages, script, *flags).states == {CLAIM: "supported"}
 
 
-@pytest.mark.parametrize(("verdict", "state"), [("rejected", "unsupported"), ("uncertain", "unresolved")])
-def test_the_verifier_lowers_a_claim(surefoot, pages, verdict, state):
-    lead = deep(surefoot, pages, {"verify": {"reviews": [{"claim": CLAIM, "verdict": verdict}]}})
+@pytest.mark.parametrize(("unclear", "state"), [(False, "unsupported"), (True, "unresolved")])
+def test_the_verifier_lowers_a_claim(surefoot, pages, unclear, state):
+    lead = deep(surefoot, pages, {"verify": {"reviews": [{"unit": CLAIM, "verdict": "not-shown", "unclear": unclear}]}})
     assert lead.states == {CLAIM: state}
 
 

@@ -118,7 +118,7 @@ def test_open_conflicts_go_to_a_validator(surefoot, pages):
         "synthesize": {"conflicts": [{"claim": CLAIM, "other": "read-1.2", "note": "Heights differ."}]},
     }
     lead = deep(surefoot, pages, script)
-    assert len(lead.given("validate")["claims"]) == 2
+    assert len(lead.given("validate")["units"]) == 2
     assert lead.report.split("## Tensions")[1].count("Against:") == 1
 
 

@@ -16,6 +16,7 @@ from surefoot.sources.papers import is_preprint, retraction
 from surefoot.state import State
 from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
+from surefoot.steps.verifier import blind_task, is_reviewable
 from surefoot.workflows.deep_recon import phase, standing
 from surefoot.workflows.deep_recon.bmad import memlog
 from surefoot.workflows.deep_recon.settings import Settings, role_file, settings
@@ -108,12 +109,12 @@ def _to_check(finding: Finding) -> Json:
 
 def verify(state: State, choose: Choose) -> list[Task]:
     ledger = standing.grade(state)
-    unread = [f for f in choose(state, ledger) if steps.is_reviewable(f) and _has_unread_passages(state, f)]
+    unread = [f for f in choose(state, ledger) if is_reviewable(f) and _has_unread_passages(state, f)]
     chosen = settings(state.frame)
     each = CLAIMS_A_LONE_VERIFIER if chosen.is_lean else CLAIMS_A_VERIFIER
     workers = min(math.ceil(len(unread) / each), most_checkers(chosen))
     taken = steps.fair_share(unread, workers * each)
-    return [steps.blind_task("verify", "verifier", hand, ledger) for hand in steps.deal(taken, workers)]
+    return [blind_task("verify", "verifier", hand, ledger) for hand in steps.deal(taken, workers)]
 
 
 def _has_unread_passages(state: State, finding: Finding) -> bool:

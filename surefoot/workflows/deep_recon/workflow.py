@@ -7,10 +7,10 @@ from surefoot.engine.workflow import Check, Size, Step, Work, Workflow, planned
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Frame, Task
 from surefoot.state import State
-from surefoot.steps import roles
 from surefoot.steps.answering import EXPERIMENTER, experiment
 from surefoot.steps.proof import PROOFREADER
 from surefoot.steps.tasks import liveness_gate
+from surefoot.steps.verifier import VERIFIER
 from surefoot.workflows.deep_recon import (
     amending,
     checking,
@@ -187,7 +187,7 @@ WORKFLOW = Workflow(
         "researcher": rounds.RESEARCHER,
         "synthesizer": checking.SYNTHESIZER,
         "cross-checker": checking.CROSS_CHECKER,
-        "verifier": roles.VERIFIER,
+        "verifier": VERIFIER,
         "screener": scoring.SCREENER,
         "scorer": scoring.SCORER,
         "sorter": imports.SORTER,

@@ -9,6 +9,7 @@ from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Frame, Json, Task
 from surefoot.state import State
 from surefoot.steps import tasks
+from surefoot.steps.verifier import blind_task, is_reviewable
 from surefoot.text import count
 from surefoot.workflows.deep_research.settings import Settings, settings
 
@@ -112,8 +113,8 @@ def argue(number: int, state: State) -> list[Task]:
 
 def judge(state: State) -> list[Task]:
     ledger, claims = ledger_of(state), moved(state, "debate-")
-    findings = [finding for finding in ledger.values() if finding.id in claims and tasks.is_reviewable(finding)]
-    return [tasks.blind_task("judge", "validator", findings, ledger)] if findings else []
+    findings = [finding for finding in ledger.values() if finding.id in claims and is_reviewable(finding)]
+    return [blind_task("judge", "validator", findings, ledger)] if findings else []
 
 
 def account(state: State) -> str:

@@ -13,6 +13,7 @@ from surefoot.model import Frame, Json, Permit, Question, Task
 from surefoot.state import State
 from surefoot.steps import plan, tasks
 from surefoot.steps.answering import experiment, outputs
+from surefoot.steps.verifier import blind_task, is_reviewable
 from surefoot.workflows.deep_research.settings import Settings, settings
 from surefoot.workflows.deep_research.triage import Candidate, Triage, triage
 
@@ -211,9 +212,9 @@ def synthesize(state: State) -> list[Task]:
 
 def verify(state: State) -> list[Task]:
     ledger = ledger_of(state)
-    findings = [finding for finding in ledger.values() if tasks.is_reviewable(finding)]
+    findings = [finding for finding in ledger.values() if is_reviewable(finding)]
     plain, disputed = [f for f in findings if not f.counter], [f for f in findings if f.counter]
     shares = tasks.deal(plain, ceil(len(plain) / CLAIMS_A_VERIFIER))
     jobs = [(f"verify-{n}" if shares[1:] else "verify", "verifier", share) for n, share in enumerate(shares, 1)]
     jobs += [("validate", "validator", disputed)] if disputed else []
-    return [tasks.blind_task(task_id, role, chosen, ledger) for task_id, role, chosen in jobs]
+    return [blind_task(task_id, role, chosen, ledger) for task_id, role, chosen in jobs]

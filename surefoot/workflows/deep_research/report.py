@@ -17,6 +17,7 @@ from surefoot.report.report import markdown
 from surefoot.state import State
 from surefoot.steps import tasks
 from surefoot.steps.answer import Answer
+from surefoot.steps.verifier import is_reviewable
 from surefoot.text import count
 from surefoot.workflows.deep_research import debate, phases, scoring
 from surefoot.workflows.deep_research.roles import FRAMING
@@ -120,7 +121,7 @@ def _method(state: State, ledger: Ledger) -> Iterator[str]:
 
 def _reviewed(state: State, ledger: Ledger) -> str:
     gathered = [f for f in ledger.values() if f.claim.key != f.id]
-    due = [f for f in gathered if tasks.is_reviewable(f) or any(r.verdict in READINGS for r in f.reviews)]
+    due = [f for f in gathered if is_reviewable(f) or any(r.verdict in READINGS for r in f.reviews)]
     done = [finding for finding in due if any(review.verdict in READINGS for review in finding.reviews)]
     if not due:
         return ""

@@ -8,6 +8,7 @@ from surefoot.state import State
 from surefoot.steps import roles as shared
 from surefoot.steps.answering import answering_roles
 from surefoot.steps.roles import QUOTE
+from surefoot.steps.verifier import VERIFIER
 from surefoot.workflows.deep_research.triage import RELEVANCE, TIERS
 
 VERDICTS = {"CONFIRMED": "corroborated", "CORRECTED": "refuted", "UNVERIFIABLE": "unverifiable"}
@@ -79,8 +80,8 @@ ROLES = {
     **answering_roles(_role("on-the-web")),
     "researcher": shared.RESEARCHER,
     "explorer": shared.EXPLORER,
-    "verifier": shared.VERIFIER,
-    "validator": shared.VALIDATOR,
+    "verifier": VERIFIER,
+    "validator": VERIFIER,
     "diverger": Role(
         _role("diverger"),
         lambda task: {

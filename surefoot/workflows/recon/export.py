@@ -201,9 +201,7 @@ class Export:
             "brief": brief,
             "permittedInputs": [brief],
             "excludedInputs": list(reviews.EXCLUDED[kind.brief]),
-            "dispositions": [
-                {"claimId": name, "disposition": kind.disposition(r.verdict)} for name, r in verdicts.items()
-            ],
+            "dispositions": [{"claimId": name, "disposition": _disposition(r)} for name, r in verdicts.items()],
             "newEvidence": evidence,
             "evidenceAssociations": [
                 {"evidenceId": record["id"], "claimId": name, "relation": item.relation}
@@ -279,6 +277,12 @@ class Export:
             self.packet.ref(REVIEWS[mode].path) for mode in plan.CONDITION["afterWaveIds"] if mode in self._reviews
         ]
         return [{"conditionId": plan.CONDITION["conditionId"], **outcome, "evidence": evidence}]
+
+
+def _disposition(review: Review) -> str:
+    """The format has no word for a claim that an adversary could not test. The issue beside it holds it back."""
+    kind = REVIEWS[review.role]
+    return kind.disposition(review.verdict if review.verdict in kind.verdicts.values() else "affirmed")
 
 
 def _linked(finding: Finding) -> list[Evidence]:

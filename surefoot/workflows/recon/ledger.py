@@ -64,10 +64,9 @@ def reviews_of(state: State) -> dict[str, dict[str, Review]]:
 
 
 def _read(review: Review) -> Review:
-    verdict, matched = (
-        REVIEWS[review.role].verdicts[review.verdict],
-        [e for e in review.evidence if e.grade == "matched"],
-    )
+    # A stored run may hold the format's own words.
+    verdict = REVIEWS[review.role].verdicts.get(review.verdict, review.verdict)
+    matched = [item for item in review.evidence if item.grade == "matched"]
     if review.role == RESOLUTION and not matched:
         verdict = "qualified"  # A dispute is settled by evidence or not at all.
     relation = RELATIONS.get(verdict, "contradicts")

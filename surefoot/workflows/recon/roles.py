@@ -1,18 +1,22 @@
 """What each wave hands in, and the rules that code holds it to. A role is named after its wave's mode."""
 
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 from surefoot.engine import schemas
 from surefoot.engine.attempts import Attempt
+from surefoot.engine.journal import Run
 from surefoot.engine.schemas import choice, flag, many, record, text
 from surefoot.engine.workflow import Checked, Role
 from surefoot.model import Json, Task
 from surefoot.state import State
-from surefoot.steps import roles
+from surefoot.steps import blind, roles
 from surefoot.steps.answering import EXPERIMENTER
 from surefoot.steps.proof import PROOFREADER
+from surefoot.steps.verifier import VERIFIER
+from surefoot.text import shorten
 from surefoot.workflows.recon import wording
-from surefoot.workflows.recon.packet.contract import RESOLUTION, REVIEWS
+from surefoot.workflows.recon.packet.contract import RESOLUTION
 
 TEMPLATES = "recon/roles"
 
@@ -85,42 +89,72 @@ COMPILER = Role(
 )
 
 
-def _review_fields(task: Task) -> Json:
-    extra: Json = {"evidence": schemas.evidence(task)} if REVIEWS[task.role].brief == "adversary" else {}
-    if task.role == "adversarial":
-        extra["major"] = flag("a question stays unanswered until this challenge is settled")
-    about = {"text": text(), "claims": many(text(), "ids of the claims that it bears on")}
-    fields = {"reviews": schemas.reviews(tuple(REVIEWS[task.role].verdicts), **extra)}
-    if task.role == "coverage":
-        missing = record(**about, material=flag("someone acting on the claims would go wrong for want of it"))
-        return fields | {"missing": many(missing, "what the claims leave out", most=20)}
-    issues = "doubts that no verdict expresses; one that names no claim holds back every claim"
-    return fields | {"issues": many(record(**about), issues, most=40)}
+@dataclass(frozen=True)
+class _Search:
+    """A blind review whose worker is shown no evidence, and searches the scope for its own."""
+
+    template: str
+    effects: Mapping[str, str]  # the ledger's word for each verdict that it may give
+    fields: Callable[[Task], Json] = lambda task: {}  # of a verdict
+    doubts: str = "issues"  # the field for what no verdict expresses
+
+    def role(self, *rows: Json, **more: object) -> Role:
+        example = {"reviews": list(rows), **more}
+        return Role(f"{TEMPLATES}/{self.template}.md", self._fields, example, self._check, reviews=True, shown=_units)
+
+    def _fields(self, task: Task) -> Json:
+        return {
+            "reviews": blind.reviews_field(task, tuple(self.effects), **self.fields(task)),
+            self.doubts: DOUBTS[self.doubts],
+        }
+
+    def _check(self, state: State, task: Task, data: Json) -> Checked:
+        """A verdict that does not affirm is kept even without its reason, which is then asked for."""
+        bare = (row["unit"] for row in data["reviews"] if row["verdict"] != "affirmed" and not row["note"])
+        faults = [f"{shorten(name, 40)}: say why in `note`." for name in bare]
+        if unknown := sorted({name for row in data[self.doubts] for name in row["claims"]}.difference(task.claims)):
+            faults.append(f"{self.doubts}: your brief lists no unit {', '.join(unknown)}. Use the ids as given.")
+        doubts = [
+            row | {"claims": [name for name in task.claims if name in row["claims"]]} for row in data[self.doubts]
+        ]
+        checked = blind.of_claims(
+            state.tasks[task.id],
+            data | {self.doubts: doubts},
+            lambda row: row | {"claim": row["unit"], "verdict": self.effects[row["verdict"]]},
+        )
+        return replace(checked, faults=(*checked.faults, *faults))
 
 
-def _check_review(state: State, task: Task, data: Json) -> Checked:
-    """A verdict that does not affirm is kept even without its reason, which is then asked for."""
-    verdicts, rows = REVIEWS[task.role].verdicts, {row["claim"]: row for row in data["reviews"]}
-    bare = (name for name, row in rows.items() if verdicts[row["verdict"]] != "affirmed" and not row["note"])
-    faults = [f"review of {name}: say why in `note`." for name in bare]
-    judged = {*rows, *(review.claim for review in state.reviews if review.task == task.id)}
-    if missing := [name for name in task.claims if name not in judged]:
-        faults.append(f"reviews: no verdict on {', '.join(missing)}. A claim left without one stays unresolved.")
-    key = "missing" if task.role == "coverage" else "issues"
-    if unknown := sorted({name for row in data[key] for name in row["claims"]}.difference(task.claims)):
-        faults.append(f"{key}: your brief lists no claim {', '.join(unknown)}. Use the ids as they are given there.")
-    objections = [row | {"claims": [name for name in task.claims if name in row["claims"]]} for row in data[key]]
-    kept = data | {"reviews": list(rows.values()), key: objections}
-    return Checked(kept, tuple(faults), usable=not judged.isdisjoint(task.claims))
+def _units(run: Run, task: Task) -> Json:
+    return {"claims": None, "units": [{"id": row["id"], "text": row["statement"]} for row in task.input["claims"]]}
 
 
-def _reviewer(template: str, *rows: Json, **more: object) -> Role:
-    example = {"reviews": list(rows), **more}
-    return Role(f"{TEMPLATES}/{template}.md", _review_fields, example, _check_review, reviews=True)
-
-
+ABOUT = {"text": text(), "claims": many(text(), "ids of the units that it bears on")}
+DOUBTS = {
+    "issues": many(record(**ABOUT), "doubts that no verdict expresses; one that names no unit holds back all", most=40),
+    "missing": many(
+        record(**ABOUT, material=flag("someone acting on the claims would go wrong for want of it")),
+        "what the claims leave out",
+        most=20,
+    ),
+}
+MAJOR = flag("a question stays unanswered until this is settled")
 OVERRIDE = [{"source": "src/upload.py", "quote": "retries = settings.upload_retries", "line": 40}]
-VERIFIER = replace(roles.VERIFIER, addendum=f"{TEMPLATES}/verifier.md")
+PASSED = {"unit": "gather-1.1", "verdict": "affirmed"}
+FAILED = {"unit": "gather-1.2", "verdict": "contradicted", "note": "Uploads use another limit.", "evidence": OVERRIDE}
+ADVERSARY = _Search(
+    "adversary",
+    {"affirmed": "affirmed", "contradicted": "challenged", "not-shown": "qualified"},
+    lambda task: {"evidence": schemas.evidence(task), "major": MAJOR},
+).role(PASSED, FAILED)
+SURVEYOR = _Search(
+    "surveyor", {"affirmed": "affirmed", "overstated": "qualified", "not-shown": "qualified"}, doubts="missing"
+).role(PASSED, missing=[{"text": "No claim covers the retries in src/upload.py.", "material": True}])
+RESOLVER = _Search(
+    "resolver",
+    {"affirmed": "affirmed", "contradicted": "rejected", "not-shown": "qualified"},
+    lambda task: {"evidence": schemas.evidence(task)},
+).role(FAILED)
 ROLES = {
     "map": MAPPER,
     "experimenter": EXPERIMENTER,
@@ -128,20 +162,9 @@ ROLES = {
     "redundant-gather": GATHERER,
     "compile": COMPILER,
     "semantic-verification": VERIFIER,
-    "adversarial": _reviewer(
-        "adversary",
-        {"claim": "gather-1.1", "verdict": "unchallenged"},
-        {"claim": "gather-1.2", "verdict": "challenged", "note": "Uploads use another limit.", "evidence": OVERRIDE},
-    ),
-    "coverage": _reviewer(
-        "surveyor",
-        {"claim": "gather-1.1", "verdict": "covered"},
-        missing=[{"text": "No claim covers the retries in src/upload.py.", "material": True}],
-    ),
+    "adversarial": ADVERSARY,
+    "coverage": SURVEYOR,
     "redundant-verification": VERIFIER,
     "proofreader": PROOFREADER,
-    RESOLUTION: _reviewer(
-        "resolver",
-        {"claim": "gather-1.2", "verdict": "rejected", "note": "Uploads read a setting.", "evidence": OVERRIDE},
-    ),
+    RESOLUTION: RESOLVER,
 }

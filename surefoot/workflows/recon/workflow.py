@@ -14,6 +14,7 @@ from surefoot.prose import urls
 from surefoot.state import State
 from surefoot.steps import answering, tasks
 from surefoot.steps.proof import proof_tasks
+from surefoot.steps.verifier import blind_task, is_reviewable
 from surefoot.workflows.recon import ledger, plan, report, settings, sources, wording
 from surefoot.workflows.recon.packet.contract import ASSIGNMENTS, GATHERING, RESOLUTION, REVIEWS
 from surefoot.workflows.recon.plan import lanes_of, web_lane
@@ -149,7 +150,7 @@ def reviewing(state: State) -> list[Task]:
     if "redundant-gather" not in ledger.completed(state):
         modes.remove("redundant-verification")  # The format credits it only in a run that achieves `thorough`.
     standing = [finding for finding in ledger.in_order(found) if finding.usable]
-    quoted = list(filter(tasks.is_reviewable, standing))
+    quoted = list(filter(is_reviewable, standing))
     asked = {mode: quoted if REVIEWS[mode].brief == "verify" else standing for mode in modes if _lanes(state, mode)}
     proof = proof_tasks(draft, shards=1) if (draft := wording.draft_of(state, found)) else []
     return [*(review_task(state, mode, findings, found) for mode, findings in asked.items() if findings), *proof]
@@ -159,7 +160,7 @@ def review_task(state: State, mode: str, findings: Sequence[Finding], found: Led
     """A verifier sees statements and passages. The others see no evidence, so that they look where nobody has."""
     name, findings = REVIEWS[mode].name, findings[: limits.CLAIMS_PER_RESULT]
     if REVIEWS[mode].brief == "verify":
-        return tasks.blind_task(name, mode, findings, found)
+        return blind_task(name, mode, findings, found)
     given = {
         "scope": {"included": settings.included_scope(state.frame), "excluded": settings.EXCLUDED},
         "questions": [question.text for question in tasks.planned(state, "map")],
@@ -199,8 +200,7 @@ def verify(run: Run, found: Verification) -> None:
         findings = [Finding(claim, "supported") for claim in state.claims if claim.id in task.claims]
         due = to_json(review_task(state, task.role, [drafted.get(each.id, each) for each in findings], drafted).input)
         statements = {row["id"]: row["statement"] for row in due["claims"]}
-        # A verifier's passages are laid out as its version had them; format 1 called them `evidence`.
-        fields = {key for row in due["claims"] for key in row} | ({"evidence"} if task.access == "none" else set())
+        fields = {key for row in due["claims"] for key in row}
         rows_fit = all(
             row.keys() <= fields and row["statement"] == statements.get(row["id"]) for row in task.input["claims"]
         )
