@@ -1,7 +1,7 @@
 """The records of a run. They outlive the process, so each one is plain JSON in the journal."""
 
 from collections.abc import Mapping
-from dataclasses import Field, dataclass, field, fields, is_dataclass
+from dataclasses import Field, dataclass, field, fields
 from typing import Any, Literal, TypeVar
 
 Json = dict[str, Any]
@@ -263,12 +263,14 @@ CONVERTED: Mapping[type, Mapping[str, Any]] = {
 
 def to_json(value: Any) -> Any:
     """A record as plain JSON, without the fields that are empty by default and empty here."""
-    if is_dataclass(value):
-        given = ((spec, getattr(value, spec.name)) for spec in fields(value))
-        return {spec.name: to_json(item) for spec, item in given if not _is_unsaid(spec, item)}
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, list | tuple):
+        return [to_json(item) for item in value]
     if isinstance(value, Mapping):
         return {key: to_json(item) for key, item in value.items()}
-    return [to_json(item) for item in value] if isinstance(value, list | tuple) else value
+    given = ((spec, getattr(value, spec.name)) for spec in fields(value))
+    return {spec.name: to_json(item) for spec, item in given if not _is_unsaid(spec, item)}
 
 
 def _is_unsaid(spec: Field[Any], item: Any) -> bool:

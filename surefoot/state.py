@@ -85,6 +85,7 @@ class State:
     started_at: str
     folder: Path = field(default_factory=Path)  # where the run lies now; never journaled
     framed_in: int = 0  # the journal's format when the plan was drawn up
+    events: int = 0
     updated_at: str = ""
     phase: int = 1  # how many requests the folder has served: a refresh is a new one
     approval: Json | None = None
@@ -168,7 +169,7 @@ def apply(state: State | None, event: Json) -> State:
         state.history.append(event)
     else:
         HANDLERS[event["type"]](state, event)
-    state.updated_at = event["at"]
+    state.events, state.updated_at = state.events + 1, event["at"]
     if event["type"] in ("started", "framed"):
         state.framed_in = event["v"]
     if event["type"] not in UNSEEN_IN_FILES:

@@ -29,6 +29,7 @@ class Grader:
         self._texts: dict[str, tuple[Document, Haystack]] = {}
         self._passages: dict[str, passages.Passages] = {}
         self._open = cache(partial(captures.open_for, run, task))
+        self._is_public = cache(lambda ref: captures.identify(ref).reach == "web")
 
     def evidence(self, row: Json, relation: str = "supports") -> Evidence:
         if cited := self.passage(row["quote"].strip("[@] ")):
@@ -66,7 +67,7 @@ class Grader:
         claimed = Evidence(source.ref, "", "mismatch", source_type=_source_type(source, {}), id=name)
         if found.end - found.start > passages.MOST_CHARS:
             return replace(claimed, note=f"It is over {passages.MOST_CHARS:,} characters. Cite the lines that matter.")
-        return _matched(claimed, source, cut.document, Span(found.start, found.end))
+        return self._matched(claimed, source, cut.document, Span(found.start, found.end))
 
     def _locate(self, claimed: Evidence, source: Source, row: Json) -> Evidence:
         if source.digest not in self._texts:
@@ -76,13 +77,30 @@ class Grader:
         quote = claimed.quote
         span = _near_line(document.text, quote, int(row.get("line", 0))) or haystack.find(quote)
         if span := span or haystack.find(LINE_NUMBERS.sub("", quote)):
-            return _matched(claimed, source, document, span)
+            return self._matched(claimed, source, document, span)
         nearest = haystack.nearest(quote)
         # If the capture says much the same in other words or figures, no script is behind the difference.
         if row.get("seen_in_browser") and document.has_scripts and not (nearest and restates(quote, nearest)):
             return replace(claimed, grade="relayed", note="Read in a browser; the engine's capture does not hold it.")
         hint = f' The nearest passage is: "{shorten(nearest, 500)}"' if nearest else ""
         return replace(claimed, note=f"The quote is not in {source.ref}.{hint}")
+
+    def _matched(self, claimed: Evidence, source: Source, document: Document, span: Span) -> Evidence:
+        text, excerpt = document.text, document.text[span.start : span.end]
+        first = text.count("\n", 0, span.start) + 1
+        # A committed run holds nothing of what is private beyond the lines that it cites.
+        before, after = _context(text, span) if self._is_public(source.ref) else ("", "")
+        return replace(
+            claimed,
+            grade="matched",
+            quote=excerpt,
+            digest=source.digest,
+            lines=() if source.kind == "url" else (first, first + excerpt.count("\n")),
+            page=bisect_right(document.page_starts, span.start),
+            before=before,
+            after=after,
+            redactions=tuple(dict.fromkeys(REDACTION.findall(excerpt))),
+        )
 
 
 def _source_type(source: Source, row: Json) -> str:
@@ -97,24 +115,6 @@ def _near_line(text: str, quote: str, line: int) -> Span | None:
     start = sum(len(earlier) + 1 for earlier in lines[: line - 1])
     span = Haystack("\n".join(lines[line - 1 : line + quote.count("\n")])).find(quote)
     return Span(start + span.start, start + span.end) if span else None
-
-
-def _matched(claimed: Evidence, source: Source, document: Document, span: Span) -> Evidence:
-    text, excerpt = document.text, document.text[span.start : span.end]
-    first = text.count("\n", 0, span.start) + 1
-    # A committed run holds nothing of what is private beyond the lines that it cites.
-    before, after = _context(text, span) if captures.identify(source.ref).reach == "web" else ("", "")
-    return replace(
-        claimed,
-        grade="matched",
-        quote=excerpt,
-        digest=source.digest,
-        lines=() if source.kind == "url" else (first, first + excerpt.count("\n")),
-        page=bisect_right(document.page_starts, span.start),
-        before=before,
-        after=after,
-        redactions=tuple(dict.fromkeys(REDACTION.findall(excerpt))),
-    )
 
 
 def _context(text: str, span: Span) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -150,6 +151,7 @@ def names() -> list[str]:
     return [module.name.replace("_", "-") for module in pkgutil.iter_modules(import_module(PACKAGE).__path__)]
 
 
+@cache
 def load(name: str) -> Workflow:
     if name not in (known := names()):
         raise InputError(f"No workflow is called {name!r}.{did_you_mean(name, known)} Choose from: {', '.join(known)}.")
@@ -162,6 +164,12 @@ def load(name: str) -> Workflow:
 
 def ledger_of(state: State) -> Ledger:
     """A run's findings by its own workflow's rules, and once it is finished, with the states that it recorded."""
+    return _ledger(state, state.events)
+
+
+@lru_cache(2)
+def _ledger(state: State, events: int) -> Ledger:
+    """One turn asks many times, and a state changes only by another event."""
     return load(state.frame.workflow).grade(state).as_published(state)
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -97,7 +98,7 @@ def test_a_relative_command_is_resumed_from_anywhere(rig):
 
 def test_a_command_from_a_copied_run_is_not_executed(rig):
     found = rig.surefoot.json("run", "research", "How often?", "--worker", rig.worker, code=1)
-    moved = Path(found["run"]).rename(Path(found["run"]).with_name("cloned"))
+    moved = shutil.copytree(found["run"], Path(found["run"]).with_name("cloned"))
     assert "Pass --worker" in rig.surefoot("run", "--resume", moved, "--yes", code=2).stderr
     assert not rig.started()
 
