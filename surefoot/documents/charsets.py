@@ -17,5 +17,5 @@ def decode_text(data: bytes, content_type: str | None = None) -> str:
     text = decode(data) if content_type is None else decode_page(data, content_type)
     # One stray NUL does not make a page binary.
     if text.count("\0", 0, 8192) > 2 or "\0" in text[:16]:
-        raise UnreadableError("unsupported", "The source is binary. HTML, PDF, Markdown, JSON and text can be read.")
+        raise UnreadableError("unsupported", "The source is binary. HTML, PDF, Office files and text can be read.")
     return without_colours(text)

@@ -7,11 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
 
 from surefoot import limits
-from surefoot.documents.document import TITLE_CHARS, Block, Document
+from surefoot.documents.document import TITLE_CHARS, Block, Document, too_large
 from surefoot.documents.flow import Part, plain_part, words
 from surefoot.documents.html.page import fragment
 from surefoot.documents.layout import cell_text, lay_out, row_text
@@ -20,6 +20,7 @@ from surefoot.documents.tables import header_row
 from surefoot.patterns import regex
 from surefoot.text import printable, shorten, well_formed, without_colours
 
+T = TypeVar("T")
 SEPARATORS = "\t;,|"  # where two fit equally well, the first is the rarer within a cell
 SAMPLE_LINES = 200
 DATA_ADDRESS = regex(r";base64,[A-Za-z0-9+/=]+(?:\n[A-Za-z0-9+/=]{60,})*")
@@ -36,6 +37,8 @@ def read_csv(text: str) -> Document | None:
     shown, rows, first = [""] * len(lines), {}, 1
     try:
         separator = named[1] if named else max(SEPARATORS, key=lambda each: _fit(lines[:SAMPLE_LINES], each))
+        if text.count(separator) > limits.SHEET_CELLS:
+            return None
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         for number, cells in enumerate(reader, 0 if named else 1):
             if any(map(str.strip, cells)):
@@ -61,12 +64,18 @@ def _fit(lines: list[str], separator: str) -> int:
     return max(widths.values(), default=0)
 
 
+def _within_limit(entries: list[T], noun: str) -> list[T]:
+    if len(entries) > limits.ENTRIES:
+        raise too_large(f"{limits.ENTRIES:,} {noun}")
+    return entries
+
+
 def read_notebook(text: str) -> Document | None:
     texts: list[str] = []
     blocks: list[Block] = []
     title, done = "", 0
     try:
-        for place, source, is_markdown in _cells(json.loads(text)):
+        for place, source, is_markdown in _within_limit(list(_cells(json.loads(text))), "cells and outputs"):
             content = printable(without_colours(well_formed(DATA_ADDRESS.sub(";base64,", source)))).strip("\n")
             if not content.strip():
                 continue
@@ -109,7 +118,7 @@ def read_feed(text: str) -> Document | None:
         root = fromstring(HTML_ENTITY.sub(_as_xml, text.strip()))
         for element in root.iter():
             element.tag = element.tag.rpartition("}")[2]
-        entries = [element for element in root.iter() if element.tag in ("item", "entry")]
+        entries = _within_limit([element for element in root.iter() if element.tag in ("item", "entry")], "entries")
         channel = next(root.iter("channel"), root)
         parts = _entry(channel, 1) + [part for entry in entries for part in _entry(entry, 2)]
     except (ParseError, RecursionError):

@@ -63,3 +63,7 @@ class UnreadableError(Exception):
         super().__init__(message)
         self.kind = kind
         self.http_status = http_status
+
+
+def too_large(limit: str) -> UnreadableError:
+    return UnreadableError("too-large", f"The file is over the limit of {limit}. {ANOTHER_SOURCE}")

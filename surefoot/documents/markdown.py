@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from surefoot import limits
-from surefoot.documents.document import TITLE_CHARS, Block, Document
+from surefoot.documents.document import TITLE_CHARS, Block, Document, UnreadableError, too_large
 from surefoot.documents.html.metadata import stated_date, stated_version
 from surefoot.documents.layout import row_text
 from surefoot.patterns import regex
@@ -22,13 +24,31 @@ OWN_ANCHOR = regex(r"\{ ?#([\w-]+) ?\}$")
 
 @cache
 def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"maxNesting": limits.NESTING}).enable("table").disable(["inline", "text_join"])
+    return MarkdownIt("commonmark", {"maxNesting": limits.NESTING}).enable("table")
+
+
+class _Tokens(list[Token]):
+    """A table's cell is two characters of a file, and a kilobyte once parsed."""
+
+    def append(self, token: Token) -> None:
+        if len(self) >= limits.MARKDOWN_TOKENS:
+            raise too_large(f"{limits.MARKDOWN_TOKENS:,} Markdown tokens, of which a paragraph or a cell has three")
+        super().append(token)
+
+
+def block_tokens(parser: MarkdownIt, text: str, definitions: dict[str, Any]) -> list[Token]:
+    """The text's blocks, with their content unparsed."""
+    parser.block.parse(text, parser, definitions, tokens := _Tokens())
+    return tokens
 
 
 def read_markdown(text: str) -> Document:
     heading = TITLE.search(text[:2000])
     title = shorten(heading[1].strip("\"' #"), TITLE_CHARS) if heading else ""
-    blocks = tuple(_with_rest(text)) if text.count("\n") <= limits.PARSED_LINES else ()
+    try:
+        blocks = tuple(_with_rest(text)) if text.count("\n") <= limits.PARSED_LINES else ()
+    except UnreadableError:
+        blocks = ()
     version = stated_version([title], "")
     return Document(text, (0, len(text)), title, stated_date(text), "markdown", blocks=blocks, version=version)
 
@@ -47,7 +67,7 @@ def _with_rest(text: str) -> Iterator[Block]:
 
 
 def _blocks(text: str) -> Iterator[Block]:
-    tokens = _parser().parse(text)
+    tokens = block_tokens(_parser(), text, {})
     depth, header = 0, ""
     anchors: Counter[str] = Counter()
     for at, token in enumerate(tokens):

@@ -1,7 +1,7 @@
 """`surefoot cite-check`: whether cited URLs still open."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os.path import isfile
 from typing import Annotated
 
@@ -54,6 +54,7 @@ def cite_check(caller: Caller, args: Args) -> Reply:
     with caller.progress("Checking", len(set(urls))) as progress:
         network = Network(**services())
         links = check_links(urls, network, timeout=args.timeout, sniff=args.sniff is not False, progress=progress)
+    links = [replace(link, url=redact_url(link.url)) for link in links]
     text = "\n".join([*map(_describe, links), "", _summary(links)])
     return Reply([link.to_json() for link in links], text, int(any(link.status != "live" for link in links)))
 
@@ -86,7 +87,7 @@ def _describe(link: Link) -> str:
         link.final_url and f"Leads to {link.final_url}",
         link.wayback_url and f"Use {link.wayback_url}",
     ]
-    lines = [shorten(redact_url(link.url), limits.URL_CHARS), *(one_line(detail) for detail in details if detail)]
+    lines = [shorten(link.url, limits.URL_CHARS), *(one_line(detail) for detail in details if detail)]
     return f"{link.status:9}" + f"\n{'':9}".join(lines)
 
 

@@ -10,7 +10,7 @@ from urllib.parse import urlencode, urlsplit
 from surefoot import __version__, limits
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.errors import InputError
-from surefoot.files import decode, parse_json
+from surefoot.files import parse_json
 from surefoot.model import Json
 from surefoot.sources import guard
 from surefoot.sources.client import Reply, Request, pace_of, send
@@ -65,10 +65,9 @@ class Service:
         return reply
 
     def json_of(self, reply: Reply) -> Any:
-        try:
-            return parse_json(decode(self.check(reply).body), self.name)
-        except InputError:
-            raise self.unexpected() from None
+        if (value := body_of(self.check(reply))) is None:
+            raise self.unexpected()
+        return value
 
     def rows(self, value: Any) -> list[Json]:
         """The records of a list that the reply must hold: a missing list is not an empty one."""
@@ -117,6 +116,14 @@ class Service:
             quota=self.quota,
             gap=self.gap,
         )
+
+
+def body_of(reply: Reply) -> Any:
+    """A reply's JSON, whatever its status; None if it has none."""
+    try:
+        return parse_json(reply.body.decode("utf-8-sig", "replace"), "The reply")
+    except InputError:
+        return None
 
 
 def field(value: Any, *keys: str) -> Any:

@@ -3,14 +3,17 @@
 import io
 import json
 import zipfile
-from datetime import datetime
+from datetime import date, datetime
 
 import openpyxl
 import pptx
 import pytest
 from openpyxl.styles import Font
-from pptx.chart.data import CategoryChartData
+from pptx.chart.data import CategoryChartData, XyChartData
 from pptx.enum.chart import XL_CHART_TYPE
+from pptx.opc.package import Part
+from pptx.opc.packuri import PackURI
+from pptx.oxml import parse_xml
 
 from surefoot import limits
 from surefoot.documents.extract import extract
@@ -104,6 +107,20 @@ def test_word_is_read_as_its_tracked_changes_leave_it():
     ]
 
 
+def test_a_run_has_its_styles_looks_unless_it_turns_them_off():
+    styles = '<w:style w:styleId="Old"><w:rPr><w:strike/></w:rPr></w:style>'
+    runs = run("Ten"), run(" twenty", '<w:strike w:val="0"/>')
+    assert read(docx(paragraph(*runs, properties='<w:pStyle w:val="Old"/>'), styles=styles)).text == (
+        "[struck: Ten] twenty"
+    )
+
+
+def test_a_formula_keeps_its_own_brackets_at_any_depth():
+    bars = f'<w:d><w:dPr><w:begChr w:val="|"/><w:endChr w:val="|"/></w:dPr><w:e>{run("x")}</w:e></w:d>'
+    formula = f"<w:oMath>{'<w:d><w:e>' * 40}{bars}{'</w:e></w:d>' * 40}</w:oMath>"
+    assert read(docx(paragraph(formula))).text == "(" * 40 + "|x|" + ")" * 40
+
+
 def workbook():
     book = openpyxl.Workbook()
     sheet = book.active
@@ -142,6 +159,7 @@ def test_a_workbook_is_cited_by_sheet_and_row():
         (501, "00000", "00501"),
         (12345, "0.00E+00", "1.23E+04"),
         (1.5, "# ?/?", "1.5"),
+        ("Lift_x000D_\nin m", "General", "Lift\r\nin m"),
         (datetime(2024, 3, 1), "m/d/yy", "2024-03-01"),
     ],
 )
@@ -164,6 +182,29 @@ def test_slides_give_their_text_chart_data_and_notes():
         ("slide 1", "| May | June", "Sold | 3 | 4.5"),
         ("slide 1, notes", "", "Not yet tested."),
     ]
+
+
+def test_a_chart_shows_its_dates_shares_and_both_coordinates():
+    deck, shares, points = pptx.Presentation(), CategoryChartData(number_format="0%"), XyChartData()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    shares.categories = [date(2024, 5, 1), date(2024, 6, 1)]
+    shares.add_series("Share", (None, 0.25))
+    points.add_series("Lift").add_data_point(1.5, 40)
+    shapes.add_chart(XL_CHART_TYPE.LINE, 0, 0, 9, 9, shares)
+    shapes.add_chart(XL_CHART_TYPE.XY_SCATTER, 0, 0, 9, 9, points)
+    assert read(saved(deck)).text == "Slide 1\n| 2024-05-01 | 2024-06-01\nShare | | 25%\n| 1.5\nLift | 40"
+
+
+def test_a_slides_diagram_gives_its_words():
+    deck, standard = pptx.Presentation(), "http://schemas.openxmlformats.org"
+    slide = deck.slides.add_slide(deck.slide_layouts[6])
+    words = f'<dataModel><t xmlns="{standard}/drawingml/2006/main"><p><r><t>Prime it</t></r></p></t></dataModel>'
+    data = Part(PackURI("/ppt/diagrams/data1.xml"), "application/xml", slide.part.package, words.encode())
+    key = slide.part.relate_to(data, f"{standard}/officeDocument/2006/relationships/diagramData")
+    frame = slide.shapes.add_table(1, 1, 0, 0, 9, 9).element.graphic.graphicData
+    frame.set("uri", f"{standard}/drawingml/2006/diagram")
+    frame[:] = [parse_xml(f'<relIds xmlns:r="{standard}/officeDocument/2006/relationships" r:dm="{key}"/>')]
+    assert read(saved(deck)).text == "Slide 1\nPrime it"
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
@@ -221,6 +262,6 @@ def test_the_limits(monkeypatch):
     with zipfile.ZipFile(other := io.BytesIO(), "w") as archive:
         archive.writestr("a.txt", "a")
     assert "archive" in str(failure(read, other.getvalue()))
-    for limit, value in (("SHEET_CELLS", 5), ("SHEET_CELLS", 1), ("DOCX_TAGS", 9), ("REPORT_BYTES", 9)):
+    for limit, value in (("SHEET_CELLS", 5), ("MERGED_CELLS", 1), ("DOCX_TAGS", 9), ("REPORT_BYTES", 9)):
         monkeypatch.setattr(limits, limit, value)
         assert f"limit of {value if limit != 'REPORT_BYTES' else 0}" in str(failure(read, book))

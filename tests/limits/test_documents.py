@@ -1,5 +1,6 @@
 """The limits on what one document may hold."""
 
+import json
 import zipfile
 
 import pytest
@@ -10,13 +11,13 @@ from surefoot.documents.extract import extract
 from tests.limits.excess import assert_refusal
 
 
-def test_sheet_cells(surefoot, capped):
+def test_merged_cells(surefoot, capped):
     Workbook().save(plain := surefoot.project / "plain.xlsx")
     merged = b'<mergeCells><mergeCell ref="A1:XFD1048576"/></mergeCells></worksheet>'
     with zipfile.ZipFile(plain) as book, zipfile.ZipFile(surefoot.project / "big.xlsx", "w") as big:
         for name in book.namelist():
             big.writestr(name, book.read(name).replace(b"</worksheet>", merged))
-    assert_refusal(capped("read", "big.xlsx"), limits.SHEET_CELLS)
+    assert_refusal(capped("read", "big.xlsx"), limits.MERGED_CELLS)
 
 
 @pytest.mark.parametrize("media", ["text/markdown", "text/csv"])
@@ -40,3 +41,27 @@ def test_repeated_chars(surefoot, capped, site):
 def test_html_seconds(capped, site):
     url = site.add("/long", "<p>Pumps lift <b>water</b>.</p>" * 20_000)
     assert_refusal(capped("read", url, code=1, HTML_SECONDS=0), "0 s")
+
+
+def test_sheet_cells(surefoot, capped):
+    book = Workbook()
+    for at in range(1, 2000):
+        book.active.cell(at, at, "x")
+    book.save(surefoot.project / "big.xlsx")
+    assert_refusal(capped("read", "big.xlsx"), limits.SHEET_CELLS)
+    document = extract(data := (b"1," * 999 + b"1\n") * 2000, "text/csv", "x")
+    assert (document.blocks, document.text) == ((), data.decode())
+
+
+@pytest.mark.parametrize("name", ["big.ipynb", "big.rss"])
+def test_entries(surefoot, capped, name):
+    notebook = json.dumps({"cells": [{"cell_type": "markdown", "source": "a"}] * 10 * limits.ENTRIES})
+    feed = f"<rss>{'<item><title>a</title></item>' * 10 * limits.ENTRIES}</rss>"
+    surefoot.write(name, feed if name == "big.rss" else notebook)
+    assert_refusal(capped("read", name), limits.ENTRIES)
+
+
+def test_markdown_tokens(surefoot, capped):
+    surefoot.write("big.md", "|a" * 50 + "\n" + "|-" * 50 + "\n" + ("|1" * 50 + "\n") * 10_000 + "\nThe end.")
+    assert "The end." in capped("read", "big.md", "--find", "The end", code=0)
+    assert_refusal(capped("audit", "--offline", "big.md"), limits.MARKDOWN_TOKENS)

@@ -60,6 +60,13 @@ def test_a_guarded_url_goes_nowhere_not_even_to_the_archive(surefoot, web):
     assert not web.requests
 
 
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_no_password_or_token_is_printed(surefoot, web, flags):
+    secret, url = "k3Jd9sLq0PzX7vB2mN5w", web.url("/page/1")
+    done = surefoot("cite-check", url.replace("//", f"//ann:{secret}@"), f"{url}?token={secret}", *flags, code=1)
+    assert secret not in done.stdout + done.stderr and done.stdout.count("/page/1") == 2
+
+
 def test_an_archive_outage_is_disclosed(surefoot, web, serve):
     [row] = surefoot.json("cite-check", web.case_url("404"), code=1, SUREFOOT_WAYBACK_URL=serve(reply(status=500)).url)
     assert row["status"] == "dead" and "The archive answered HTTP 500" in row["note"]

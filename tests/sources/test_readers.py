@@ -189,6 +189,19 @@ def test_a_pull_request_has_its_reviews_in_order_and_says_whether_it_was_merged(
     ]
 
 
+def test_a_review_that_the_tokens_owner_has_not_sent_is_left_out_with_its_comments(apis, network):
+    base = "/github/repos/acme/pump/pulls/9"
+    url = apis.thread("acme/pump", 9, "Fix", said("a", "NONE", "2024-01-01", "Fix."), [], pull_request={"url": "x"})
+    reviews = {1: ("COMMENTED", "Sent"), 2: ("PENDING", "Unsent")}.items()
+    apis.routes |= {
+        base: {"state": "open"},
+        f"{base}/reviews": [said("b", "OWNER", "", words, id=key, state=state) for key, (state, words) in reviews],
+        f"{base}/comments": [said("b", "OWNER", "", words, pull_request_review_id=key) for key, (_, words) in reviews],
+    }
+    text = read(url, network).document.text
+    assert (text.count("Sent"), text.count("Unsent")) == (2, 0)
+
+
 def test_a_file_is_pinned_to_a_commit(apis, network):
     reading = read("https://github.com/acme/pump/blob/main/src/a.py#L1", network)
     assert (reading.document.text, reading.address) == (
@@ -220,6 +233,8 @@ def test_the_token_goes_to_githubs_api_alone_and_opens_nothing_private_to_a_run(
     apis.routes["/github/search/issues"] = {"items": []}
     search("(pump is:private)", keyed, where="github")
     assert apis.asked[-1].query["q"].split() == ["pump", "is:issue", "is:public"]
+    search("pump OR valve", keyed, where="github")
+    assert "Authorization" not in apis.asked[-1].headers
 
 
 def test_an_issue_that_moved_to_a_private_repository_is_closed_to_a_run(apis, network, tmp_path):

@@ -10,13 +10,19 @@ from typing import Any
 
 import openpyxl
 from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils import range_boundaries
+from openpyxl.utils.datetime import from_excel
+from openpyxl.utils.escape import unescape
 
 from surefoot import limits
+from surefoot.documents.document import too_large
 from surefoot.documents.flow import Cell, Part, Style, words
-from surefoot.documents.office.package import Package, damage, too_large
+from surefoot.documents.office.package import SHIFTS, Package, damage
 from surefoot.documents.tables import Repeats, Table, header_row
+from surefoot.text import well_formed
 
+LAST_COLUMN, LAST_ROW = 16_384, 1_048_576
 RANGE = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]*?\bref=[\"']([^\"']+)")
 NEVER_CALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 FORMAT_TOKEN = re.compile(
@@ -27,8 +33,8 @@ FORMAT_TOKEN = re.compile(
 def excel_parts(package: Package) -> list[Part]:
     sheets = b"".join(content for name, content in package.parts.items() if name.startswith("xl/") and "sheet" in name)
     with damage("Excel"), warnings.catch_warnings(action="ignore"):
-        if sum(_area(found.decode()) for found in RANGE.findall(sheets)) > limits.SHEET_CELLS:
-            raise too_large(f"{limits.SHEET_CELLS:,} merged cells")
+        if sum(_area(found.decode()) for found in RANGE.findall(sheets)) > limits.MERGED_CELLS:
+            raise too_large(f"{limits.MERGED_CELLS:,} merged cells")
         book = openpyxl.load_workbook(io.BytesIO(package.data), data_only=True, keep_links=False, rich_text=True)
         formulas = openpyxl.load_workbook(io.BytesIO(package.data)) if NEVER_CALCULATED.search(sheets) else book
         reader = _Reader()
@@ -39,7 +45,7 @@ def excel_parts(package: Package) -> list[Part]:
 
 def _area(reference: str) -> int:
     left, top, right, bottom = range_boundaries(reference)
-    return ((right or 16384) - (left or 1) + 1) * ((bottom or 1048576) - (top or 1) + 1)
+    return ((right or LAST_COLUMN) - (left or 1) + 1) * ((bottom or LAST_ROW) - (top or 1) + 1)
 
 
 class _Reader:
@@ -73,13 +79,13 @@ class _Reader:
     def rows(self, sheet: Any, formulas: Any) -> dict[int, dict[int, Cell]]:
         """Only the cells that exist: the public iterators would make every one up to the last that has a format."""
         rows: defaultdict[int, dict[int, Cell]] = defaultdict(dict)
-        shut = [range(each.min, each.max + 1) for each in sheet.column_dimensions.values() if each.hidden and each.min]
+        hidden = (each for each in sheet.column_dimensions.values() if each.hidden and each.min)
+        shut = {column for each in hidden for column in range(each.min, min(each.max, LAST_COLUMN) + 1)}
         for (row, column), cell in sheet._cells.items():
             value = cell.value if cell.value is not None or cell.data_type != "n" else formulas.cell(row, column).value
             if value is not None and str(value).strip():
                 is_hidden = sheet.sheet_state != "visible" or sheet.row_dimensions[row].hidden
-                style = Style(hidden=is_hidden or any(column in columns for columns in shut))
-                rows[row][column] = _runs(value, cell, style)
+                rows[row][column] = _runs(value, cell, is_hidden or column in shut)
         for merged in sheet.merged_cells.ranges:
             if first := rows.get(merged.min_row, {}).get(merged.min_col):
                 for row, column in merged.cells:
@@ -87,16 +93,21 @@ class _Reader:
         return dict(sorted(rows.items()))
 
 
-def _runs(value: Any, cell: Any, style: Style) -> Cell:
+def _runs(value: Any, cell: Any, hidden: bool) -> Cell:
     def styled(font: Any) -> Style:
-        is_raised, is_lowered = font.vertAlign == "superscript", font.vertAlign == "subscript"
-        return style._replace(
-            struck=bool(font.strike), shift="raised" if is_raised else "lowered" if is_lowered else ""
-        )
+        return Style(struck=bool(font.strike), shift=SHIFTS.get(font.vertAlign, ""), hidden=hidden)
 
     if isinstance(value, CellRichText):
-        return [(str(piece), styled(piece.font if isinstance(piece, TextBlock) else cell.font)) for piece in value]
+        return [(_text(piece), styled(piece.font if isinstance(piece, TextBlock) else cell.font)) for piece in value]
     return [(shown(value, cell.number_format), styled(cell.font))]
+
+
+def stored_number(text: str, number_format: str) -> str:
+    """As `shown`, for a value in a chart's copy of its cells."""
+    try:
+        return shown(from_excel(float(text)) if is_date_format(number_format) else float(text), number_format)
+    except (ValueError, ArithmeticError):  # such as #N/A
+        return text
 
 
 def shown(value: Any, number_format: str) -> str:
@@ -113,7 +124,12 @@ def shown(value: Any, number_format: str) -> str:
         case timedelta():
             minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
             return f"{'-' if value.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return str(getattr(value, "text", value))
+    return _text(getattr(value, "text", value))
+
+
+def _text(value: object) -> str:
+    """Excel writes a carriage return as `_x000D_`."""
+    return well_formed(unescape(str(value)))
 
 
 def _number(value: Decimal, number_format: str) -> str:

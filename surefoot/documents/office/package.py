@@ -5,15 +5,17 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal
 from xml.etree.ElementTree import Element, fromstring
 
 from surefoot import limits
-from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
+from surefoot.documents.document import UnreadableError, too_large
 
 DAMAGE: tuple[type[Exception], ...] = (
     *(zipfile.BadZipFile, zlib.error, SyntaxError, EOFError, OSError, NotImplementedError),
     *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
 )
+SHIFTS: dict[str, Literal["raised", "lowered"]] = {"superscript": "raised", "subscript": "lowered"}
 
 
 class Package:
@@ -44,10 +46,6 @@ class Package:
             element.tag = element.tag.rpartition("}")[2]
             element.attrib = {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
         return root
-
-
-def too_large(limit: str) -> UnreadableError:
-    return UnreadableError("too-large", f"The file is over the limit of {limit}. {ANOTHER_SOURCE}")
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import Any
 
 import pptx
 from pptx.exc import PythonPptxError
+from pptx.oxml import parse_xml
 
 from surefoot.documents.flow import BREAK, Cell, Part, Style, joined
 from surefoot.documents.office.package import Package, damage
@@ -39,7 +40,9 @@ def _shapes(shapes: Any, style: Style, repeats: Repeats) -> Iterator[Part]:
         elif getattr(shape, "has_table", False):
             yield from _table(shape.table, style, Table(repeats))
         elif getattr(shape, "has_chart", False):
-            yield from _chart(shape.chart, style, Table(repeats))
+            yield from _chart(shape.chart.element, style, Table(repeats))
+        elif smart_art := shape.element.xpath(".//@r:dm"):
+            yield from _paragraphs(parse_xml(shape.part.related_part(smart_art[0]).blob), style)
         elif not shape.element.xpath("./*/p:nvPr/p:ph[@type='sldNum']"):
             yield from _paragraphs(shape.element, style)
 
@@ -72,14 +75,26 @@ def _table(source: Any, style: Style, table: Table) -> Iterator[Part]:
 
 
 def _chart(chart: Any, style: Style, table: Table) -> Iterator[Part]:
-    if chart.has_title:
-        yield from _paragraphs(chart.chart_title.element, style)
-    try:
-        plots = [(list(plot.categories), list(plot.series)) for plot in chart.plots]
-    except (ValueError, NotImplementedError):  # the library knows no 3-D, stock or surface chart
-        yield Part("paragraph", [[("[chart: not read]", style)]])
-        return
-    for categories, series in plots:
-        values = ([each.name, *("" if value is None else f"{value:.15g}" for value in each.values)] for each in series)
-        for at, texts in enumerate((["", *categories], *values)):
-            yield table.row([([(str(text), style)], 1, 1) for text in texts], heads=at == 0)
+    """From the XML, since the library knows no 3-D or stock chart, no date and no scatter chart's x."""
+    for title in chart.xpath(".//c:title"):
+        yield from _paragraphs(title, style)
+    header: dict[str, str] = {}
+    for series in chart.xpath(".//c:ser"):
+        categories, values = _points(series, "c:cat|c:xVal"), _points(series, "c:val|c:yVal")
+        rows = [(["", *categories.values()], True)] if categories != header else []
+        header, name = categories, " ".join(_points(series, "c:tx").values()) or series.findtext("{*}tx/{*}v", "")
+        for texts, heads in (*rows, ([name, *(values.get(at, "") for at in header | values)], False)):
+            yield table.row([([(text, style)], 1, 1) for text in texts], heads=heads)
+
+
+def _points(series: Any, path: str) -> dict[str, str]:
+    """Each point's text, by its position. Of several levels of categories, the innermost comes first."""
+    from surefoot.documents.office.excel import stored_number  # It loads openpyxl, which only a chart needs.
+
+    points: dict[str, str] = {}
+    for data in series.xpath(path):
+        number_format = data.findtext(".//{*}formatCode")
+        for point in data.iterfind(".//{*}pt"):
+            text = point.findtext("{*}v", "")
+            points.setdefault(point.get("idx"), stored_number(text, number_format) if number_format else text)
+    return points

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 
 from surefoot.documents.flow import BREAK, Cell, Part, Style, joined
 from surefoot.documents.layout import grouped
-from surefoot.documents.office.package import Package, damage
+from surefoot.documents.office.package import SHIFTS, Package, damage
 from surefoot.documents.tables import Repeats, Table
 from surefoot.patterns import regex
 
@@ -25,6 +25,8 @@ SYMBOLS = {
 }
 # Tracked deletions, settings, and the copy of a drawing for older programs.
 LEFT_OUT = ("del", "moveFrom", "pPr", "sdtPr", "Fallback", "rt")
+ON = ("true", "1", "on")
+NO_STYLE = Element("style")
 SCRIPTS = {"sup": "^", "sub": "_", "den": "/"}
 
 
@@ -42,6 +44,11 @@ def _value(element: Element, path: str) -> str:
     return "" if found is None else found.get("val", "true")
 
 
+def _looks(element: Element) -> dict[str, str]:
+    """The properties that a run or a style gives its text."""
+    return {each.tag: each.get("val", "true") for group in element.findall("rPr") for each in group}
+
+
 class _Reader:
     def __init__(self, package: Package) -> None:
         self.package, self.repeats = package, Repeats()
@@ -51,6 +58,7 @@ class _Reader:
         self.targets: dict[str | None, str] = {}
         self.line, self.field_code, self.field_url = 0, "", ""
         self.boxes: list[Element] = []
+        self.inherited: dict[str, str] = {}  # the looks of the open paragraph's style
 
     def read(self) -> list[Part]:
         body = min(name for name in self.package.parts if name.startswith("word/document"))
@@ -82,23 +90,24 @@ class _Reader:
         table, above = Table(self.repeats), list[Cell]()
         for at, row in enumerate(row for row in _within(element, "tr") if row.find("trPr/del") is None):
             place = f"paragraph {self.line + 1}"
-            skipped = int(_value(row, "trPr/gridBefore") or 0)
-            cells: list[tuple[Cell, int, int]] = [([], skipped, 1)] if skipped else []
+            column = int(_value(row, "trPr/gridBefore") or 0)
+            cells: list[tuple[Cell, int, int]] = [([], column, 1)] if column else []
             for cell in _within(row, "tc"):
-                runs, column = joined(list(self.blocks(cell))), sum(columns for _, columns, _ in cells)
+                runs, span = joined(list(self.blocks(cell))), int(_value(cell, "tcPr/gridSpan") or 1)
                 if _value(cell, "tcPr/vMerge") in ("true", "continue") and column < len(above):
                     runs = self.repeats.count(above[column])
-                cells.append((runs, int(_value(cell, "tcPr/gridSpan") or 1), 1))
+                cells.append((runs, span, 1))
+                column += span
             is_first = not table.header and at < 2 and not table.has_body
             under_group = at == 1 and any(cell.find("tcPr/vMerge") is not None for cell in row) and _has_span(above)
-            part = table.row(cells, heads=is_first or under_group or _is_on(row, "trPr/tblHeader"), place=place)
+            part = table.row(cells, heads=is_first or under_group or _value(row, "trPr/tblHeader") in ON, place=place)
             above = part.cells
             yield part
 
     def paragraph(self, paragraph: Element) -> Part:
         self.line += 1
         style_id = _value(paragraph, "pPr/pStyle")
-        style = self.styles.get(style_id, Element("style"))
+        style = self.styles.get(style_id, NO_STYLE)
         style_name = _value(style, "name") or style_id
         numbering = next((found for at in (paragraph, style) for found in at.findall("pPr/numPr")), None)
         outline = _value(paragraph, "pPr/outlineLvl") or _value(style, "pPr/outlineLvl") or "9"
@@ -111,6 +120,7 @@ class _Reader:
             part.kind, part.level = "heading", int(outline) + 1
         elif numbering is not None and _value(numbering, "numId") != "0":
             part.kind, part.level, part.number = "item", int(_value(numbering, "ilvl") or 0) + 1, self.count(numbering)
+        self.inherited = _looks(style)
         part.cells = [list(self.inline(paragraph, ""))]
         return part
 
@@ -137,15 +147,15 @@ class _Reader:
                 yield from self.inline(element, url)
 
     def run(self, run: Element, url: str) -> Iterator[tuple[str, Style]]:
-        style_id = _value(run, "rPr/rStyle")
-        named = self.styles.get(style_id, Element("style"))
-        shift = _value(run, "rPr/vertAlign") or _value(named, "rPr/vertAlign")
+        own = _looks(run)
+        style_id = own.get("rStyle", "")
+        looks = self.inherited | _looks(self.styles.get(style_id, NO_STYLE)) | own
         style = Style(
             self.line,
-            shift="raised" if shift == "superscript" else "lowered" if shift == "subscript" else "",
+            shift=SHIFTS.get(looks.get("vertAlign", ""), ""),
             code=bool(CODE_STYLE.search(style_id)),
-            struck=any(_is_on(each, f"rPr/{name}") for each in (run, named) for name in ("strike", "dstrike")),
-            hidden=_is_on(run, "rPr/vanish") or _is_on(named, "rPr/vanish"),
+            struck=looks.get("strike") in ON or looks.get("dstrike") in ON,
+            hidden=looks.get("vanish") in ON,
         )
         for part in run:
             if part.tag in ("t", "sym", *CHARACTERS):
@@ -167,26 +177,29 @@ def _characters(part: Element) -> str:
 
 
 def _formula(element: Element) -> str:
-    inner = (
-        element.text or ""
-        if element.tag == "t"
-        else "".join(_formula(child) for child in element if child.tag != "del")
-    )
+    children = [(child.tag, _formula(child)) for child in element if child.tag != "del"]
+    inner = element.text or "" if element.tag == "t" else "".join(text for _, text in children)
+    terms = [text for tag, text in children if tag == "e"]
     match element.tag:
         case "sup" | "sub" | "den" if inner:
             return SCRIPTS[element.tag] + grouped(inner)
         case "num":
             return f" {grouped(inner)}"
         case "d":
-            return f"({', '.join(map(_formula, element.findall('e')))})"
+            return _bracket(element, "begChr", "(") + ", ".join(terms) + _bracket(element, "endChr", ")")
         case "rad":
-            base, degree = ("".join(map(_formula, element.findall(tag))) for tag in ("e", "deg"))
+            base, degree = "".join(terms), dict(children).get("deg")
             return f"{grouped(base)}^(1/{degree})" if degree else f"√{grouped(base)}"
         case "nary":
             return (_value(element, "naryPr/chr") or "∫") + inner
         case "mr" | "eqArr":
-            return ", ".join(map(_formula, element.findall("e"))) + "; "
+            return ", ".join(terms) + "; "
     return f"{inner} " if element.tag in ("f", "sSup", "sSub", "sSubSup") else inner
+
+
+def _bracket(element: Element, side: str, usual: str) -> str:
+    found = element.find(f"dPr/{side}")
+    return usual if found is None else found.get("val", usual)
 
 
 def _within(parent: Element, tag: str) -> Iterator[Element]:
@@ -197,10 +210,6 @@ def _within(parent: Element, tag: str) -> Iterator[Element]:
 
 def _has_span(cells: list[Cell]) -> bool:
     return len(set(map(id, cells))) < len(cells)
-
-
-def _is_on(element: Element, path: str) -> bool:
-    return _value(element, path) in ("true", "1", "on")
 
 
 def _numbered_levels(numbering: Element) -> Iterator[tuple[tuple[str, str], int]]:

@@ -13,6 +13,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from surefoot import limits
+from surefoot.documents.markdown import block_tokens
 from surefoot.documents.reports.blocks import BARE_URL, Block, Kind, Run, Writer, superscript, written_url
 from surefoot.documents.reports.markers import FOOTNOTE_KEY
 from surefoot.documents.reports.markup import HIDDEN_STYLE, html_parts, write_parts
@@ -50,7 +51,7 @@ class Parser(MarkdownIt):
 @cache
 def parser() -> MarkdownIt:
     md = Parser("commonmark", {"inline_definitions": True, "maxNesting": limits.NESTING})
-    md.enable(["table", "strikethrough"]).disable(["inline", "text_join"])
+    md.enable(["table", "strikethrough"])
     md.inline.ruler.before("link", "marker", _marker)
     md.inline.ruler.before("link", "stray_bracket", _stray_bracket)
     md.inline.ruler.before("link", "raised", _raised)
@@ -135,11 +136,11 @@ def read_markdown(text: str, name: str) -> list[Block]:
 
 def _block_tokens(lines: list[str], definitions: dict[str, Any]) -> list[Token]:
     """A fence that never closes is a slip, and must not turn the rest of the report into code."""
-    tokens = parser().parse("\n".join(lines), definitions)
+    tokens = block_tokens(parser(), "\n".join(lines), definitions)
     last = tokens[-1] if tokens else None
     if last and last.type == "fence" and last.map and not lines[last.map[1] - 1].strip().startswith(last.markup):
         lines[last.map[0]] = ""
-        return parser().parse("\n".join(lines), definitions)
+        return block_tokens(parser(), "\n".join(lines), definitions)
     return tokens
 
 

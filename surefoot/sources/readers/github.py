@@ -6,9 +6,9 @@ from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from surefoot import limits
+from surefoot.documents.charsets import decode_page
 from surefoot.documents.document import Document, UnreadableError
 from surefoot.documents.extract import extract
-from surefoot.files import decode
 from surefoot.model import Json
 from surefoot.patterns import regex
 from surefoot.prose import urls
@@ -30,6 +30,7 @@ NOT_OWNERS = {"about", "advisories", "apps", "collections", "enterprise", "featu
 NOT_OWNERS |= {"resources", "security", "settings", "solutions", "sponsors", "topics", "trending", "users"}
 PAGE_ROWS, RELEASES = 100, 30
 QUERY_CHARS = 256
+UTF_8 = "text/plain; charset=utf-8"
 STANDING = {
     **dict.fromkeys(("OWNER", "MEMBER", "COLLABORATOR"), "maintainer"),
     "CONTRIBUTOR": "past contributor, not a maintainer",
@@ -98,9 +99,12 @@ def _thread(api: Service, repo: str, number: str) -> tuple[Document, str]:
         merged, commit = day(text(pull, "merged_at")), text(pull, "merge_commit_sha")
         state = f"merged into {text(pull, 'base', 'ref')} on {merged} as {commit}" if merged else f"{state}, not merged"
     posts, unread = [], []
+    unsent: list[str] = []  # the token's owner sees their own review, and its comments, before sending it
     for kind, path in lists.items():
         rows, failure = _every_page(api, f"/repos/{repo}/{path}")
-        rows = [row for row in rows if row.get("state") != "PENDING"]  # a review that the token's owner has not sent
+        unsent += [text(row, "id") for row in rows if row.get("state") == "PENDING"]
+        review = "id" if kind == "Review" else "pull_request_review_id"
+        rows = [row for row in rows if text(row, review) not in unsent]
         posts += [(_moment(row), _post(kind, row)) for row in rows if text(row, "body") or kind == "Review"]
         unread += [f"Only the first {count(len(rows), kind.lower())} could be read. {failure}"] if failure else []
     about = {
@@ -172,15 +176,19 @@ def _raw(api: Service, path: str, media: str, query: dict[str, str] | None = Non
     return api.check(asking.ask(path, query)).body
 
 
+def _text_of(api: Service, path: str, media: str) -> str:
+    return decode_page(_raw(api, path, media), UTF_8)
+
+
 def _file(api: Service, repo: str, rest: str) -> tuple[Document, str]:
     revision, _, path = rest.partition("/")
     is_commit = re.compile("[0-9a-f]{40}").fullmatch
-    commit = revision if is_commit(revision) else decode(_raw(api, f"/repos/{repo}/commits/{revision}", "sha")).strip()
+    commit = revision if is_commit(revision) else _text_of(api, f"/repos/{repo}/commits/{revision}", "sha").strip()
     if not is_commit(commit):
         raise api.unexpected()
     address = f"{SITE}/{repo}/blob/{commit}/{path}"
     data = _raw(api, f"/repos/{repo}/contents/{path}", "raw+json", {"ref": commit})
-    document = extract(data, "text/plain; charset=utf-8", address)
+    document = extract(data, UTF_8, address)
     version = commit[:12] if commit == revision else f"{unquote(revision)} at {commit[:12]}"
     return replace(document, title=f"{repo}: {unquote(path)}", version=version), address
 
@@ -199,7 +207,7 @@ def _repository(api: Service, repo: str, rest: str) -> tuple[Document, str]:
         "Open issues and pull requests": text(row, "open_issues_count"),
     }
     try:
-        readme = compose.from_markdown(decode(_raw(api, f"/repos/{repo}/readme", "raw+json")), breaks=False)
+        readme = compose.from_markdown(_text_of(api, f"/repos/{repo}/readme", "raw+json"), breaks=False)
     except UnreadableError as error:
         readme = compose.lines("It has none." if error.http_status == 404 else f"It could not be read. {error}")
     parts = compose.facts(about), compose.link("Home page", text(row, "homepage")), compose.heading("README"), readme
@@ -208,6 +216,8 @@ def _repository(api: Service, repo: str, rest: str) -> tuple[Document, str]:
 
 
 def search(query: str, network: Network, deadline: Deadline) -> Found:
+    if re.search(r"\bOR\b", query):  # `is:public` would hold for only one side of it
+        network = replace(network, github_api_key="")
     api = service(network, deadline, quota="search")
     # GitHub refuses a query that does not say which kind it wants. With a token it would search private ones too.
     added = ([] if KIND_GIVEN.search(query) else ["is:issue"]) + (["is:public"] if network.github_api_key else [])

@@ -7,8 +7,6 @@ from datetime import UTC, datetime
 
 from surefoot import limits
 from surefoot.documents.document import UnreadableError
-from surefoot.errors import InputError
-from surefoot.files import decode, parse_json
 from surefoot.model import Json
 from surefoot.prose import urls
 from surefoot.sources.deadline import Deadline
@@ -16,7 +14,7 @@ from surefoot.sources.hits import HITS, Found, Hit, found
 from surefoot.sources.network import Network
 from surefoot.sources.readers import compose, page
 from surefoot.sources.readers.base import Means, Reader, Reading
-from surefoot.sources.service import Service, field, text
+from surefoot.sources.service import Service, body_of, field, text
 
 API_URL = "https://api.stackexchange.com"
 ADDRESS = re.compile(
@@ -44,9 +42,7 @@ def ask(api: Service, path: str, site: str, **query: str) -> tuple[list[Json], b
     reply = api.ask(
         f"/2.3{path}", {"site": site, "filter": "withbody", "key": api.network.stackexchange_api_key, **query}
     )
-    answer = None
-    with suppress(InputError):
-        answer = parse_json(decode(reply.body), api.name)
+    answer = body_of(reply)
     if text(answer, "error_id") == THROTTLED:
         wait = re.search(r"([0-9]{1,9}) seconds", text(answer, "error_message"))
         api.back_off(int(wait[1]) if wait else THROTTLED_SECONDS)
