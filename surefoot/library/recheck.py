@@ -82,10 +82,6 @@ def recheck_quotes(run: Run, rows: list[Json], *, again: bool = False) -> list[J
     return list(map(recheck, rows))
 
 
-def refetch_quotes(run: Run, rows: list[Json]) -> list[Json]:
-    return recheck_quotes(run, rows, again=True)
-
-
 def recheck_run(run: Run, pages: dict[str, Today], *, web: bool = True) -> list[Json]:
     """A row for each claim that rests on a source. Nothing is written. `pages` holds those fetched so far."""
     ledger = ledger_of(run.state)

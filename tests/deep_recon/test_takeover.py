@@ -67,7 +67,7 @@ def test_another_tools_folder_is_taken_over_with_its_files_kept(surefoot, web, f
     lead = Recon(surefoot, "--intent", "refresh")
     assert (lead.folder, "Stale set: 3 claims" in lead.plan) == (folder, True)
     assert {name: lead.file(name) for name in files} == files
-    lead.play({"refresher": {"reviews": [review("earlier-run.1", "confirmed", web.maker, LIFT)]}})
+    lead.play({"refresher": {"reviews": [review("earlier-run.1", "corroborated", web.maker, LIFT)]}})
     assert [row["sources"] for row in lead.given("refresh-1")["claims"]] == [[web.maker], [web.manual]]
     assert all(lead.file(name).startswith(text) for name, text in files.items())
     assert lead.file("imports/earlier-research.md") == files["research.md"]
@@ -121,7 +121,7 @@ def test_a_later_line_adds_to_its_claim_and_a_class_is_read_as_the_packs(surefoo
 def test_a_claim_with_two_numbers_keeps_both_in_its_next_line(surefoot, web, foreign):
     ledger = foreign[0] / ".memlog.md"
     ledger.write_text(foreign[1][".memlog.md"].replace("ref=1 ", "ref=[2,5] "), encoding="utf-8")
-    lead = refresh(surefoot, {"refresher": {"reviews": [review("earlier-run.1", "confirmed", web.maker, LIFT)]}})
+    lead = refresh(surefoot, {"refresher": {"reviews": [review("earlier-run.1", "corroborated", web.maker, LIFT)]}})
     assert "ref=[2,5] status=unverified class=compatibility pub=" + RECENT in lead.file(".memlog.md")
 
 
@@ -132,13 +132,13 @@ def selection(foreign):
 
 def test_the_matrix_is_kept_and_stays_stale_until_its_claims_are_checked(surefoot, web, selection):
     assert stale(surefoot, 1)[0]["selection_stale_since"] == "2021-02-02"
-    lead = refresh(surefoot, {"refresher": {"reviews": [review("earlier-run.1", "confirmed", web.maker, LIFT)]}})
+    lead = refresh(surefoot, {"refresher": {"reviews": [review("earlier-run.1", "corroborated", web.maker, LIFT)]}})
     assert MATRIX in lead.report
     assert "The earlier decision matrix stands under “Scores”" in lead.last["text"]
     assert "This selection went stale on 2021-02-02" in lead.last["text"]
     both = [
-        review("earlier-run.1", "confirmed", web.maker, LIFT),
-        review("earlier-run.2", "confirmed", web.manual, SERVICE),
+        review("earlier-run.1", "corroborated", web.maker, LIFT),
+        review("earlier-run.2", "corroborated", web.manual, SERVICE),
     ]
     assert "went stale" not in refresh(surefoot, {"refresher": {"reviews": both}}).report
 

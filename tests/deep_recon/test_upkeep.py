@@ -36,7 +36,7 @@ def refresh(surefoot, script=None, topic=TOPIC):
 
 def changed(claim_id, source, statement, **fields):
     return {
-        "reviews": [review(claim_id, "changed", source, statement, other="c1")],
+        "reviews": [review(claim_id, "refuted", source, statement, other="c1", was_true=True)],
         "claims": [claim(statement, source, **fields)],
     }
 
@@ -58,7 +58,7 @@ def test_only_the_stale_set_is_verified_again(surefoot, web):
     first = explore(surefoot, web)
     ledger = first.file(".memlog.md").split("---\n")[2]
     assert [row["id"] for row in stale(surefoot, 1)[0]["due"]] == [SERVICE_ID]
-    lead = refresh(surefoot, {"refresher": {"reviews": [review(SERVICE_ID, "confirmed", web.manual, SERVICE)]}})
+    lead = refresh(surefoot, {"refresher": {"reviews": [review(SERVICE_ID, "corroborated", web.manual, SERVICE)]}})
     assert (lead.folder, list(lead.seen)) == (first.folder, ["refresh-1"])
     assert [row["id"] for row in lead.given("refresh-1")["claims"]] == [SERVICE_ID]
     assert (lead.last["status"], lead.last["deltas"][0]["confirmed"]) == ("complete", 1)

@@ -10,7 +10,7 @@ CLAIM = "read-1.1"
 
 
 def second(verdict, source, quote, **fields):
-    return {"refine-1": {"reviews": [review(CLAIM, verdict, source, quote, **fields)]}}
+    return {"cross-check": {"reviews": [review(CLAIM, verdict, source, quote, **fields)]}}
 
 
 def reading(*claims):

@@ -21,7 +21,7 @@ def test_the_phases_run_in_order_and_feed_each_other(surefoot, pages):
     lead = deep(surefoot, pages, script)
     assert list(lead.seen) == [
         *("plan", "diverge", "challenge", "search-1", "search-against", "hop", "read-1"),
-        *("reassess", "refine-1", "synthesize", "verify", "draft", "critic"),
+        *("reassess", "cross-check", "synthesize", "verify", "draft", "critic"),
     ]
     assert "impeller head" in lead.brief("search-1")
     assert "Acme Pumps" in lead.brief("hop")
@@ -82,7 +82,7 @@ def test_the_cap_on_a_site_holds_after_triage_too(surefoot, site, pages):
 )
 def test_a_claim_is_confirmed_only_by_a_real_independent_quote(surefoot, pages, page, quote, shown):
     lead = deep(
-        surefoot, pages, CONCERN | {"check": {"reviews": [review(CLAIM, "CONFIRMED", getattr(pages, page), quote)]}}
+        surefoot, pages, CONCERN | {"check": {"reviews": [review(CLAIM, "corroborated", getattr(pages, page), quote)]}}
     )
     assert f"- {shown}: {LIFT}" in lead.report
     assert ("no independent source settled it; as it stands: one source" in lead.report) == (shown == "UNVERIFIABLE")
@@ -92,7 +92,7 @@ def test_a_claim_is_confirmed_only_by_a_real_independent_quote(surefoot, pages, 
 def test_a_correction_replaces_the_claim_and_lowers_confidence(surefoot, pages):
     check = {
         "claims": [claim(DOUBT, pages.forum, source_type="community")],
-        "reviews": [review(CLAIM, "CORRECTED", pages.forum, DOUBT, other="c1")],
+        "reviews": [review(CLAIM, "refuted", pages.forum, DOUBT, other="c1")],
     }
     rows = [lift(pages), claim("It draws 3 kW.", pages.maker, key="c2", source_type="official")]
     lead = deep(surefoot, pages, CONCERN | {"read-1": {"claims": rows}, "check": check})
@@ -102,13 +102,14 @@ def test_a_correction_replaces_the_claim_and_lowers_confidence(surefoot, pages):
     assert (lead.last["score"]["total"], lead.last["score"]["confidence"]) == (70, "low")
 
 
-def test_an_experiment_is_the_leads_to_run_and_settles_a_claim(surefoot, pages):
+@pytest.mark.parametrize(("verdict", "shown"), [("corroborated", "CONFIRMED"), ("challenged", "UNVERIFIABLE")])
+def test_an_experiment_is_the_leads_to_run_and_settles_a_claim(surefoot, pages, verdict, shown):
     proposed = {"reassess": {"experiments": [{"claim": CLAIM, "command": "git --version", "why": "It tells."}]}}
     lead = deep(surefoot, pages, proposed, until="experiment")
     assert lead.seen["experiment"]["agent"] == "lead"
     surefoot("capture", lead.folder, "--", "git", "--version")
-    lead.play({"check-local": {"reviews": [review(CLAIM, "CONFIRMED", "command:1", "git version")]}})
-    assert f"- CONFIRMED: {LIFT}" in lead.report
+    lead.play({"check-local": {"reviews": [review(CLAIM, verdict, "command:1", "git version")]}})
+    assert f"- {shown}: {LIFT}" in lead.report
 
 
 def test_open_conflicts_go_to_a_validator(surefoot, pages):

@@ -3,29 +3,30 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any, TypeVar
 
 from surefoot.documents.document import UnreadableError
-from surefoot.engine import captures, schemas
+from surefoot.engine import captures
 from surefoot.engine.journal import Run
-from surefoot.engine.workflow import Check, Checked, Role, Size
+from surefoot.engine.workflow import Check, Checked, Size
 from surefoot.evidence.independence import Voices
 from surefoot.evidence.states import READINGS, Finding, Ledger
 from surefoot.model import Json, Task
-from surefoot.prose.figures import check_figures
 from surefoot.sources.papers import is_preprint, retraction
 from surefoot.state import State
 from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
 from surefoot.steps.verifier import blind_task, is_reviewable
+from surefoot.steps.seek import seek
 from surefoot.workflows.deep_recon import phase, standing
 from surefoot.workflows.deep_recon.bmad import memlog
-from surefoot.workflows.deep_recon.settings import Settings, role_file, settings
+from surefoot.workflows.deep_recon.settings import Settings, settings
 
 CLAIMS_A_CHECKER = 6
 CLAIMS_A_VERIFIER = 25
 CLAIMS_A_LONE_VERIFIER = 75
 CHECKERS_A_WORKER = {"normal": 1, "high": 2, "max": 4}
-EXAMPLE_CLAIM = "limits-r1-1.1"
+Item = TypeVar("Item")
 Choose = Callable[[State, Ledger], Sequence[Finding]]
 
 
@@ -37,7 +38,12 @@ def most_checkers(chosen: Settings) -> int:
 
 
 def seekers(chosen: Settings) -> Size:
-    return Size(most_checkers(chosen), 2 * CLAIMS_A_CHECKER + 1)
+    return Size(most_checkers(chosen), _calls(CLAIMS_A_CHECKER))
+
+
+def _calls(claims: int) -> int:
+    """A search and a page for each, and one to spare."""
+    return 2 * claims + 1
 
 
 def owed(state: State, ledger: Ledger) -> list[Finding]:
@@ -75,36 +81,22 @@ def cross_check(state: State, choose: Choose) -> list[Task]:
     waiting = [f for f in choose(state, standing.grade(state)) if steps.is_from_web(f) and not f.counter]
     done = cross_checked(state)
     lonely = [finding for finding in waiting if finding.id not in done and is_lonely(state, finding)]
-    return [seek(state, "cross-check", "cross-checker", hand) for hand in hands(state, lonely)]
+    return send(state, "cross-check", "cross-checker", lonely)
 
 
-def hands(state: State, findings: Sequence[Finding]) -> list[list[Finding]]:
-    """As many as the approved checkers can take, with a share for every dimension. Related claims stay together."""
-    room = most_checkers(settings(state.frame)) * CLAIMS_A_CHECKER
-    chosen = {finding.id for finding in steps.fair_share(findings, room)}
-    ordered = [finding for finding in findings if finding.id in chosen]
-    if not ordered:
-        return []
-    checkers = math.ceil(len(ordered) / CLAIMS_A_CHECKER)
-    size = math.ceil(len(ordered) / checkers)
-    return [ordered[start : start + size] for start in range(0, len(ordered), size)]
+def send(state: State, task_id: str, role: str, findings: Sequence[Finding], **given: Any) -> list[Task]:
+    """Seekers for as many as were approved, with a share for every dimension. Related claims stay together."""
+    chosen = settings(state.frame)
+    taken = {finding.id for finding in steps.fair_share(findings, most_checkers(chosen) * CLAIMS_A_CHECKER)}
+    given |= {"topic": state.frame.question, "only_a_primary_source_verifies": chosen.validation == "max"}
+    hands = split([finding for finding in findings if finding.id in taken], CLAIMS_A_CHECKER)
+    return [seek(task_id, role, hand, calls=_calls(len(hand)), **given) for hand in hands]
 
 
-def seek(state: State, task_id: str, role: str, findings: Sequence[Finding]) -> Task:
-    """A researcher that is sent for evidence on these claims."""
-    given: Json = {"topic": state.frame.question, "claims": [_to_check(finding) for finding in findings]}
-    if settings(state.frame).validation == "max":
-        given["only_a_primary_source_verifies"] = True
-    claims = tuple(finding.id for finding in findings)
-    calls = 2 * len(claims) + 1  # a search and a page for each, and one to spare
-    return Task(task_id, role, "Check claims on the web", "web", calls, claims=claims, input=given)
-
-
-def _to_check(finding: Finding) -> Json:
-    sources = dict.fromkeys(
-        item.source for item in finding.support or finding.claim.evidence if steps.is_public(item.source)
-    )
-    return {"id": finding.id, "statement": finding.claim.statement, "sources": list(sources)}
+def split(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
+    """In order, into the fewest even hands of at most so many."""
+    hands = math.ceil(len(items) / most)
+    return [items[at * len(items) // hands : (at + 1) * len(items) // hands] for at in range(hands)]
 
 
 def verify(state: State, choose: Choose) -> list[Task]:
@@ -168,40 +160,4 @@ def _check_reconciliation(state: State, task: Task, data: Json) -> Checked:
     return replace(checked, data=checked.data | {"reviews": kept})
 
 
-def with_figures_held(task: Task, data: Json, bare: set[str]) -> Checked:
-    """A claim with no quote of its own stands on the one that a review brings, which must then hold its figures."""
-
-    statements, kept, faults = {row["id"]: row["statement"] for row in task.input["claims"]}, [], []
-    for row in data["reviews"]:
-        quotes = [item["quote"] for item in row["evidence"]]
-        carries = row["verdict"] == "corroborated" and row["claim"] in bare and quotes
-        if carries and (missing := check_figures(statements[row["claim"]], quotes).refused):
-            fix = "Quote the passage that does; if the source gives another figure, the claim is not borne out."
-            faults.append(f"review of {row['claim']}: its quotes do not hold {', '.join(missing)}. {fix}")
-        else:
-            kept.append(row)
-    return Checked(data | {"reviews": kept}, tuple(faults))
-
-
-def seeker(name: str, fields: Callable[[Task], Json], example: Json) -> Role:
-    """The shared researcher, with what is particular to one errand. Each takes a model's judgment."""
-    return replace(shared.RESEARCHER, fields=fields, example=example, reviews=True, addendum=role_file(name))
-
-
-def _evidence_reviews(task: Task) -> Json:
-    verdicts = ("corroborated", "qualified", "challenged", "nothing-found")
-    return {"reviews": schemas.reviews(verdicts, evidence=schemas.evidence(task))}
-
-
-CROSS_CHECKER = seeker(
-    "cross-checker",
-    _evidence_reviews,
-    {"reviews": [{"claim": EXAMPLE_CLAIM, "verdict": "corroborated", "evidence": [shared.QUOTE]}]},
-)
-SYNTHESIZER = Role(
-    f"{shared.TEMPLATES}/synthesizer.md",
-    shared.synthesis_fields,
-    {"same": [{"claim": EXAMPLE_CLAIM, "other": "cost-r1-1.3"}]},
-    _check_reconciliation,
-    reviews=True,
-)
+SYNTHESIZER = replace(shared.SYNTHESIZER, check=_check_reconciliation)

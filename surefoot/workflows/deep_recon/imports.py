@@ -18,7 +18,7 @@ from surefoot.engine.actions import capture_all
 from surefoot.engine.grading import Grader
 from surefoot.engine.journal import Run
 from surefoot.engine.schemas import choice, flag, many, record
-from surefoot.engine.workflow import Checked, Role
+from surefoot.engine.workflow import Role
 from surefoot.errors import InputError, RefusedError
 from surefoot.evidence.states import Finding
 from surefoot.files import digest, read_bytes, write_atomic
@@ -32,6 +32,7 @@ from surefoot.prose.terms import terms, words_of
 from surefoot.slug import has_words, slug
 from surefoot.state import State, timestamp
 from surefoot.steps import tasks as steps
+from surefoot.steps.seek import seek, seeker
 from surefoot.text import DIGITS, count, shorten
 from surefoot.turns import in_turns
 from surefoot.workflows.deep_recon import checking, phase, standing
@@ -308,18 +309,12 @@ def locate(state: State) -> list[Task]:
     missing = [f for f in owed if _readable(state, f) and not any(item.grade == "matched" for item in f.support)]
     workers = checking.most_checkers(settings(state.frame))
     chosen = steps.fair_share(missing, workers * CLAIMS_A_LOCATOR)
-    return [_locator(state, chosen[at : at + CLAIMS_A_LOCATOR]) for at in range(0, len(chosen), CLAIMS_A_LOCATOR)]
+    return [_locator(state, hand) for hand in checking.split(chosen, CLAIMS_A_LOCATOR)]
 
 
 def _locator(state: State, findings: Sequence[Finding]) -> Task:
-    rows = [{"id": f.id, "statement": f.claim.statement, "sources": _readable(state, f)} for f in findings]
-    sources = tuple(dict.fromkeys(ref for finding in findings for ref in _readable(state, finding)))
-    claims = tuple(finding.id for finding in findings)
-    return Task("locate", "locator", "Find the passages", claims=claims, sources=sources, input={"claims": rows})
-
-
-def _check_located(state: State, task: Task, data: Json) -> Checked:
-    return checking.with_figures_held(task, data, {row["id"] for row in task.input["claims"]})
+    task = seek("locate", "locator", findings, access="none", about=lambda f: {"sources": _readable(state, f)})
+    return replace(task, sources=tuple(dict.fromkeys(ref for row in task.input["claims"] for ref in row["sources"])))
 
 
 def _sort_fields(task: Task) -> Json:
@@ -338,4 +333,4 @@ SORTER = Role(
     {"sorted": [{"id": "s1", "dimension": "other", "load_bearing": True}]},
     reviews=True,
 )
-LOCATOR = replace(checking.CROSS_CHECKER, check=_check_located, addendum=role_file("locator"))
+LOCATOR = seeker(role_file("locator"))

@@ -75,9 +75,10 @@ def _take_exploration(attempt: Attempt, data: Json) -> Checked:
 
 
 EXPLORER = Role(
-    role_file("explorer"),
+    shared.EXPLORER.template,
     _explorer_fields,
     shared.gathering_example("src/jobs.py", 'db.execute("LISTEN jobs")', "The job runner waits for work with LISTEN.")
     | {"ask_the_web": ["Can it notify a waiting client of a new row?"]},
+    addendum=role_file("explorer"),
     take=_take_exploration,
 )

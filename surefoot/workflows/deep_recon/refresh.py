@@ -2,23 +2,23 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 from surefoot import limits
 from surefoot.engine import schemas
 from surefoot.engine.actions import capture_all
 from surefoot.engine.journal import Run
-from surefoot.engine.schemas import text
 from surefoot.engine.workflow import Checked
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.library.recheck import refetch_quotes
+from surefoot.library.recheck import recheck_quotes
 from surefoot.model import Json, Question, Task
 from surefoot.sources.local import Scope
 from surefoot.state import State
-from surefoot.steps import roles as shared
+from surefoot.steps.seek import check_sought, seeker
 from surefoot.steps.tasks import is_public
 from surefoot.text import count, shorten
 from surefoot.workflows.deep_recon import amending, checking, phase, selection, standing, writing
-from surefoot.workflows.deep_recon.settings import settings
+from surefoot.workflows.deep_recon.settings import role_file, settings
 
 OUTCOMES = {
     "overturned": "Overturned",
@@ -29,7 +29,6 @@ OUTCOMES = {
     "unchanged": "Still on the page, not re-verified",
     "unchecked": "Could not be checked",
 }
-VERDICTS = {"confirmed": "corroborated", "changed": "refuted", "overturned": "refuted", "disputed": "challenged"}
 DOCUMENTS = (".md", ".mdx", ".txt", ".rst", ".adoc")
 MOST_CONSUMERS = 10
 FALLEN = {"overturned": "has been overturned", "changed": "has changed", "unsupported": "is no longer supported"}
@@ -74,7 +73,7 @@ def to_refetch(state: State) -> Json:
 
 def refetch(run: Run, request: Json) -> Json:
     capture_all(run, request["unquoted"], again=True)
-    return {"quotes": refetch_quotes(run, request["quotes"])}
+    return {"quotes": recheck_quotes(run, request["quotes"], again=True)}
 
 
 def _rechecked(state: State, finding: Finding) -> list[Json]:
@@ -95,15 +94,10 @@ def work_order(state: State, ledger: Ledger) -> list[Finding]:
 
 def refreshers(state: State) -> list[Task]:
     on_web = list(filter(standing.has_link, work_order(state, standing.grade(state))))
-    return [_refresher(state, hand) for hand in checking.hands(state, on_web)]
-
-
-def _refresher(state: State, findings: list[Finding]) -> Task:
-    task = checking.seek(state, "refresh", "refresher", findings)
-    rows = [row | _history(state, finding) for row, finding in zip(task.input["claims"], findings, strict=True)]
-    questions = tuple(each for each in state.questions if any(each.id == f.claim.question for f in findings))
-    given = task.input | {"claims": rows, "claim_classes": standing.claim_classes(state)}
-    return replace(task, questions=questions, input=given)
+    about, classes = partial(_history, state), standing.claim_classes(state)
+    return checking.send(
+        state, "refresh", "refresher", on_web, questions=state.questions, about=about, claim_classes=classes
+    )
 
 
 def _history(state: State, finding: Finding) -> Json:
@@ -247,21 +241,13 @@ def _warning(state: State, finding: Finding, outcome: str) -> str:
     return f"Warning: a load-bearing claim {FALLEN[outcome]}: “{finding.claim.statement}”{review}"
 
 
-def _refresh_fields(task: Task) -> Json:
-    other = text("changed or overturned: the id of your own claim that says what is true now", optional=True)
-    reviews = schemas.reviews((*VERDICTS, "unknown"), evidence=schemas.evidence(task), other=other)
-    return {"reviews": reviews, "claims": schemas.claims(task)}
-
-
 def _check_refresh(state: State, task: Task, data: Json) -> Checked:
-    changed = [row["claim"] for row in data["reviews"] if row["verdict"] == "changed"]
+    changed = [row["claim"] for row in data["reviews"] if row["verdict"] == "refuted" and row["was_true"]]
     changed += state.tasks[task.id].data.get("changed", ())
-    reviews = [row | {"verdict": VERDICTS.get(row["verdict"], "unknown")} for row in data["reviews"]]
-    bare = {row["id"] for row in task.input["claims"] if "gone_from_its_page" in row}
     given = {row["id"]: row for row in task.input["claims"]}
-    replaced = {row["other"]: given[row["claim"]] for row in reviews if row["claim"] in given}
+    replaced = {row["other"]: given[row["claim"]] for row in data["reviews"] if row["claim"] in given}
     claims = [_successor(row, replaced[row["id"]]) if row["id"] in replaced else row for row in data["claims"]]
-    return checking.with_figures_held(task, data | {"reviews": reviews, "claims": claims, "changed": changed}, bare)
+    return check_sought(state, task, data | {"claims": claims, "changed": changed})
 
 
 def _successor(claim: Json, earlier: Json) -> Json:
@@ -270,5 +256,5 @@ def _successor(claim: Json, earlier: Json) -> Json:
     return claim | {"question": earlier["question"], "claim_class": claim_class}
 
 
-EXAMPLE = {"reviews": [{"claim": checking.EXAMPLE_CLAIM, "verdict": "confirmed", "evidence": [shared.QUOTE]}]}
-REFRESHER = replace(checking.seeker("refresher", _refresh_fields, EXAMPLE), check=_check_refresh)
+WAS_TRUE = schemas.flag("refuted: it was true once, and the world has moved on")
+REFRESHER = replace(seeker(role_file("refresher"), corrects=True, was_true=WAS_TRUE), check=_check_refresh)

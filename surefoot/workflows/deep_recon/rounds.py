@@ -233,5 +233,5 @@ def _research_fields(task: Task) -> Json:
     }
 
 
-PLANNER = replace(shared.PLANNER, template=role_file("planner"))
+PLANNER = replace(shared.PLANNER, addendum=role_file("planner"))
 RESEARCHER = replace(shared.RESEARCHER, fields=_research_fields)

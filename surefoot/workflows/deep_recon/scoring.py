@@ -8,11 +8,12 @@ from surefoot.slug import has_words
 from surefoot.state import State
 from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
-from surefoot.workflows.deep_recon import checking, phase, project, standing
+from surefoot.workflows.deep_recon import phase, project, standing
 from surefoot.workflows.deep_recon.selection import CUTS, FINALIST, MOST_FINALISTS, criteria, select
 from surefoot.workflows.deep_recon.settings import GATES, Settings, role_file, settings
 
 SCREEN_CALLS = 14
+EXAMPLE_CLAIM = "limits-r1-1.1"
 GATE_EXAMPLE = {"candidate": "Acme Store", "gate": "G1", "result": "fail"}
 
 
@@ -167,8 +168,8 @@ SCORER = Role(
     role_file("scorer"),
     _score_fields,
     {
-        "gates": [GATE_EXAMPLE | {"claims": [checking.EXAMPLE_CLAIM]}],
-        "cells": [{"candidate": "Acme Store", "criterion": "limits", "score": "2", "claims": [checking.EXAMPLE_CLAIM]}],
+        "gates": [GATE_EXAMPLE | {"claims": [EXAMPLE_CLAIM]}],
+        "cells": [{"candidate": "Acme Store", "criterion": "limits", "score": "2", "claims": [EXAMPLE_CLAIM]}],
     },
     _check_scores,
     reviews=True,

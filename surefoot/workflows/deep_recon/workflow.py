@@ -9,6 +9,7 @@ from surefoot.model import Frame, Task
 from surefoot.state import State
 from surefoot.steps.answering import EXPERIMENTER, experiment
 from surefoot.steps.proof import PROOFREADER
+from surefoot.steps.seek import CROSS_CHECKER
 from surefoot.steps.tasks import liveness_gate
 from surefoot.steps.verifier import VERIFIER
 from surefoot.workflows.deep_recon import (
@@ -186,8 +187,8 @@ WORKFLOW = Workflow(
         "experimenter": EXPERIMENTER,
         "researcher": rounds.RESEARCHER,
         "synthesizer": checking.SYNTHESIZER,
-        "cross-checker": checking.CROSS_CHECKER,
         "verifier": VERIFIER,
+        "cross-checker": CROSS_CHECKER,
         "screener": scoring.SCREENER,
         "scorer": scoring.SCORER,
         "sorter": imports.SORTER,

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from surefoot.engine import schemas
 from surefoot.engine.attempts import Attempt
 from surefoot.engine.schemas import many, record, text
 from surefoot.engine.workflow import Checked
@@ -22,11 +21,10 @@ from surefoot.steps.author import author, draft_fields, take_draft
 from surefoot.steps.draft import Draft, authors, unit_from
 from surefoot.steps.proof import proof_tasks
 from surefoot.text import DIGITS, shorten
-from surefoot.workflows.deep_recon import checking, phase, rounds, sections, selection, standing
+from surefoot.workflows.deep_recon import phase, rounds, sections, selection, standing
 from surefoot.workflows.deep_recon.settings import Settings, name_of, role_file, settings
 
 RED_TEAM_CALLS = 8
-# A number in brackets would pass for a row of the source appendix, and an address for a source.
 SCORING = re.compile(r"\bscor(?:e|es|ed|ing)\b|\bout of (?:5|100)\b|/(?:5|100)\b", re.I)
 
 
@@ -201,8 +199,6 @@ WRITER = replace(
     author(role_file("writer")),
     fields=_fields,
     take=_take,
-    example={"markdown": f"## Executive summary\n\nOne object may hold at most 5 TB [@{checking.EXAMPLE_CLAIM}]."},
+    example={"markdown": "## Executive summary\n\nOne object may hold at most 5 TB [@limits-r1-1.1]."},
 )
-RED_TEAM = checking.seeker(
-    "red-team", lambda task: {"claims": schemas.claims(task), "gaps": schemas.gaps()}, shared.RESEARCHER.example
-)
+RED_TEAM = replace(shared.RESEARCHER, reviews=True, addendum=role_file("red-team"))

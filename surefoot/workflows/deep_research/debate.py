@@ -6,10 +6,11 @@ from functools import partial
 
 from surefoot.engine.workflow import Check, Size, Step, Work, ledger_of
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.model import Frame, Json, Task
+from surefoot.model import Access, Frame, Json, Task
 from surefoot.state import State
 from surefoot.steps import tasks
 from surefoot.steps.verifier import blind_task, is_reviewable
+from surefoot.steps.seek import seek
 from surefoot.text import count
 from surefoot.workflows.deep_research.settings import Settings, settings
 
@@ -93,10 +94,9 @@ def argue(number: int, state: State) -> list[Task]:
     if not state.checks["trigger"]["held"] or not goes_on or not (findings := subjects(state, ledger_of(state))):
         return []
     web = tasks.is_from_web(findings[0])
-    claims, given = tuple(f.id for f in findings), {"claims": [tasks.claim_row(f, quotes=True) for f in findings]}
-    task = Task(
-        "brainstorm", "brainstormer", "Debate", "web" if web else "local", CALLS * web, claims=claims, input=given
-    )
+    access: Access = "web" if web else "local"
+    about = partial(tasks.claim_row, quotes=True)
+    task = seek("brainstorm", "brainstormer", findings, access=access, calls=CALLS if web else 0, about=about)
     if uses_skill(state.frame):
         return [replace(task, by_lead=True)]
     return [
@@ -104,7 +104,7 @@ def argue(number: int, state: State) -> list[Task]:
             task,
             id=f"{side}-{number}",
             role="debater",
-            input={"your_side": aim} | given,
+            input={"your_side": aim} | task.input,
             settings={"other_harness": side == "skeptic"},
         )
         for side, aim in SIDES.items()

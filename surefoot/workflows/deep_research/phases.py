@@ -7,13 +7,14 @@ from math import ceil
 from surefoot.engine import actions
 from surefoot.engine.workflow import Check, Size, Step, Work, ledger_of
 from surefoot.evidence.independence import Voices
-from surefoot.evidence.states import Finding
+from surefoot.evidence.states import Finding, Ledger
 from surefoot.library import follow
-from surefoot.model import Frame, Json, Permit, Question, Task
+from surefoot.model import Access, Frame, Json, Permit, Question, Task
 from surefoot.state import State
 from surefoot.steps import plan, tasks
 from surefoot.steps.answering import experiment, outputs
 from surefoot.steps.verifier import blind_task, is_reviewable
+from surefoot.steps.seek import seek
 from surefoot.workflows.deep_research.settings import Settings, settings
 from surefoot.workflows.deep_research.triage import Candidate, Triage, triage
 
@@ -40,7 +41,7 @@ def phase_steps(frame: Frame, chosen: Settings) -> Iterator[Step]:
     yield Work("reassess", reassess, what="question the framing and the claims")
     if not frame.worker:
         yield experiment(lambda state: state.rows("reassess", "experiments"))
-    size, when = Size(FOLLOW_UP_WORKERS + 1 + 2 * scoped, CHECK_CALLS), "the reassessment asks for it"
+    size, when = Size(FOLLOW_UP_WORKERS + 2 + 2 * scoped, CHECK_CALLS), "the reassessment asks for it"
     yield Work("refine", refine, what="one more round, and targeted checks", size=size, when=when)
     yield Work("synthesize", synthesize, what="find repeats and contradictions")
     what = f"read the claims blind, one worker to {CLAIMS_A_VERIFIER}; judge conflicts"
@@ -156,53 +157,52 @@ def flagged(state: State) -> dict[str, Json]:
 
 
 def refine(state: State) -> list[Task]:
-    ledger, concerns = ledger_of(state), flagged(state)
+    ledger = ledger_of(state)
+    return [*_follow_ups(state), *_cross_check(state, ledger), *_checks(state, ledger)]
+
+
+def _follow_ups(state: State) -> Iterator[Task]:
+    """For the gaps that the reassessment named."""
+
+    def gather(task_id: str, gaps: Sequence[Json], calls: int) -> Task:
+        questions = [question for question in state.questions if question.id in {gap["question"] for gap in gaps}]
+        given = {"look_only_for": [{"question": gap["question"], "ask": gap["ask"]} for gap in gaps]}
+        return tasks.gathering_task(state, task_id, questions, calls, given)
+
+    gaps = state.rows("reassess", "follow_ups")
+    hands = tasks.deal([gap for gap in gaps if not gap.get("in_code")], FOLLOW_UP_WORKERS)
+    yield from (gather(f"refine-{number}", hand, FOLLOW_UP_CALLS) for number, hand in enumerate(hands, 1))
+    if local := [gap for gap in gaps if gap.get("in_code")]:
+        yield gather("refine-code", local, 0)
+
+
+def _cross_check(state: State, ledger: Ledger) -> Iterator[Task]:
+    """For the key claims that have one publisher."""
+    voices = Voices(state.sources)
+    lonely = [f for f in ledger.usable() if f.load_bearing and voices.count(item.source for item in f.support) == 1]
+    if chosen := tasks.fair_share(filter(tasks.is_from_web, lonely), MOST_TO_CORROBORATE):
+        yield seek("cross-check", "cross-checker", chosen, calls=CHECK_CALLS, topic=state.frame.question)
+
+
+def _checks(state: State, ledger: Ledger) -> Iterator[Task]:
+    """For the claims that it flagged."""
+    concerns, ran = flagged(state), outputs(state)
     findings = [finding for finding in ledger.usable() if finding.id in concerns]
-    ran = outputs(state)
     tested = {row["claim"] for row in state.rows("reassess", "experiments")} if ran else set()
     web = [finding for finding in findings if tasks.is_from_web(finding) and finding.id not in tested]
     local = [finding for finding in findings if finding not in web and (ran or (state.frame.scope and finding.support))]
-    found = _follow_up(state, state.rows("reassess", "follow_ups"))
+
+    def about(finding: Finding) -> Json:
+        return tasks.claim_row(finding) | {"concern": concerns[finding.id]["why"]}
+
     if web:
-        found.append(replace(_check(state, "check", web, concerns), access="web", budget=CHECK_CALLS))
+        yield seek("check", "checker", web, calls=CHECK_CALLS, questions=state.questions, about=about)
     if local:
-        task = _check(state, "check-local", local, concerns)
-        given = task.input | {"experiments": ran}
-        found.append(replace(task, access="local" if state.frame.scope else "none", sources=tuple(ran), input=given))
-    return found
-
-
-def _follow_up(state: State, gaps: Sequence[Json]) -> list[Task]:
-    """The gaps that the reassessment named, and a second publisher for each key claim that has one."""
-    ledger, voices = ledger_of(state), Voices(state.sources)
-    lonely = [f for f in ledger.usable() if f.load_bearing and voices.count(item.source for item in f.support) == 1]
-    claims = tasks.fair_share(filter(tasks.is_from_web, lonely), MOST_TO_CORROBORATE)
-    local, web = [gap for gap in gaps if gap.get("in_code")], [gap for gap in gaps if not gap.get("in_code")]
-    room = max(min(FOLLOW_UP_WORKERS, settings(state.frame).researchers) - bool(local), 1)
-    # Corroboration is one job, so it shares a worker with a gap only when there is no worker to spare.
-    jobs: list[Json | None] = [*web, *([None] if claims else [])]
-    found = [
-        _seek(state, f"refine-{number}", list(filter(None, hand)), claims if None in hand else [], FOLLOW_UP_CALLS)
-        for number, hand in enumerate(tasks.deal(jobs, room), 1)
-    ]
-    return [*found, *([_seek(state, "refine-code", local, [], 0)] if local else [])]
-
-
-def _seek(state: State, task_id: str, gaps: Sequence[Json], claims: Sequence[Finding], calls: int) -> Task:
-    questions = [question for question in state.questions if question.id in {gap["question"] for gap in gaps}]
-    given = {
-        "look_only_for": [{"question": gap["question"], "ask": gap["ask"]} for gap in gaps],
-        "seek_another_publisher_for": [tasks.claim_row(finding) for finding in claims],
-    }
-    task = tasks.gathering_task(state, task_id, questions, calls, given)
-    return replace(task, claims=tuple(finding.id for finding in claims))
-
-
-def _check(state: State, task_id: str, findings: Sequence[Finding], concerns: Json) -> Task:
-    rows = [tasks.claim_row(finding) | {"concern": concerns[finding.id]["why"]} for finding in findings]
-    questions = tuple(q for q in state.questions if any(q.id in finding.questions for finding in findings))
-    claims = tuple(finding.id for finding in findings)
-    return Task(task_id, "checker", "Check suspect claims", questions=questions, claims=claims, input={"claims": rows})
+        access: Access = "local" if state.frame.scope else "none"
+        task = seek(
+            "check-local", "checker", local, access=access, questions=state.questions, about=about, experiments=ran
+        )
+        yield replace(task, sources=tuple(ran))
 
 
 def synthesize(state: State) -> list[Task]:

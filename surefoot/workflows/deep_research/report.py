@@ -175,7 +175,8 @@ def _verdict(finding: Finding) -> str:
     if finding.refuted:
         return "CORRECTED"
     checks = [review for review in finding.reviews if review.role == "checker"]
-    tested = any(item.source.startswith("command:") for review in checks for item in review.evidence)
+    agreeing = (item for review in checks if review.verdict == "corroborated" for item in review.evidence)
+    tested = any(item.source.startswith("command:") for item in agreeing)
     if finding.corroborated or (tested and finding.usable):
         return "CONFIRMED"
     return "UNVERIFIABLE" if checks else "Not checked"

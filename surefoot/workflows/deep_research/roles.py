@@ -1,5 +1,7 @@
 """The roles of the deep preset and the debate."""
 
+from dataclasses import replace
+
 from surefoot.engine import schemas
 from surefoot.engine.schemas import choice, many, question_id, record, text
 from surefoot.engine.workflow import Checked, Role
@@ -7,11 +9,10 @@ from surefoot.model import Json, Task
 from surefoot.state import State
 from surefoot.steps import roles as shared
 from surefoot.steps.answering import answering_roles
-from surefoot.steps.roles import QUOTE
 from surefoot.steps.verifier import VERIFIER
+from surefoot.steps.seek import CROSS_CHECKER, seeker
 from surefoot.workflows.deep_research.triage import RELEVANCE, TIERS
 
-VERDICTS = {"CONFIRMED": "corroborated", "CORRECTED": "refuted", "UNVERIFIABLE": "unverifiable"}
 FRAMING = {
     "wrong_questions": "did the sources show that a question, or its premise, was wrong?",
     "new_vocabulary": "which terms came up that no query used?",
@@ -36,13 +37,16 @@ def _scout_fields(task: Task) -> Json:
 
 
 def _reassessment_fields(task: Task) -> Json:
+    ask = {"question": question_id(task), "ask": text("what to find out, and where")}
+    if task.input.get("may_read_code"):
+        ask["in_code"] = schemas.flag("the local files would answer it, not the web")
     concern = record(claim=text("its id"), kind=choice(("load-bearing", "conflated", "convenient")), why=text())
     experiment = record(
         claim=text("its id"), command=text("harmless, and quick"), why=text("what its output would show")
     )
     return {
         **{name: text(f"{ask} Empty if nothing.", optional=True) for name, ask in FRAMING.items()},
-        "follow_ups": shared.follow_up_field(task),
+        "follow_ups": many(record(**ask), "gaps worth another round, the most important first", most=3),
         "concerns": many(concern, "claims that need a targeted check", most=6),
         "experiments": many(experiment, most=3),
     }
@@ -54,28 +58,10 @@ def _check_reassessment(state: State, task: Task, data: Json) -> Checked:
     return Checked(data | kept, tuple(f"{name} is no claim of your brief. Use the ids as given." for name in unknown))
 
 
-def _checker_fields(task: Task) -> Json:
-    other = text("CORRECTED: the id of your own claim that says what is true instead", optional=True)
-    return {
-        "reviews": schemas.reviews(tuple(VERDICTS), evidence=schemas.evidence(task), other=other),
-        "claims": schemas.claims(task),
-    }
-
-
-def _check_verdicts(state: State, task: Task, data: Json) -> Checked:
-    return Checked(data | {"reviews": [row | {"verdict": VERDICTS[row["verdict"]]} for row in data["reviews"]]})
-
-
-def _debate_fields(task: Task) -> Json:
-    verdicts = ("corroborated", "qualified", "challenged", "unchallenged")
-    return {"reviews": schemas.reviews(verdicts, evidence=schemas.evidence(task))}
-
-
 def _role(name: str) -> str:
     return f"{shared.TEMPLATES}/{name}.md"
 
 
-DEBATE_EXAMPLE = {"reviews": [{"claim": "research-1.1", "verdict": "corroborated", "evidence": [QUOTE]}]}
 ROLES = {
     **answering_roles(_role("on-the-web")),
     "researcher": shared.RESEARCHER,
@@ -124,20 +110,9 @@ ROLES = {
         _check_reassessment,
         reviews=True,
     ),
-    "checker": Role(
-        _role("checker"),
-        _checker_fields,
-        {"reviews": [{"claim": "read-1.1", "verdict": "CONFIRMED", "evidence": [QUOTE]}]},
-        _check_verdicts,
-        reviews=True,
-    ),
-    "synthesizer": Role(
-        _role("synthesizer"),
-        shared.synthesis_fields,
-        {"same": [{"claim": "read-1.1", "other": "read-2.3"}]},
-        shared.check_synthesis,
-        reviews=True,
-    ),
-    "debater": Role(_role("debater"), _debate_fields, DEBATE_EXAMPLE, reviews=True),
-    "brainstormer": Role(_role("brainstormer"), _debate_fields, DEBATE_EXAMPLE, reviews=True),
+    "synthesizer": shared.SYNTHESIZER,
+    "cross-checker": CROSS_CHECKER,
+    "checker": seeker(_role("checker"), corrects=True),
+    "debater": seeker(_role("debater")),
+    "brainstormer": seeker(_role("brainstormer")),
 }
