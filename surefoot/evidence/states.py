@@ -13,7 +13,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from surefoot.evidence.independence import Voices
-from surefoot.model import Claim, Evidence, Review, Status
+from surefoot.evidence.retractions import repeats
+from surefoot.model import Claim, Evidence, Json, Review, Status
 from surefoot.state import State
 
 WEAKEST_FIRST: tuple[Status, ...] = ("unsupported", "contested", "unresolved", "provisional", "supported", "verified")
@@ -115,17 +116,20 @@ class Ledger(dict[str, Finding]):
     def usable(self) -> list[Finding]:
         return [finding for finding in self.values() if finding.usable]
 
+    def premises(self, finding: Finding) -> list[Finding]:
+        """However far back."""
+        found = {finding.id: finding}
+        for current in (queue := [finding]):
+            new = {each.id: each for each in map(self.find, current.claim.premises) if each and each.id not in found}
+            found |= new
+            queue += new.values()
+        return queue[1:]
+
     def grounds(self, finding: Finding) -> list[Evidence]:
         """The evidence that a finding rests on, through its premises if it is inferred."""
         if not finding.claim.premises:
             return finding.support
-        found, seen, queue = [], {finding.id}, [finding]
-        for current in queue:
-            found += current.support
-            premises = [premise for premise in map(self.find, current.claim.premises) if premise]
-            queue += [premise for premise in premises if premise.id not in seen]
-            seen.update(premise.id for premise in premises)
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(item for each in (finding, *self.premises(finding)) for item in each.support))
 
 
 def links(state: State) -> dict[str, dict[str, str]]:
@@ -168,8 +172,18 @@ def grade(state: State, *, lost: Callable[[Evidence], str] = lambda item: "", ne
             finding = replace(finding, status="unsupported", retracted=True, reason=f"retracted: {said['why']}")
         elif any(premise and premise.retracted for premise in premises):
             finding = replace(finding, retracted=True, reason="a premise was retracted")
+        elif said := _retracted_elsewhere(state, finding):
+            reason = f"the user retracted this reading of its passage from an earlier run: {said['why']}"
+            finding = replace(finding, status="unsupported", reason=reason)
         ledger[claim.id] = replace(finding, merged=tuple(merged)) if merged else finding
     return ledger
+
+
+def _retracted_elsewhere(state: State, finding: Finding) -> Json | None:
+    """An inference may speak of a retracted claim, to say that its source is wrong."""
+    known = state.frame.facts.get("retracted", ()) if finding.usable and finding.claim.kind == "quoted" else ()
+    said = finding.claim.statement
+    return next((row for row in known if repeats(said, ((e.source, e.quote) for e in finding.support), row)), None)
 
 
 def _merge(claims: Sequence[Claim], reviews: Sequence[Review]) -> list[list[Claim]]:

@@ -13,7 +13,7 @@ def compare_runs(older: Run, newer: Run) -> Json:
     before, after = ledger_of(older.state), ledger_of(newer.state)
     earlier = established(older.state, before)["claims"]
     diff = compare(after.usable(), earlier, _present(earlier, older, newer))
-    moved = [(each.kind, each.finding.claim.statement, each.was) for each in diff.of("changed", "new")]
+    moved = [(each.kind, each.finding.claim.statement, each.was) for each in diff.of("changed", "contrary", "new")]
     moved += [("gone", claim["statement"], "") for claim in diff.gone]
     for each in diff.of("known"):
         if each.earlier and each.earlier["status"] != each.finding.status:

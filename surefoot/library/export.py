@@ -22,10 +22,11 @@ from surefoot.model import Json, Source
 from surefoot.prose import urls
 from surefoot.report import markdown as md
 from surefoot.slug import slug
-from surefoot.text import one_line, printable
+from surefoot.text import one_line, printable, shorten
 
 COMMENT_CHARS = 3_000  # that a reader sees, so without the links' addresses
 COMMENT_SOURCE_CHARS = 60_000  # GitHub takes 65,536
+MOST_RETRACTIONS = 10  # in a comment
 FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
 LABEL = r"(?:`[^`\n]*`|\\.|\[\w+\]|[^\]\[\n`\\])*"
 LINK = rf"\[(?P<label>{LABEL})\]\((?P<target>[^()\s]*)\)"
@@ -61,6 +62,8 @@ def _inlined(text: str, references: dict[str, str]) -> str:
 def comment(run: Run, links: Permalinks) -> str:
     """The report as far as the end of its first section that cites anything, which is its answer."""
     name, lines, tree, references = _report(run)
+    retracted = INLINE.sub(lambda match: _portable(match, run, links), _retractions(run))
+    room = COMMENT_SOURCE_CHARS - len(retracted)
     kept, shown, has_cited, is_cut = "", 0, False, False
     for gap, node in _pieces(tree):
         assert node.map
@@ -70,13 +73,24 @@ def comment(run: Run, links: Permalinks) -> str:
         written = written if node.type == "fence" else _inlined(written, references)
         shown += len(re.sub(LINK, r"\g<label>", written))
         text = written if node.type == "fence" else INLINE.sub(lambda match: _portable(match, run, links), written)
-        if is_cut := (has_cited and shown > COMMENT_CHARS) or len(kept + text) > COMMENT_SOURCE_CHARS:
+        if is_cut := (has_cited and shown > COMMENT_CHARS) or len(kept + text) > room:
             break
         has_cited |= any(each.type == "link" or _place(each.content, run) for each in node.walk())
         kept += gap + (f"##{text}" if node.type == "heading" else text)
     where = path_from(run.root, run.folder / name) if run.folder.is_relative_to(run.root) else name
     more = "The answer goes on in" if is_cut else "The rest, with every quoted passage, is in"
-    return md.join(kept.strip(), f"{more} {md.code(where)} ({run.state.frame.date}).")
+    return md.join(kept.strip(), retracted, f"{more} {md.code(where)} ({run.state.frame.date}).")
+
+
+def _retractions(run: Run) -> str:
+    """The report has the user's reasons further down, where the comment does not reach. The answer's come first."""
+    ledger, lines = ledger_of(run.state), []
+    found = [(finding, said) for name, said in run.state.retractions.items() if (finding := ledger.find(name))]
+    for finding, said in sorted(found, key=lambda pair: not pair[0].load_bearing)[:MOST_RETRACTIONS]:
+        told = {"Retracted": finding.claim.statement, "Why": said["why"], "Instead": said.get("instead")}
+        lines.append(" ".join(f"**{label}:** {md.escape(shorten(text, 500))}" for label, text in told.items() if text))
+    left = len(found) - len(lines)
+    return md.bullets([*lines, f"And {left} more."] if left else lines)
 
 
 def _pieces(tree: SyntaxTreeNode) -> Iterator[tuple[str, SyntaxTreeNode]]:

@@ -13,10 +13,10 @@ from surefoot.engine.workflow import Check, ledger_of
 from surefoot.errors import InputError, RefusedError
 from surefoot.evidence.banned import is_banned
 from surefoot.evidence.states import Finding
-from surefoot.library.recall import retracted_statements
+from surefoot.library.recall import withdrawn_in
 from surefoot.library.recheck import Today, code_as_read
 from surefoot.library.rows import is_local, local_sources
-from surefoot.library.standing import LOCAL, WEB, in_force, statement_key
+from surefoot.library.standing import LOCAL, WEB, in_force, stated
 from surefoot.model import Claim, Evidence, Frame, Json, Review, Source, to_json
 from surefoot.sources.local import Scope
 from surefoot.state import seconds
@@ -57,8 +57,8 @@ def carry(run: Run, folder: str) -> Json:
     """No model works here, and no budget is spent. What is local and what is from the web keep apart, by `task`."""
     earlier = Run.open(run.root / folder).sound()
     state, ledger, local = earlier.state, ledger_of(earlier.state), local_sources(earlier.state)
-    withdrawn = retracted_statements(load(run.root))
-    findings = [each for each in in_force(state, ledger) if statement_key(each.claim.statement) not in withdrawn]
+    withdrawn = withdrawn_in(load(run.root))
+    findings = [each for each in in_force(state, ledger) if not withdrawn.holds(stated(ledger, each))]
     texts = _bring_sources(run, earlier, local, {item.source for each in findings for item in each.evidence})
     claims: dict[str, Claim] = {}
     reviews: list[Review] = []

@@ -19,7 +19,7 @@ from surefoot.library.standing import statement_key
 from surefoot.prose.terms import terms
 
 ROWS_A_RUN = 2**22  # more claims than the largest journal can hold
-LAYOUT = 3  # Raise it when the tables, or what goes into them, change within a release.
+LAYOUT = 4  # Raise it when the tables, or what goes into them, change within a release.
 # The words are stemmed and split by `terms` before they go in, so the tokenizer has only spaces to find.
 TABLES = """
 CREATE TABLE IF NOT EXISTS runs (folder TEXT PRIMARY KEY, stamp TEXT, problem TEXT);

@@ -6,9 +6,9 @@ from surefoot.config.load import load
 from surefoot.engine.journal import Run
 from surefoot.engine.workflow import ledger_of
 from surefoot.errors import InputError
-from surefoot.files import decode, encoding_of, read_bytes
-from surefoot.library.recall import retracted_statements
-from surefoot.library.standing import fallen, statement_key
+from surefoot.files import decode, encoding_of, read_bytes, write_atomic
+from surefoot.library.recall import withdrawn_in
+from surefoot.library.standing import fallen, stated
 from surefoot.report import markdown as md
 
 RETRACTED = "(retracted)"
@@ -17,11 +17,11 @@ RETRACTED = "(retracted)"
 def proposals(run: Run) -> list[str]:
     """One that has been retracted keeps its place, so that the others keep the numbers that the user was shown."""
     state, ledger = run.state, ledger_of(run.state)
-    withdrawn = retracted_statements(load(run.root))
-    withdrawn |= {statement_key(ledger[name].claim.statement) for name in fallen(ledger, state.retractions)}
+    withdrawn, own = withdrawn_in(load(run.root)), fallen(ledger, state.retractions)
+    gone = {f.claim.statement for f in ledger.values() if f.id in own or withdrawn.holds(stated(ledger, f))}
     return [
         RETRACTED
-        if statement_key(row["text"]) in withdrawn
+        if row["text"] in gone
         else f"{md.escape(row['text'])} ({md.code(row['source'])}, read {state.frame.date})"
         for row in (state.publication or {}).get("memory", ())
     ]
@@ -37,7 +37,5 @@ def remember(run: Run, lines: list[str], target: Path | None) -> Path:
     added = "".join(f"- {line}\n" for line in dict.fromkeys(lines) if line not in text)
     added = added if not added or not text or text.endswith("\n") else f"\n{added}"
     line_end = "\r\n" if "\r\n".encode(encoding) in data else "\n"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("ab") as file:
-        file.write(added.replace("\n", line_end).encode(encoding, errors="xmlcharrefreplace"))
+    write_atomic(path.resolve(), data + added.replace("\n", line_end).encode(encoding, errors="xmlcharrefreplace"))
     return path

@@ -16,9 +16,9 @@ from surefoot.errors import InputError
 from surefoot.files import read_text
 from surefoot.library import history
 from surefoot.library.follow import following
-from surefoot.library.recall import Hit, recall, retracted_statements, stands
+from surefoot.library.recall import Hit, recall
 from surefoot.library.rows import claim_rows
-from surefoot.library.standing import statement_key
+from surefoot.library.standing import Withdrawn, statement_key
 from surefoot.model import Frame, Json
 from surefoot.prose.terms import terms
 from surefoot.sources.local import Scope
@@ -26,6 +26,7 @@ from surefoot.sources.local import Scope
 MOST_RUNS = 5
 MOST_CLAIMS = 150  # of those recalled, and from each run that is named
 MOST_RETRACTED = 20
+TOLD = ("statement", "why", "instead", "evidence")  # of one that was retracted
 APPENDIX = re.compile(r"^(`{3,})yaml\n(surefoot: 1\n.*?)^\1$", re.M | re.S)
 
 
@@ -50,8 +51,8 @@ class Audience:
         return True
 
 
-def with_prior(frame: Frame, config: Config, *, web: bool = True) -> Frame:
-    """The frame with what `--follow` or `--prior` names, or else with what is recalled. And with what was retracted."""
+def with_prior(frame: Frame, config: Config, *, web: bool = True, leads: bool = True) -> Frame:
+    """The frame with what `--follow` or `--prior` names, or else with recalled `leads`. And with what was retracted."""
     if frame.options.get("no_prior") and (
         other := next((key for key in ("prior", "follow") if key in frame.options), "")
     ):
@@ -79,12 +80,13 @@ def with_prior(frame: Frame, config: Config, *, web: bool = True) -> Frame:
 
     # One that is only near the subject costs a line, and its return would cost the user's trust.
     near = (hit for hit in found.retracted if hit.in_all or statement_key(hit.claim["statement"]) in followed)
-    retracted = [{key: hit.claim[key] for key in ("statement", "why", "instead")} for hit in filter(may_tell, near)]
+    retracted = [{key: hit.claim[key] for key in TOLD} for hit in filter(may_tell, near)]
     close = (hit for hit in found.hits if hit.in_all >= needed)
     if named := frame.options.get("prior"):
-        prior = [_named(config.root / name, audience, retracted_statements(config)) for name in named]
+        withdrawn = Withdrawn(hit.claim for hit in found.retracted)
+        prior = [_named(config.root / name, audience, withdrawn) for name in named]
     else:
-        prior = [] if {"no_prior", "follow"} & frame.options.keys() else _by_run(filter(may_tell, close))
+        prior = [] if not leads or {"no_prior", "follow"} & frame.options.keys() else _by_run(filter(may_tell, close))
     facts = {"prior": prior, "retracted": retracted[:MOST_RETRACTED]}
     return replace(frame, facts=frame.facts | {key: rows for key, rows in facts.items() if rows})
 
@@ -113,7 +115,7 @@ def _prior(run: str, question: str, date: str, claims: list[Json]) -> Json:
     return {"run": run, "question": question, "date": date, "claims": kept}
 
 
-def _named(path: Path, audience: Audience, withdrawn: set[str]) -> Json:
+def _named(path: Path, audience: Audience, withdrawn: Withdrawn) -> Json:
     """From a run folder, or from the YAML appendix of a report on its own."""
     if path.is_file() and not (path.parent / JOURNAL).is_file():
         found = _from_appendix(path)
@@ -121,7 +123,7 @@ def _named(path: Path, audience: Audience, withdrawn: set[str]) -> Json:
     else:
         run = Run.open(path).sound()
         about, claims = (run.state.id, run.state.frame.question, run.state.frame.date), claim_rows(run)
-    standing = (claim for claim in claims if stands(claim, withdrawn))
+    standing = (claim for claim in claims if not withdrawn.holds(claim))
     return _prior(*about, list(filter(audience.may_see, standing)))
 
 

@@ -10,25 +10,29 @@ from surefoot import limits
 from surefoot.config.load import Config
 from surefoot.engine.folders import run_folders
 from surefoot.library import index
-from surefoot.library.standing import statement_key
+from surefoot.library.standing import Withdrawn, statement_key
 from surefoot.model import Json
 from surefoot.prose.terms import terms
 
 CANDIDATES = 600  # the best by BM25, which are then ranked by how many of the words they hold
 
-ROWS = "SELECT folder, key, row, statement, about FROM"
+ROWS = "SELECT folder, row, statement, about FROM"
 SEARCH = f"""
 {ROWS} (SELECT rowid AS n, bm25(words, 1, 0.25) AS score FROM words WHERE words MATCH ? ORDER BY score, n LIMIT ?)
 CROSS JOIN claims USING (n) CROSS JOIN words ON words.rowid = n
 ORDER BY score, json_extract(row, '$.started_at') DESC, n
 """
 RETRACTED = f"{ROWS} claims CROSS JOIN words ON words.rowid = n WHERE retracted = 1"
+ALIKE = """
+SELECT folder, row FROM claims
+WHERE retracted = 0 AND (key = ? OR EXISTS (SELECT 1 FROM json_each(?) WHERE instr(row, value))) ORDER BY folder, n
+"""
 
 
 @dataclass(frozen=True)
 class Hit:
     folder: Path
-    claim: Json  # as `index.claim_rows` gives it
+    claim: Json  # as `rows.claim_rows` gives it
     in_statement: int  # how many of the words its statement holds
     in_all: int  # and with its question and sources
 
@@ -48,50 +52,49 @@ def recall(config: Config, words: str, *others: Path, only: Iterable[Path] = ())
     if not (named := list(only)):
         return found
     own = index.ask(None, named, lambda db: _search(db, wanted))
-    withdrawn = retracted_statements(config)
-    hits = [hit for hit in own.hits if stands(hit.claim, withdrawn)]
+    withdrawn = Withdrawn(hit.claim for hit in found.retracted)
+    hits = [hit for hit in own.hits if not withdrawn.holds(hit.claim)]
     return Recalled(hits, own.retracted, own.matches - len(own.hits) + len(hits), own.unread)
 
 
-def retracted_statements(config: Config) -> set[str]:
-    """By `statement_key`. What was retracted from one run is as wrong in every other."""
-    return index.ask(index.place(config), run_folders(config), lambda db: {row[1] for row in db.execute(RETRACTED)})
+def withdrawn_in(config: Config) -> Withdrawn:
+    return Withdrawn(hit.claim for hit in recall(config, "").retracted)
 
 
-def stands(claim: Json, withdrawn: set[str]) -> bool:
-    return "why" not in claim and withdrawn.isdisjoint([statement_key(claim["statement"]), *claim.get("rests_on", ())])
+def repeats(config: Config, retracted: Json) -> list[tuple[Path, str]]:
+    """The runs in which a retracted claim still stands, in whatever words, each with its id there."""
+    sources = json.dumps([json.dumps(row["source"]) for row in retracted["evidence"]])
+    values, withdrawn = (statement_key(retracted["statement"]), sources), Withdrawn([retracted])
 
+    def query(db: sqlite3.Connection) -> list[tuple[Path, str]]:
+        claims = ((folder, json.loads(row)) for folder, row in db.execute(ALIKE, values))
+        return [(Path(folder), claim["id"]) for folder, claim in claims if withdrawn.holds(claim | {"rests_on": ()})]
 
-def repeats(config: Config, statement: str) -> list[tuple[Path, str]]:
-    """The runs in which a statement stands, each with the claim's id there."""
-    query = "SELECT folder, row FROM claims WHERE retracted = 0 AND key = ? ORDER BY folder, n"
-    key = statement_key(statement)
-    rows = index.ask(index.place(config), run_folders(config), lambda db: db.execute(query, (key,)).fetchall())
-    return [(Path(folder), json.loads(row)["id"]) for folder, row in rows]
+    return index.ask(index.place(config), run_folders(config), query)
 
 
 def _search(db: sqlite3.Connection, wanted: list[str]) -> Recalled:
     unread = [problem for (problem,) in db.execute("SELECT problem FROM runs WHERE problem != '' ORDER BY folder")]
     match, asked = " OR ".join(f'"{term}"' for term in wanted), set(wanted)
 
-    def hit(folder: str, key: str, row: str, statement: str, about: str) -> Hit:
+    def hit(folder: str, row: str, statement: str, about: str) -> Hit:
         own = asked.intersection(statement.split())
         return Hit(Path(folder), json.loads(row), len(own), len(own | asked.intersection(about.split())))
 
-    retracted = db.execute(f"{RETRACTED} ORDER BY folder, key, n").fetchall()
-    withdrawn = {row[1] for row in retracted}
+    retracted = [hit(*row) for row in db.execute(f"{RETRACTED} ORDER BY folder, key, n")]
+    withdrawn = Withdrawn(each.claim for each in retracted)
     lost = {
         (source, json.loads(quote)): at
         for source, quote, at in db.execute("SELECT source, quote, at FROM lost ORDER BY at")
     }
     rows = db.execute(SEARCH, (match, CANDIDATES)).fetchall() if wanted else []
-    standing = (each for row in rows if stands((each := hit(*row)).claim, withdrawn))
+    standing = (each for row in rows if not withdrawn.holds((each := hit(*row)).claim))
     hits = [each for each in standing if not each.claim["carried"] and not _has_left(each.claim, lost)]
     hits.sort(key=lambda each: (-each.in_statement, -each.in_all))
     matches = len(rows)
     if matches == CANDIDATES:
         (matches,) = db.execute("SELECT count(*) FROM words WHERE words MATCH ?", (match,)).fetchone()
-    warnings = sorted((hit(*row) for row in retracted), key=lambda each: -each.in_all)
+    warnings = sorted(retracted, key=lambda each: -each.in_all)
     return Recalled(hits, warnings, matches - len(rows) + len(hits), unread)
 
 

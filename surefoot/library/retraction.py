@@ -9,7 +9,7 @@ from surefoot.engine.workflow import ledger_of
 from surefoot.errors import InputError, did_you_mean
 from surefoot.files import path_from, read_text
 from surefoot.library.recall import repeats
-from surefoot.library.standing import fallen
+from surefoot.library.standing import fallen, stated
 from surefoot.model import Json
 from surefoot.prose.secrets import safe_line
 from surefoot.report import markdown as md
@@ -40,7 +40,9 @@ def retract(run: Run, claim: str, why: str, instead: str) -> Json:
         "statement": statement,
         **said,
         "rested_on_it": sorted(fallen(ledger, [finding.id]) - {finding.id}),
-        "also_in": [{"run": str(folder), "id": name} for folder, name in repeats(config, statement)],
+        "also_in": [
+            {"run": str(folder), "id": name} for folder, name in repeats(config, stated(ledger, finding) | said)
+        ],
         "notes": [path_from(config.root, path) for path in notes],
         "edited": run.state.beside,
     }

@@ -4,7 +4,7 @@ from surefoot.engine import captures
 from surefoot.engine.journal import Run
 from surefoot.engine.workflow import ledger_of
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.library.standing import WEB, in_force, is_carried, is_format_1, premises_of, statement_key
+from surefoot.library.standing import WEB, in_force, is_carried, is_format_1, stated
 from surefoot.model import Json
 from surefoot.sources import readers
 from surefoot.state import State
@@ -21,9 +21,9 @@ def claim_rows(run: Run) -> list[Json]:
 
     def row(finding: Finding) -> Json:
         grounds = ledger.grounds(finding) or finding.claim.evidence
-        return {
+        said = stated(ledger, finding)
+        return said | {
             "id": finding.id,
-            "statement": finding.claim.statement,
             "status": finding.status,
             "sources": list(dict.fromkeys(item.source for item in grounds)),
             "date": state.frame.date,
@@ -31,8 +31,7 @@ def claim_rows(run: Run) -> list[Json]:
             "started_at": state.started_at,
             "local": is_local(state, ledger, finding, local),
             "carried": is_carried(finding),
-            "rests_on": [statement_key(each.claim.statement) for each in premises_of(ledger, finding)],
-            "evidence": [{"source": item.source, "quote": item.quote, **age} for item in ledger.grounds(finding)],
+            "evidence": [item | age for item in said["evidence"]],
         }
 
     withdrawn = [

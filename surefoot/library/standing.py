@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from surefoot.evidence.retractions import repeats
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.files import compact_json, digest
+from surefoot.model import Json
 from surefoot.prose.quotes import fold
 from surefoot.state import State
 
@@ -15,21 +17,20 @@ def is_carried(finding: Finding) -> bool:
     return finding.claim.task in (WEB, LOCAL)
 
 
+def stated(ledger: Ledger, finding: Finding) -> Json:
+    """What a claim says, and on which grounds."""
+    return {
+        "statement": finding.claim.statement,
+        "rests_on": [each.claim.statement for each in ledger.premises(finding)],
+        "evidence": [{"source": item.source, "quote": item.quote} for item in ledger.grounds(finding)],
+    }
+
+
 def own_claims(state: State, ledger: Ledger) -> list[Finding]:
     """Those in force that the run made, or carried and then cited."""
     written = compact_json([progress.data for progress in state.tasks.values()])
     cited = set(re.findall(rf"(?:{WEB}|{LOCAL})\.\d+", written))
     return [finding for finding in in_force(state, ledger) if not is_carried(finding) or finding.id in cited]
-
-
-def premises_of(ledger: Ledger, finding: Finding) -> list[Finding]:
-    """However far back."""
-    found = {finding.id: finding}
-    for current in (queue := [finding]):
-        new = {each.id: each for each in map(ledger.find, current.claim.premises) if each and each.id not in found}
-        found |= new
-        queue += new.values()
-    return queue[1:]
 
 
 def in_force(state: State, ledger: Ledger) -> list[Finding]:
@@ -50,6 +51,23 @@ def fallen(ledger: Ledger, retracted: Iterable[str]) -> set[str]:
 def is_format_1(state: State) -> bool:
     """Its quotes were taken from pages as an earlier reader set them out."""
     return bool(state.history[0]["v"] == 1)
+
+
+class Withdrawn:
+    """The project's retracted claims, as the library's rows. What was retracted from one run is as wrong in another."""
+
+    def __init__(self, claims: Iterable[Json]) -> None:
+        self._claims = list(claims)
+        self._keys = {statement_key(claim["statement"]) for claim in self._claims}
+
+    def holds(self, claim: Json) -> bool:
+        """Whether it, or a premise, is one of their sentences, or takes the same from the same passage."""
+        passages = [(row["source"], row["quote"]) for row in claim["evidence"]]
+        return "why" in claim or any(
+            statement_key(said) in self._keys or any(repeats(said, passages, each) for each in self._claims)
+            for said in (claim["statement"], *claim.get("rests_on", ()))
+            if self._claims
+        )
 
 
 def statement_key(statement: str) -> str:

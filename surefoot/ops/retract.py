@@ -38,7 +38,7 @@ def _text(done: Json) -> str:
     lines += [f"{name} was edited, so the new text is in {other}." for name, other in done["edited"].items()]
     lines += [f"{name} still holds it. Remove it there." for name in done["notes"]]
     lines += [
-        f"Another report says the same. Retract it too: {path_from(Path.cwd(), Path(row['run']))} {row['id']}"
+        f"A report still says the same. Retract it too: {path_from(Path.cwd(), Path(row['run']))} {row['id']}"
         for row in done["also_in"]
     ]
     return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""Seeking evidence on claims that a run already holds. Errands differ only in their craft, and in what they are told."""
+"""Seeking evidence on claims that a run already holds. Errands differ in their craft, and in what they are told."""
 
 from collections.abc import Callable, Sequence
 

@@ -165,6 +165,16 @@ def test_a_later_draft_leaves_the_findings_as_they_were(surefoot, web):
     assert "Approval came from the lead agent" in lead.report
 
 
+def test_a_long_report_is_shared_among_sorters_and_one_that_fails_loses_nothing(surefoot, web, monkeypatch):
+    monkeypatch.setattr("surefoot.workflows.deep_recon.imports.SENTENCES_A_SORTER", 1)
+    file = export(surefoot, "a.md", (LIFT, web.maker), (SERVICE, web.manual))
+    script = {"sort-1": {"sorted": [{"id": "s1", "dimension": "patterns"}]}, "sort-2": {"outcome": "declined"}}
+    lead = process(surefoot, file, script=script)
+    assert [len(lead.given(task)["sentences"]) for task in lead.roles("sorter")] == [1, 1]
+    assert list(lead.states.values()) == ["supported", "supported"]
+    assert lead.claims["import-a-r1-1.1"]["question"] == "patterns"
+
+
 def test_of_a_long_report_the_weightiest_sentences_are_examined_and_the_rest_counted(surefoot, web, monkeypatch):
     monkeypatch.setattr("surefoot.limits.IMPORT_SENTENCES", 2)
     filler = [(f"People have long liked {word} machines.", web.lab) for word in ("blue", "red", "green", "green")]

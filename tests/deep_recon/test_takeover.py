@@ -78,6 +78,12 @@ def test_another_tools_folder_is_taken_over_with_its_files_kept(surefoot, web, f
     lead("verify", folder)
 
 
+def test_a_quote_with_another_figure_confirms_no_claim_that_has_none_of_its_own(surefoot, web, foreign):
+    lead = Recon(surefoot, "--intent", "refresh").play(until="refresh-1")
+    receipt = lead.submit("refresh-1", {"reviews": [review("earlier-run.1", "corroborated", web.forum, DOUBT)]})
+    assert ("do not hold 120 m" in receipt["faults"][0], receipt["reviews"]) == (True, 0)
+
+
 def test_a_ledger_with_no_claim_is_not_refreshed_as_if_all_were_well(surefoot, foreign):
     (foreign[0] / ".memlog.md").write_text("")
     assert "lists no claim" in call(surefoot, "start", "deep-recon", foreign[0], "--intent", "refresh", code=2).stderr

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from surefoot.workflows.deep_research.score import SIGNALS, WEIGHTS, Share, confidence_cap, total
+from surefoot.workflows.deep_research.scoring import SIGNALS, WEIGHTS, Share, confidence_cap, total
 
 
 def test_the_score_stays_under_its_cap_and_never_falls_as_a_signal_rises():

@@ -119,7 +119,8 @@ def test_a_retracted_claim_comes_back_from_no_run(surefoot):
     for flags in ((), ("--prior", twin)):
         facts, _ = framed(surefoot, "deep-research", *flags)
         assert told(facts) == [POWER]
-        assert facts["retracted"] == [{"statement": LIFT, "why": "A misprint", "instead": "It lifts 12 m."}]
+        said = {"statement": LIFT, "why": "A misprint", "instead": "It lifts 12 m."}
+        assert facts["retracted"] == [said | {"evidence": [{"source": PAGE, "quote": "lifts 120 m"}]}]
 
 
 @pytest.mark.parametrize(("claim", "why", "said"), [("c.3", "No", "has no claim"), ("c.1", " ", "reason is empty")])

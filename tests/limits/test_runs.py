@@ -123,7 +123,7 @@ def test_import_sentences(surefoot, capped, site):
     lead = Lead(surefoot, "deep-recon", "Pumps", "--import", "theirs.md")
     lead.approve()
     capped("next", lead.folder, code=0)
-    assert f"examined {limits.IMPORT_SENTENCES} of {total:,} sentences" in lead.next("--finish")["text"] + lead.report
+    assert f"examined {limits.IMPORT_SENTENCES:,} of {total:,} sentences" in lead.next("--finish")["text"] + lead.report
 
 
 def test_upstream_digests(surefoot, capped, site):

@@ -76,9 +76,7 @@ def _examined(examined: Json) -> str:
 
 
 def method(parts: Parts) -> Section:
-    state, ledger = parts.state, parts.ledger
-    lines = (*shared.counts(state, ledger), *_method(parts), *shared.remarks(state, ledger))
-    return Section("Method", tuple(Point(line) for line in lines if line))
+    return parts.shared.method(*_method(parts))
 
 
 def _method(parts: Parts) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import count as count_from
+from math import ceil
 from pathlib import Path
 from time import time
 
@@ -18,7 +19,7 @@ from surefoot.engine.actions import capture_all
 from surefoot.engine.grading import Grader
 from surefoot.engine.journal import Run
 from surefoot.engine.schemas import choice, flag, many, record
-from surefoot.engine.workflow import Role
+from surefoot.engine.workflow import Role, Size
 from surefoot.errors import InputError, RefusedError
 from surefoot.evidence.states import Finding
 from surefoot.files import digest, read_bytes, write_atomic
@@ -46,6 +47,7 @@ NO_LINK = "The import gives no link."
 NOT_LOCATED = "The page was read, but no passage of it is close to this sentence."
 NOT_ALLOWED = "This run may not use the source: it is banned, an answer engine, or has a secret in its address."
 CLAIMS_A_LOCATOR = 10
+SENTENCES_A_SORTER = 400
 
 
 @dataclass(frozen=True)
@@ -202,7 +204,7 @@ def _is_sentence(text: str) -> bool:
 def _weightiest(sentences: list[Sentence], frame: Frame) -> list[Sentence]:
     """As many as may be checked, in the report's order. Among equals, every heading gets its turn."""
     request = words_of(f"{frame.question} {settings(frame).decision}")
-    groups: dict[int, dict[str, list[Sentence]]] = {}
+    groups: dict[tuple[bool, ...], dict[str, list[Sentence]]] = {}
     for sentence in sentences:
         groups.setdefault(_weight(sentence, request), {}).setdefault(sentence.heading, []).append(sentence)
     ranked = [each for weight in sorted(groups, reverse=True) for each in in_turns(groups[weight].values())]
@@ -210,11 +212,11 @@ def _weightiest(sentences: list[Sentence], frame: Frame) -> list[Sentence]:
     return [sentence for sentence in sentences if sentence in chosen]
 
 
-def _weight(sentence: Sentence, request: set[str]) -> int:
+def _weight(sentence: Sentence, request: set[str]) -> tuple[bool, ...]:
     """The report's conclusions come first, then what code can catch out, then what speaks of the request."""
     concludes = bool(CONCLUDING.search(sentence.heading))
     is_exact = bool(sentence.links and (DIGITS.search(sentence.text) or quotations(sentence.text)))
-    return 4 * concludes + 2 * is_exact + bool(request & words_of(sentence.text))
+    return concludes, is_exact, bool(request & words_of(sentence.text))
 
 
 def _clean(text: str, length: int) -> str:
@@ -238,6 +240,11 @@ def _reports(state: State) -> list[Json]:
     return list(phase.outcome(state, "imports") or ())
 
 
+def most_sorters(reports: Sequence[Json]) -> Size:
+    counts = (report.get("examined", {}).get("checked", 1) for report in reports)  # Format 1 did not count them.
+    return Size(sum(max(ceil(number / SENTENCES_A_SORTER), 1) for number in counts))
+
+
 def sort(state: State) -> list[Task]:
     return [
         Task(
@@ -249,12 +256,12 @@ def sort(state: State) -> list[Task]:
                 "topic": state.frame.question,
                 "decision": settings(state.frame).decision,
                 "claim_classes": standing.claim_classes(state),
-                "sentences": [{key: row[key] for key in ("id", "under", "text")} for row in report["sentences"]],
+                "sentences": [{key: row[key] for key in ("id", "under", "text")} for row in hand],
             },
             settings={"report": report["file"]},
         )
         for report in _reports(state)
-        if report["sentences"]
+        for hand in checking.split(report["sentences"], SENTENCES_A_SORTER)
     ]
 
 
@@ -263,10 +270,11 @@ def filing(state: State) -> list[Json]:
     dimensions, filed = phase.dimensions(state), []
     for report in _reports(state):
         sorters = [p for p in phase.current_results(state, "sorter") if p.task.settings["report"] == report["file"]]
-        rows = {row["id"]: row for progress in sorters for row in progress.data["sorted"]}
+        rows: Json = {row["id"]: {} for progress in sorters for row in progress.task.input["sentences"]}
+        rows |= {row["id"]: row for progress in sorters for row in progress.data["sorted"]}
         claims = []
         for number, sentence in enumerate(report["sentences"], 1):
-            row = rows.get(sentence["id"], {}) if sorters else {"dimension": _by_words(sentence, dimensions)}
+            row = rows[sentence["id"]] if sentence["id"] in rows else {"dimension": _by_words(sentence, dimensions)}
             claims.append(_claim(report["task"], number, sentence, row))
         questions = (*dimensions, OTHER) if any(claim.question == OTHER.id for claim in claims) else tuple(dimensions)
         task = Task(report["task"], "importer", report["provenance"], questions=questions)

@@ -11,6 +11,7 @@ from surefoot.report.outline import Mark, Point
 from surefoot.state import State
 from surefoot.steps.draft import Draft, authors
 from surefoot.steps.published import UNREAD, proof_line, published
+from surefoot.steps.reporting import Writeup
 from surefoot.workflows.deep_recon import phase, sections, selection, standing
 from surefoot.workflows.deep_recon.settings import Settings, settings
 
@@ -30,6 +31,10 @@ class Parts:
     @cached_property
     def chosen(self) -> Settings:
         return settings(self.state.frame)
+
+    @property
+    def shared(self) -> Writeup:
+        return Writeup(self.state, self.ledger)
 
     @cached_property
     def draft(self) -> Draft:

@@ -48,7 +48,7 @@ def take_stock(state: State) -> Json:
 
 def stale_set(state: State, ledger: Ledger) -> list[Finding]:
     """The claims that are due, and once a selection has expired, every claim that its verdict rests on."""
-    due = standing.due(state, ledger, standing.today(state))
+    due = [f for f in standing.in_force(state, ledger) if standing.aging(state, f).is_due(standing.today(state))]
     if standing.is_selection_stale(state) and settings(state.frame).selects:
         found = selection.select(state, ledger)
         due += [finding for judged in (*found.gates.values(), *found.cells.values()) for finding in judged.findings]

@@ -125,7 +125,7 @@ def _dimension(parts: Parts, question: Question, written: Section, shown: set[st
 
 def _contrary(parts: Parts) -> Section:
     attacks = [progress for progress in parts.state.tasks.values() if progress.task.role == "red-team"]
-    disputes = reporting.Writeup(parts.state, parts.ledger).disputes().points
+    disputes = parts.shared.disputes().points
     points = (*(_attack(parts, progress) for progress in attacks if progress.settled), *disputes)
     said = [] if points else ["No claim here is disputed."]
     said += ["The strongest objection to the pick is under Verdict."] if sections.VERDICT in parts.written else []
@@ -169,7 +169,7 @@ def _recommendations(parts: Parts) -> Section:
 def open_questions(parts: Parts) -> list[Point]:
     """Each one, with why it is open or what would answer it."""
     state, verdict, unanswered = parts.state, _verdict(parts), _unanswered(parts)
-    found = (verdict.open_gates() if verdict else {}) | {each.text: why for each, why in unanswered.items()}
+    found = (verdict.open_gates() if verdict else {}) | {each.text: " ".join(why) for each, why in unanswered.items()}
     own = {point.unit.id: point for point in parts.written.get(sections.OPEN, ()) if point.unit and point.text}
     for code, stop in rounds.last_stops(state).items():
         if own and stop["why"] == "cap":
@@ -188,20 +188,13 @@ def open_questions(parts: Parts) -> list[Point]:
     return [*listed, *(replace(first, children=tuple(rest)) for first, *rest in told)]
 
 
-def _unanswered(parts: Parts) -> dict[Question, str]:
+def _unanswered(parts: Parts) -> dict[Question, tuple[str, ...]]:
     """The dimensions that no claim answers. A gate is open for each candidate by itself."""
     answered = {code for finding in parts.ledger.values() if finding.answers for code in finding.questions}
     if parts.selection:
         judged = {criterion for _, criterion in parts.selection.cells}
         answered |= {question.id for question in parts.state.questions if name_of(question) in judged}
-    found = {}
-    for question in (each for each in parts.state.questions if each.id not in (*answered, OTHER.id, GATES.id)):
-        tasks = [p for p in parts.state.tasks.values() if question in p.task.questions and p.task.access != "none"]
-        gaps = [gap["text"] for p in tasks for gap in p.data.get("gaps", ()) if gap["question"] in (question.id, "")]
-        reasons = [f"Not found: {gap}" for gap in dict.fromkeys(gaps)][:MOST_LEADS]
-        reasons += [failure_text(progress) for progress in tasks if progress.status == "failed"]
-        found[question] = " ".join(reasons) or "No usable evidence was found."
-    return found
+    return parts.shared.unanswered([*answered, OTHER.id, GATES.id])
 
 
 def _open_questions(parts: Parts) -> Section:

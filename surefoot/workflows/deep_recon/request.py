@@ -10,6 +10,7 @@ from surefoot.config.load import Config
 from surefoot.config.packs import list_packs, load_pack
 from surefoot.engine.flags import spelling
 from surefoot.errors import InputError
+from surefoot.library.prior import with_prior
 from surefoot.model import Envelope, Frame, Json, PlannedStep
 from surefoot.prose.secrets import safe_line
 from surefoot.prose.terms import terms
@@ -90,6 +91,7 @@ def prepare(frame: Frame, config: Config, cwd: Path) -> Frame:
     guessed = "type" not in frame.options
     pack = load_pack(config, _guess(frame, config) if guessed else frame.options["type"])
     frame = replace(frame, pack=asdict(pack), facts=frame.facts | {"guessed_pack": guessed})
+    frame = with_prior(frame, config, leads=False)
     frame = amending.prepare(frame, folder.state if folder else None)
     if folder and takeover.is_foreign(folder.path):
         frame.facts["upstream"] = _upstream(folder.path, config)

@@ -133,6 +133,7 @@ def _task(state: State, ledger: Ledger, lane: Lane, number: int) -> Task:
         "queries_to_try": [query for row in aimed for query in row["queries"]] if number == 1 else [],
         "follow_in_this_order": _to_follow(state, ledger, lane, number - 1),
         "known_already": [finding.claim.statement for finding in steps.fair_share(known, MOST_KNOWN)],
+        **steps.earlier_findings(state),
         "most_pages": most_pages,
         "claim_classes": standing.claim_classes(state),
     }

@@ -138,12 +138,6 @@ class Aging:
         return self.months is not None and (self.recheck or today) <= today
 
 
-def published(state: State, finding: Finding) -> str | None:
-    row = inherited(state, finding)
-    day: str | None = row["published"] if row else labels.published(state, finding)
-    return day
-
-
 def aging(state: State, finding: Finding) -> Aging:
     claim = finding.claim
     claim_class = claim.claim_class or "unknown" if claim.kind == "quoted" else claim.kind
@@ -157,7 +151,10 @@ def aging(state: State, finding: Finding) -> Aging:
         months = None
     if is_from_authority(state, finding):
         days.append(state.tasks[claim.task].touched_at[:10])
-    return Aging(claim_class, published(state, finding), months, max(days, default=None))
+    row = inherited(state, finding)
+    return Aging(
+        claim_class, row["published"] if row else labels.published(state, finding), months, max(days, default=None)
+    )
 
 
 def is_primary(state: State, finding: Finding) -> bool:
@@ -201,11 +198,6 @@ def nearest_class(written: str, windows: Windows) -> str:
 
 def today(state: State) -> date:
     return date.fromisoformat(state.frame.date)
-
-
-def due(state: State, ledger: Ledger, day: date) -> list[Finding]:
-    """The stale set."""
-    return [finding for finding in in_force(state, ledger) if aging(state, finding).is_due(day)]
 
 
 def selection_expiry(state: State) -> date | None:

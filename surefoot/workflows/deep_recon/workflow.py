@@ -107,7 +107,9 @@ def _amend(frame: Frame, chosen: Settings) -> Iterator[Step]:
 def _process(frame: Frame, chosen: Settings) -> Iterator[Step]:
     what = "the engine files each report and checks its sentences against the pages that they cite"
     yield Check("imports", lambda state: list(chosen.imports), imports.file_and_check, what=what)
-    yield Work("sort", imports.sort, what="assign the sentences to dimensions", size=Size(len(chosen.imports)))
+    yield Work(
+        "sort", imports.sort, what="assign the sentences to dimensions", size=imports.most_sorters(chosen.imports)
+    )
     yield Check("file", imports.filing, phase.record_results, closing=True)
     yield checking.check_papers("import")
     what = "find the passages behind paraphrased key claims"

@@ -123,12 +123,12 @@ def final_triage(state: State) -> Json:
 def read(state: State) -> list[Task]:
     chosen, found = settings(state.frame), []
     sources = sorted(state.checks["triage"]["chosen"], key=lambda row: row["question"])
-    hands = min(chosen.researchers, -(-len(sources) // 3))
+    hands = min(chosen.researchers, ceil(len(sources) / 3))
     for number in range(hands):
         hand = sources[number * len(sources) // hands : (number + 1) * len(sources) // hands]
         given = {"read_these": [{"source": row["url"], "found_for": row["question"]} for row in hand]}
         task = tasks.gathering_task(state, f"read-{number + 1}", state.questions, LINKS_FOLLOWED, given)
-        budget, refs = LINKS_FOLLOWED * chosen.follows_links, tuple(row["url"] for row in hand)
+        budget, refs = LINKS_FOLLOWED if chosen.follows_links else 0, tuple(row["url"] for row in hand)
         found.append(
             replace(task, title=f"Read {len(hand)} sources", budget=budget, sources=refs, permit=Permit(search=False))
         )

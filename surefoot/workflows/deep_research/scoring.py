@@ -1,4 +1,7 @@
-"""The completeness score's signals, counted from a run."""
+"""How complete a run's research is. It scores the run, never a claim."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from surefoot.evidence.independence import Voices
 from surefoot.evidence.states import Finding, Ledger
@@ -6,9 +9,53 @@ from surefoot.model import Evidence, Json
 from surefoot.prose.drafts import inline
 from surefoot.state import State
 from surefoot.steps.draft import current
-from surefoot.workflows.deep_research import score
-from surefoot.workflows.deep_research.score import Share
 from surefoot.workflows.deep_research.settings import settings
+
+SIGNALS = ("source_diversity", "cross_verification", "gap_coverage", "question_closure")
+WEIGHTS = {
+    "exploratory": (0.30, 0.30, 0.25, 0.15),
+    "compliance": (0.20, 0.35, 0.25, 0.20),
+    "decision": (0.25, 0.35, 0.20, 0.20),
+}
+CONFIDENCE = ("low", "medium", "high")
+HIGH, MEDIUM = 80, 60
+
+
+@dataclass(frozen=True)
+class Share:
+    part: int
+    whole: int
+
+    @property
+    def value(self) -> float:
+        """A signal with nothing to count scores 0: nothing examined is not a pass."""
+        return self.part / self.whole if self.whole else 0.0
+
+
+def confidence_cap(failed_workers: int, *, no_web: bool, code_only: bool) -> float:
+    if failed_workers >= 2 or code_only:
+        return 0.75
+    return 0.9 if failed_workers or no_web else 1.0
+
+
+def total(signals: Mapping[str, Share], mode: str, cap: float) -> int:
+    return round(
+        100 * cap * sum(weight * signals[name].value for name, weight in zip(SIGNALS, WEIGHTS[mode], strict=True))
+    )
+
+
+def arithmetic(signals: Mapping[str, Share], mode: str, cap: float) -> str:
+    terms = (
+        f"{weight:.2f} × {signals[name].part}/{signals[name].whole} {name.replace('_', ' ')}"
+        for name, weight in zip(SIGNALS, WEIGHTS[mode], strict=True)
+    )
+    return f"100 × ({' + '.join(terms)}) × {cap:g} cap"
+
+
+def confidence(score: int, corrections: int) -> str:
+    """One level lower if any claim had to be corrected, since others like it may have gone unchecked."""
+    level = (score >= MEDIUM) + (score >= HIGH)
+    return CONFIDENCE[max(level - bool(corrections), 0)]
 
 
 def critical(ledger: Ledger) -> list[Finding]:
@@ -56,7 +103,7 @@ def _with_open_gaps(state: State, ledger: Ledger) -> set[str]:
 def cap(state: State, ledger: Ledger) -> float:
     matched = [item for finding in ledger.usable() for item in finding.support if item.grade == "matched"]
     no_web = all(item.source_type == "code" for item in matched)
-    return score.confidence_cap(len(state.failed), no_web=no_web, code_only=no_web and bool(matched))
+    return confidence_cap(len(state.failed), no_web=no_web, code_only=no_web and bool(matched))
 
 
 def settled_total(state: State, ledger: Ledger) -> int:
@@ -64,21 +111,20 @@ def settled_total(state: State, ledger: Ledger) -> int:
     key_claims = critical(ledger)
     settled = Share(sum(finding.corroborated or finding.primary for finding in key_claims), len(key_claims))
     found = signals(state, ledger) | {"cross_verification": settled}
-    return score.total(found, settings(state.frame).mode, cap(state, ledger))
+    return total(found, settings(state.frame).mode, cap(state, ledger))
 
 
 def run_score(state: State, ledger: Ledger) -> Json:
     found, mode, ceiling = signals(state, ledger), settings(state.frame).mode, cap(state, ledger)
-    total = score.total(found, mode, ceiling)
     corrections = sum(finding.refuted for finding in ledger.values())
     return {
-        "total": total,
+        "total": total(found, mode, ceiling),
         "mode": mode,
         "cap": ceiling,
         "signals": {name: round(share.value, 3) for name, share in found.items()},
-        "arithmetic": score.arithmetic(found, mode, ceiling),
+        "arithmetic": arithmetic(found, mode, ceiling),
         "corrections": corrections,
-        "confidence": score.confidence(settled_total(state, ledger), corrections),
+        "confidence": confidence(settled_total(state, ledger), corrections),
     }
 
 
