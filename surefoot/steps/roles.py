@@ -1,7 +1,7 @@
 """The roles that workflows share: what each hands in, and the rules that code holds it to."""
 
 from surefoot.engine import schemas
-from surefoot.engine.schemas import choice, flag, many, question_id, record, text
+from surefoot.engine.schemas import choice, flag, many, record, text
 from surefoot.engine.workflow import Checked, Role
 from surefoot.evidence.states import grade
 from surefoot.model import Json, Task
@@ -9,12 +9,6 @@ from surefoot.prose.opposites import may_differ
 from surefoot.state import State
 
 TEMPLATES = "deep-research/roles"
-# A second publisher, for the examples of roles that bring evidence to a review.
-QUOTE = {
-    "source": "https://example.org/review",
-    "quote": "Uploads above 5 TB were refused.",
-    "source_type": "community",
-}
 
 
 def _plan_fields(task: Task) -> Json:
@@ -53,11 +47,7 @@ PLANNER = Role(
 
 
 def gathering_fields(task: Task) -> Json:
-    fields = {"claims": schemas.claims(task), "gaps": schemas.gaps()}
-    if task.claims:
-        verdicts = ("corroborated", "qualified", "challenged")
-        fields["reviews"] = schemas.reviews(verdicts, evidence=schemas.evidence(task))
-    return fields
+    return {"claims": schemas.claims(task), "gaps": schemas.gaps()}
 
 
 def gathering_example(source: str, quote: str, statement: str) -> Json:
@@ -122,10 +112,3 @@ SYNTHESIZER = Role(
     check_synthesis,
     reviews=True,
 )
-
-
-def follow_up_field(task: Task) -> Json:
-    ask = {"question": question_id(task), "ask": text("what to find out, and where")}
-    if task.input.get("may_read_code"):
-        ask["in_code"] = flag("the local files would answer it, not the web")
-    return many(record(**ask), "gaps worth another round, the most important first", most=3)

@@ -16,8 +16,8 @@ from surefoot.sources.papers import is_preprint, retraction
 from surefoot.state import State
 from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
-from surefoot.steps.verifier import blind_task, is_reviewable
 from surefoot.steps.seek import seek
+from surefoot.steps.verifier import blind_task, is_reviewable
 from surefoot.workflows.deep_recon import phase, standing
 from surefoot.workflows.deep_recon.bmad import memlog
 from surefoot.workflows.deep_recon.settings import Settings, settings

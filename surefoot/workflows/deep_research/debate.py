@@ -9,8 +9,8 @@ from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Access, Frame, Json, Task
 from surefoot.state import State
 from surefoot.steps import tasks
-from surefoot.steps.verifier import blind_task, is_reviewable
 from surefoot.steps.seek import seek
+from surefoot.steps.verifier import blind_task, is_reviewable
 from surefoot.text import count
 from surefoot.workflows.deep_research.settings import Settings, settings
 

@@ -13,8 +13,8 @@ from surefoot.model import Access, Frame, Json, Permit, Question, Task
 from surefoot.state import State
 from surefoot.steps import plan, tasks
 from surefoot.steps.answering import experiment, outputs
-from surefoot.steps.verifier import blind_task, is_reviewable
 from surefoot.steps.seek import seek
+from surefoot.steps.verifier import blind_task, is_reviewable
 from surefoot.workflows.deep_research.settings import Settings, settings
 from surefoot.workflows.deep_research.triage import Candidate, Triage, triage
 

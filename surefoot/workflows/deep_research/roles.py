@@ -1,7 +1,5 @@
 """The roles of the deep preset and the debate."""
 
-from dataclasses import replace
-
 from surefoot.engine import schemas
 from surefoot.engine.schemas import choice, many, question_id, record, text
 from surefoot.engine.workflow import Checked, Role
@@ -9,8 +7,8 @@ from surefoot.model import Json, Task
 from surefoot.state import State
 from surefoot.steps import roles as shared
 from surefoot.steps.answering import answering_roles
-from surefoot.steps.verifier import VERIFIER
 from surefoot.steps.seek import CROSS_CHECKER, seeker
+from surefoot.steps.verifier import VERIFIER
 from surefoot.workflows.deep_research.triage import RELEVANCE, TIERS
 
 FRAMING = {
