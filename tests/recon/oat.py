@@ -74,6 +74,7 @@ def whole(packet):
 def sources(packet):
     for name, source in packet.sources.items():
         places = [Path(source[key]) for key in ("root", "path", "cwd") if key in source]
+        places += [packet.folder / source[key] for key in ("capturePath", "outputPath") if key in source]
         yield "NON_CANONICAL_ROOT", all(place == place.resolve(strict=True) for place in places)
         if source["validationState"] != "pinned":
             own = {key for key, item in packet.evidence.items() if item["sourceId"] == name}
@@ -93,7 +94,9 @@ def excerpts(packet):
         yield "SOURCE_DRIFT", f"sha256:{hashlib.sha256(data).hexdigest()}" in strings(source)
         text = data.decode(errors="replace")
         if "lineStart" in locator:
-            text = "\n".join(text.replace("\r\n", "\n").split("\n")[locator["lineStart"] - 1 : locator["lineEnd"]])
+            lines = text.replace("\r\n", "\n").split("\n")
+            yield "INVALID_LOCATOR_RANGE", locator["lineEnd"] <= len(lines)
+            text = "\n".join(lines[locator["lineStart"] - 1 : locator["lineEnd"]])
         if status == "exact":
             yield "UNREDACTED_SECRET", mask(text) == text
             yield "LOCATOR_EXCERPT_MISMATCH", item["displayExcerpt"] in text

@@ -37,13 +37,33 @@ def test_a_repository_is_pinned_by_its_revision_and_the_cited_files_alone(recon,
     assert evidence["locator"] == {"kind": "repository", "revision": source["revision"], "path": "src/net.py"} | lines
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_a_file_outside_the_project_as_windows_saves_it(recon, surefoot, encoding):
-    path = surefoot.write("../docs/a b.txt", "Café\r\nis open\r\nlate\r\n".encode(encoding)).resolve()
-    run = recon("--scope", path).play(gathering(claim("It is open.", str(path), "Café\nis open")))
-    assert codes(surefoot, run.folder) == set()
-    source, evidence = only(run)
+def test_a_file_outside_the_project_as_windows_saves_it(recon, surefoot):
+    path = surefoot.write("../docs/a b.txt", "Café\r\nis open\r\nlate\r\n".encode("utf-8-sig")).resolve()
+    source, evidence = only(
+        recon("--scope", path).play(gathering(claim("It is open.", str(path), "Café\nis open"))).verified()
+    )
     assert (source["kind"], source["path"], evidence["locator"]["lineEnd"]) == ("file", path.as_posix(), 2)
+
+
+NOTEBOOK = {"nbformat": 4, "cells": [{"cell_type": "markdown", "source": ["NOT-CITED\n", "Café is open"]}]}
+NOT_AS_READ = {
+    "utf-16.txt": "NOT-CITED\r\nCafé is open\r\n".encode("utf-16"),
+    "cp1252.txt": "NOT-CITED\r\nCafé is open\r\n".encode("cp1252"),
+    "mac.txt": "NOT-CITED\rCafé is open\r".encode(),
+    "colours.log": "NOT-CITED\nCafé is \x1b[32mopen\x1b[0m\n".encode(),
+    "notes.ipynb": json.dumps(NOTEBOOK).encode(),
+}
+
+
+@pytest.mark.parametrize("name", NOT_AS_READ)
+def test_of_a_file_whose_bytes_are_not_its_text_the_excerpts_are_copied_and_a_change_still_shows(recon, surefoot, name):
+    path = surefoot.write(f"src/{name}", NOT_AS_READ[name])
+    run = recon().play(gathering(claim("It is open.", f"src/{name}", "Café is open"))).verified()
+    [capture] = run.folder.glob("raw/captures/*")
+    assert (run.states[LIMIT], "NOT-CITED" in capture.read_text(encoding="utf-8")) == ("verified", False)
+    assert f"`src/{name}, lines " in run.section("Key Claims")
+    path.write_bytes(NOT_AS_READ[name] + b"  ")
+    assert codes(surefoot, run.folder) == {"SOURCE_DRIFT"}
 
 
 @pytest.mark.parametrize("change", [lambda path: path.write_text(NET + "\n"), lambda path: path.unlink()])
@@ -112,7 +132,7 @@ def test_what_the_format_takes_for_a_secret_is_written_its_way_and_the_statement
 def test_the_formats_mask_is_not_used_where_it_would_show_part_of_a_secret(recon, surefoot):
     surefoot.write("src/auth.py", line := f'connect(token=None, key="AKIA{"Q7" * 8}")')
     run = recon("--profile", "quick").play(gathering(claim("It connects.", "src/auth.py", line)))
-    assert (run.states, codes(surefoot, run.folder)) == ({LIMIT: "supported"}, set())
+    assert run.verified().states == {LIMIT: "supported"}
     assert not any(b"Q7Q7" in path.read_bytes() for path in run.folder.rglob("*") if path.is_file())
 
 

@@ -41,8 +41,9 @@ class Export:
         self._findings, execution = ledger.in_order(self._drafted), plan.execution_of(state)
         brought = (e for verdicts in self._reviews.values() for review in verdicts.values() for e in review.evidence)
         refs = sorted({item.source for item in (*brought, *(e for f in self._findings for e in _linked(f)))})
-        self._sources = {ref: quoted(sources.describe(state, ref, execution["authority"], self._pins)) for ref in refs}
-        manifest = quoted(_manifest(state, execution, list(self._sources.values())))
+        described = {ref: quoted(sources.describe(state, ref, execution["authority"], self._pins)) for ref in refs}
+        self._sources = {ref: rows[0] for ref, rows in described.items()}
+        manifest = quoted(_manifest(state, execution, [row for rows in described.values() for row in rows]))
         self._run_id = manifest["run"]["id"]
         self._files, self._digests = {MANIFEST: manifest}, locators.captures(manifest)
         self.packet, self.texts = Packet(self._files, self._digests), dict[str, str]()

@@ -26,9 +26,8 @@ class Pins:
 
     stale: Sequence[str] = ()  # the sources that are no longer as they were read
     captures: Mapping[str, str] = field(default_factory=dict)  # the digest of each one's copy in the packet
-    excerpts: Mapping[str, Json] = field(
-        default_factory=dict
-    )  # by `key_of`: where the format wants other than the quote
+    # By `key_of`: where the format wants other than the quote.
+    excerpts: Mapping[str, Json] = field(default_factory=dict)
 
 
 def pins_of(state: State) -> Pins:
@@ -70,16 +69,17 @@ def pin(run: Run, cited: list[list[str]]) -> Json:
         text = _reopen(run.root / ref, source) if _is_on_disk(source) else _capture(run, key)
         if text is None or key != source.digest:
             stale.append(ref)
-            if text is None or _is_on_disk(source):
+            if _is_on_disk(source):
                 continue
-        if source.kind == "file" and not _is_on_disk(source):
-            # It is the user's own text, of which a packet keeps no more than it cites.
-            text = "\n\n".join([f"Excerpts of {ref}", *(item.quote for item in quotes[ref])])
-        fit = _in_file if _is_on_disk(source) else _in_capture
-        excerpts |= {key_of(item): fitted for item in quotes[ref] if (fitted := fit(text, item))}
-        if not _is_on_disk(source):
+        fitted = {key_of(item): _in_file(text or "", item) for item in quotes[ref]} if _is_on_disk(source) else {}
+        if not _is_on_disk(source) or None in fitted.values():
+            # Of the user's own text a packet keeps no more than it cites, and of a lost capture there is no more.
+            if source.kind == "file" or text is None:
+                text = "\n\n".join([f"Excerpts of {ref}", *(item.quote for item in quotes[ref])])
+            fitted = {key_of(item): _in_capture(text, item) for item in quotes[ref]}
             write_atomic(run.path(capture_path(ref)), copy := masked(text))
             captures[ref] = digest(copy)
+        excerpts |= {name: row for name, row in fitted.items() if row}
     return {"stale": list(dict.fromkeys(stale)), "captures": captures, "excerpts": excerpts}
 
 
@@ -118,28 +118,31 @@ def _in_capture(text: str, item: Evidence) -> Json:
     return {"text": excerpt, "status": "exact", "lines": [first, first + excerpt.count("\n")] if item.lines else []}
 
 
-def _in_file(text: str, item: Evidence) -> Json:
-    """The format wants lines with a secret whole and masked, and has no way to mark a secret that it does not know."""
-    if not item.lines:
-        return {}
+def _in_file(text: str, item: Evidence) -> Json | None:
+    """None if the format cannot find the excerpt in the file's own lines, as in a PDF, or cannot mask it safely.
+
+    It wants lines with a secret whole and masked, and has no way to mark a secret that it does not know.
+    """
+    if not item.lines or item.lines[-1] > text.count("\n") + 1:
+        return None
     span = slice(item.lines[0] - 1, item.lines[-1])
     lines, pieces = "\n".join(text.split("\n")[span]), locators.REDACTION.split(item.quote)
-    if not all(piece in lines for piece in pieces):
-        return {}
+    if not all(piece in lines for piece in pieces) or not (longest := max(map(str.strip, pieces), key=len)):
+        return None
     if masked(lines) == lines:
-        longest = max(map(str.strip, pieces), key=len)
-        return {"text": longest, "status": "exact", "lines": item.lines} if item.redactions and longest else {}
-    # Where its mask would leave part of a secret showing, ours stands.
+        return {"text": longest, "status": "exact", "lines": item.lines} if item.redactions else {}
+    # Its mask may leave part of a secret showing.
     if masked(unlabelled("\n".join(redact(text).text.split("\n")[span]))) != masked(lines):
-        return {}
+        return None
     return {"text": masked(lines).strip(), "status": "redacted-exact", "lines": item.lines}
 
 
-def describe(state: State, ref: str, authority: str, pins: Pins) -> Json:
+def describe(state: State, ref: str, authority: str, pins: Pins) -> list[Json]:
+    """The source that its excerpts name. If that is a copy of them, the file follows, so that a change to it shows."""
     source = state.sources[ref]
     standing = "stale" if ref in pins.stale else "pinned" if source.digest else "unavailable"
     standing = "unpinned" if source.kind == "resource" else standing
-    return _own_keys(state, source, pins.captures.get(ref, source.digest)) | {
+    common = {
         "id": source_id(ref),
         "available": standing != "unavailable",
         # Nothing shows that a command or a connector only reads.
@@ -147,17 +150,22 @@ def describe(state: State, ref: str, authority: str, pins: Pins) -> Json:
         "observedAt": source.at,
         "validationState": standing,
     }
+    if not _is_on_disk(source):
+        return [_copied(state, source, pins.captures.get(ref, source.digest)) | common]
+    file = _local(state, source) | common
+    if ref not in pins.captures:
+        return [file]
+    return [_copied(state, source, pins.captures[ref]) | common, file | {"id": f"{source_id(ref)}-file"}]
 
 
-def _own_keys(state: State, source: Source, copied: str) -> Json:
+def _copied(state: State, source: Source, copied: str) -> Json:
     details = source.details
     capture = {"capturePath": capture_path(source.ref), "captureDigest": copied} if copied else {}
-    if _is_on_disk(source):
-        return _local(state, source)
     if source.kind == "url":
         return {"kind": "url", "url": source.snapshot or source.ref} | capture
     if source.kind != "command" or "resource" in details:
         named = details.get("resource", source.ref.removeprefix("resource:"))
+        named = f"file:{named}" if _is_on_disk(source) else named
         system, _, name = named.partition(":" if source.kind == "file" else "/")
         token = {"retrievalToken": digest_json([details.get("argv", source.ref), source.at])} if capture else {}
         resource = {"system": system.strip() or "unknown", "resourceId": name.strip() or "unknown"}
@@ -198,7 +206,7 @@ def evidence_record(name: str, item: Evidence, source: Json, provenance: Json, p
         locator["path"] = next(iter(source["contentHashes"]))
     if fitted["lines"] and "retrievedAt" not in locator:
         locator |= {"lineStart": fitted["lines"][0], "lineEnd": fitted["lines"][-1]}
-    elif item.lines and source.get("system") in ("git", "dep"):
+    elif item.lines and source.get("system") in ("git", "dep", "file"):
         locator["fieldOrSection"] = f"lines {item.lines[0]}-{item.lines[-1]}"
     redaction = {"applied": True, "categories": list(item.redactions) or ["secret-like"], "originalPersisted": False}
     return {

@@ -112,4 +112,5 @@ def describe(evidence: Json, source: Json) -> str:
     lines = "-".join(dict.fromkeys(str(locator[key]) for key in ("lineStart", "lineEnd") if key in locator))
     place = locator.get("path") or locator.get("artifactPath") or locator.get("url")
     section = f", {locator['fieldOrSection']}" if "fieldOrSection" in locator else ""
-    return (place or f"{source['system']}/{source['resourceId']}{section}") + (f":{lines}" if lines else "")
+    place = place or f"{source['system']}/{source['resourceId']}{section}".removeprefix("file/")
+    return place + (f":{lines}" if lines else "")

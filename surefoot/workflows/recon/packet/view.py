@@ -190,8 +190,9 @@ def _provenance(packet: Packet, root: str) -> Iterator[str]:
     manifest, sources = packet.manifest, packet.manifest["sources"]
     yield f"Scope: {', '.join(map(md.code, manifest['request']['includedScope']))}"
     yield from dict.fromkeys(filter(None, (_origin(source, root) for source in sources)))
+    used = {item["sourceId"] for item in packet.ledger["evidence"]}
     approved = md.escape(manifest["execution"]["approval"]["approvedAt"])
-    yield f"Run {md.code(manifest['run']['id'])}, approved {approved}; {count(len(sources), 'source')} cited"
+    yield f"Run {md.code(manifest['run']['id'])}, approved {approved}; {count(len(used), 'source')} cited"
     # The manifest digests every other file, so this line ties the view to all of them. `verify` reads it.
     yield f"{md.link(MANIFEST, MANIFEST)} {md.code(packet.digests[MANIFEST])}"
     yield f"{SEAL_NOTE}. `surefoot verify` on this folder reports any edit or changed source"
