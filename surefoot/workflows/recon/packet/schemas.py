@@ -18,7 +18,17 @@ FORMATS = FormatChecker(())
 FORMATS.checks("time", ValueError)(lambda value: isinstance(value, str) and bool(datetime.fromisoformat(value)))
 # A line number is used as an index, which 1.0 cannot be.
 TYPES = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda checker, value: type(value) is int)
-Validator = validators.extend(Draft202012Validator, type_checker=TYPES)  # type: ignore[no-untyped-call]
+
+
+def _of_its_kind(validator: Any, shapes: Json, value: Any, schema: Json) -> Iterator[ValidationError]:
+    """JSON Schema's own `if` would try every kind on every row, which is a third of the work in a large packet."""
+    if isinstance(value, dict) and isinstance(kind := value.get("kind"), str) and kind in shapes:
+        yield from validator.descend(value, shapes[kind])
+
+
+Validator = validators.extend(  # type: ignore[no-untyped-call]
+    Draft202012Validator, {"byKind": _of_its_kind}, type_checker=TYPES
+)
 
 
 class Rule(dict[str, Any]):
@@ -41,14 +51,9 @@ def schema(shape: Any) -> Rule:
 
 
 def by_kind(shapes: Mapping[str, Json]) -> Rule:
-    cases = [
-        {"if": {"properties": {"kind": {"const": kind}}}, "then": schema({"kind": ANY} | shape)}
-        for kind, shape in shapes.items()
-    ]
+    cases = {kind: schema({"kind": ANY} | shape) for kind, shape in shapes.items()}
     kinds = {"kind": one_of(shapes, "INVALID_SOURCE_KIND")}
-    return rule(
-        "an object", type="object", required=["kind"], properties=kinds, dependentSchemas={"kind": {"allOf": cases}}
-    )
+    return rule("an object", type="object", required=["kind"], properties=kinds, byKind=cases)
 
 
 def one_of(values: Collection[object], code: str) -> Rule:

@@ -216,10 +216,11 @@ def _result(kind: contract.ReviewKind) -> dict[str, Any]:
     return EVERY_RESULT | own | ({"contradictionDispositions": [ANY]} if kind.name == contract.RESOLUTION else {})
 
 
+LEDGERS = (contract.LEDGER, contract.DRAFT, contract.RECONCILED)
 # Each file's kind follows from its path, so nothing can pass for a kind that it is not.
 KINDS: dict[str, tuple[str, Any]] = {
     contract.MANIFEST: ("packet-manifest", MANIFEST),
-    **dict.fromkeys((contract.LEDGER, contract.DRAFT, contract.RECONCILED), ("claim-ledger", LEDGER)),
+    **dict.fromkeys(LEDGERS, ("claim-ledger", LEDGER)),
     **{kind.path: ("review-result", _result(kind)) for kind in contract.REVIEWS.values()},
     contract.RECONCILIATION: ("review-result", RECONCILIATION),
 }
@@ -237,3 +238,20 @@ def check_file(path: str, value: Any) -> list[Fault]:
     if is_brief and isinstance(value, dict):
         value = {key: item for key, item in value.items() if key in shape or f"{key}?" in shape}
     return listed(check(value, shape, f"{path}:$"))
+
+
+class Shapes:
+    """Checks one packet's files. Its ledger's revisions share most rows, and one that has passed is not read again."""
+
+    def __init__(self) -> None:
+        self._sound: set[tuple[str, str]] = set()
+
+    def check(self, path: str, value: Any) -> list[Fault]:
+        if path not in LEDGERS or not isinstance(value, dict):
+            return check_file(path, value)
+        lists = {key: rows for key, rows in value.items() if key in LEDGER and isinstance(rows, list)}
+        new = {key: [row for row in rows if (key, repr(row)) not in self._sound] for key, rows in lists.items()}
+        if check_file(path, value | new):
+            return check_file(path, value)  # for the rows' true places
+        self._sound.update((key, repr(row)) for key, rows in new.items() for row in rows)
+        return []

@@ -21,7 +21,6 @@ from surefoot.workflows.recon.packet.contract import (
     LEDGER,
     MANIFEST,
     PUBLISHABLE,
-    RECONCILED,
     RECONCILIATION,
     REVIEWS,
     VIEW,
@@ -39,6 +38,7 @@ class _Folder:
         self.path = path.resolve()
         self.faults: list[Fault] = []
         self.bytes: dict[str, bytes] = {}
+        self._shapes = shapes.Shapes()
 
     def read(self, name: str) -> bytes | None:
         path = self.path / name
@@ -59,8 +59,7 @@ class _Folder:
             return None
         try:
             file: Json = parse_json(decode(data), name)
-            is_twin = name == RECONCILED and data == self.bytes.get(LEDGER) and not self.faults
-            faults = [] if is_twin else shapes.check_file(name, file)
+            faults = self._shapes.check(name, file)
         except InputError as error:
             faults = [Fault("INVALID_ARTIFACT", name, str(error))]
         self.faults += faults
@@ -176,8 +175,8 @@ def _excerpts(text: str, pin: Pin, items: list[Json]) -> Iterator[Fault]:
 
 def check_shapes(packet: Packet) -> list[Fault]:
     """The other checks take these to have passed."""
-    files = {path: file for path, file in packet.files.items() if path != RECONCILED}  # It is the ledger's twin.
-    return [fault for path, file in files.items() for fault in shapes.check_file(path, file)]
+    checker = shapes.Shapes()
+    return [fault for path, file in packet.files.items() for fault in checker.check(path, file)]
 
 
 def check_content(packet: Packet) -> Iterator[Fault]:
