@@ -5,6 +5,8 @@ import unicodedata
 from functools import cache
 from typing import Literal
 
+from surefoot.text import without_colours
+
 # These are the insides of character classes.
 INVISIBLE = "\u00ad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufe00-\ufe0f\ufeff"
 # PDF readers mark a hyphen at a line's end as U+FFFE or U+0002.
@@ -41,6 +43,11 @@ def plain(text: str) -> str:
         return text.replace('"', "'").replace("`", "'").replace("\x02", "-")
     text = re.sub(_FUSES, " ", re.sub(_EXPONENT, "^", re.sub(f"[{INVISIBLE}]", "", text)))
     return re.sub(f"[{DASHES}]", "-", re.sub(f"[{QUOTE_MARKS}]", "'", compatible(text, "NFKC")))
+
+
+def as_seen(text: str) -> str:
+    """Pasted text without colour codes, or the invisible characters that would hide what a line begins with."""
+    return re.sub(f"(?m)^[{INVISIBLE}]+", "", without_colours(text))
 
 
 def compatible(text: str, form: Literal["NFKC", "NFKD"]) -> str:

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 from surefoot.patterns import regex
 from surefoot.prose.number_claims import claimed_text
-from surefoot.prose.number_labels import date_positions, find_labels
-from surefoot.prose.number_rivals import MOST_COMPARED, has_rival, has_rival_date, is_anothers, read_dates
+from surefoot.prose.number_dates import date_positions, read_dates
+from surefoot.prose.number_labels import find_labels
+from surefoot.prose.number_rivals import MOST_COMPARED, has_rival, has_rival_date, is_anothers
 from surefoot.prose.numerals import Numeral, normalise, read_numerals
 from surefoot.prose.placement import is_misplaced
 from surefoot.prose.support import Support, Verdict
@@ -40,11 +41,6 @@ def check_figures(statement: str, quotes: Sequence[str] | Support, header: str =
         found[verdict][figure] = None
     warned = tuple(figure for figure in found["warn"] if figure not in found["refused"])
     return FigureCheck("refused" if found["refused"] else "warn" if warned else "ok", tuple(found["refused"]), warned)
-
-
-def claimed_figures(markdown: str, header: str = "") -> list[str]:
-    """The figures of a sentence or table row that are claims: those that `check_figures` looks for."""
-    return list(dict.fromkeys(figure for figure, verdict in _judged(markdown, (), header) if verdict != "ok"))
 
 
 def _judged(statement: str, quotes: Sequence[str] | Support, header: str) -> Iterator[tuple[str, Verdict]]:

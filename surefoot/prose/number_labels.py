@@ -4,25 +4,13 @@ import re
 
 from surefoot.patterns import regex
 from surefoot.prose.characters import LETTERS
+from surefoot.prose.number_dates import MONTH, YEAR
 from surefoot.prose.numerals import Numeral
 
 REACH = 48
 
-_MONTH = (
-    r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz|apr(?:il)?|(?-i:Ma[yi])|jun[ei]?|jul[yi]?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)"
-)
-_LETTER = f"[{LETTERS}_]"
-_YEAR = regex(r"1\d{3}|20\d\d|2100")
-_DAY, _IN_YEAR = r"\d\d?(?:st|nd|rd|th)?", rf",? (?:{_YEAR.pattern})"
-# Only what is a date beyond doubt: a bare 2011 in a table may well count megawatts.
-_DATE_FORMS = (
-    r"\d{4}-\d\d-\d\d|\d\d?\.\d\d?\.\d{4}|\d\d?/\d\d?/\d{4}",
-    rf"{_DAY}\.? (?:of )?{_MONTH}\b\.?(?:{_IN_YEAR})?",
-    rf"{_MONTH}\.?(?:{_IN_YEAR}| {_DAY}(?:{_IN_YEAR})?)",
-    rf"(?:in|since|until|during|copyright){_IN_YEAR}(?:-\d\d){{0,2}}",
-)
-_DATE = regex(rf"\b(?:{'|'.join(_DATE_FORMS)})(?![.,]?\d)", re.IGNORECASE)
+_LETTER = f"(?-i:[{LETTERS}_])"
+_YEAR = regex(YEAR)
 _DECADE = regex(r"(?:1\d|20)\d0s")
 _PREVIOUS_WORD = regex(r"(?<![\w'])([a-z]+) $")
 _BEFORE_YEAR = regex(
@@ -39,12 +27,12 @@ _LOCATOR = regex(
 )
 # What stands right before or after the digits of a name, a date, a time or a version.
 _BEFORE = regex(
-    rf"(?:{_LETTER}(?:-|\^|\+\+)?|\b{_MONTH}\.? (?=\d\d?\Z)|\d[/:]|\d{{4}}-(?:\d\d-)?(?=\d\d\Z)"
+    rf"(?:{_LETTER}(?:-|\^|\+\+)?|\b{MONTH}\.? (?=\d\d?\Z)|\d[/:]|\d{{4}}-(?:\d\d-)?(?=\d\d\Z)"
     r"|'(?=\d\d\Z)|\w[=~>]=(?=\d+\.))[\d.,x]*\Z",
     re.IGNORECASE,
 )
 _AFTER = regex(
-    rf"(?:st|nd|rd|th)\b|(?:\.|(?:-| to | and )\d\d?)? (?:of )?{_MONTH}\b|[/:]\d|-\d\d?-\d|\.x\b| ?[ap]\.?m\b"
+    rf"(?:st|nd|rd|th)\b|(?:\.|(?:-| to | and )\d\d?)? (?:of )?{MONTH}\b|[/:]\d|-\d\d?-\d|\.x\b| ?[ap]\.?m\b"
     r"|[年月日号]| (?:or|and) (?:later|newer|earlier)\b|(?-i:[A-Z]\b)",
     re.IGNORECASE,
 )
@@ -71,11 +59,6 @@ def find_labels(text: str, numerals: list[Numeral]) -> list[bool]:
         if labels[-1] and _series(numeral):
             series.add(_series(numeral))
     return labels
-
-
-def date_positions(text: str) -> set[int]:
-    """The positions in the text that lie within a date."""
-    return {at for date in _DATE.finditer(text) for at in range(*date.span())}
 
 
 def _series(numeral: Numeral) -> str:

@@ -4,58 +4,21 @@ One that a quote merely lacks may be right: the page's title or date often suppl
 """
 
 import re
-from dataclasses import dataclass
 
 from surefoot.patterns import regex
+from surefoot.prose.number_dates import YEAR, Date, read_dates
 from surefoot.prose.numerals import Numeral
-from surefoot.prose.placement import MONTHS
 from surefoot.prose.terms import terms
 
 REACH = 80
 NEIGHBOURS = 2
 MOST_COMPARED = 200  # among more numbers than this, as on a whole page, some rival is always there by chance
 
-_MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
-    r"|Nov(?:ember)?|Dec(?:ember)?)\b"
-)
-_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>1\d{3}|20\d\d)"
-_DATE_FORMS = [
-    regex(rf"(?<![\w.]){form}(?!\d|[.,:]\d)")
-    for form in (
-        rf"{_YEAR}[-/](?P<month>\d\d)[-/]{_DAY}",
-        rf"{_DAY}\.? (?:of )?(?P<month>{_MONTH})\.?(?:,? {_YEAR})?",
-        rf"(?P<month>{_MONTH})\.?(?: {_DAY}(?!\d))?(?:,? {_YEAR})?",
-    )
-]
 _SENTENCE_END = regex(r"[.!?;] |\n")
 _CLAUSE_END = regex(r"[.!?;,] |\n| (?:and|but|while|whereas) ")
 _NAME_BEFORE = regex(r"([A-Za-z][\w+#.]*?)(?:[ :=#-]{1,3}(?:v|version )?)?$")
 _COMPARED = regex(r"\b(?:than|unlike|versus|vs\.?|compared (?:to|with))(?: \w+)? v?$", re.IGNORECASE)
 _FILLERS = frozenset(terms("January February March April June July August September October November December"))
-
-
-@dataclass(frozen=True)
-class Date:
-    start: int
-    end: int
-    parts: tuple[int, int, int]  # year, month and day; 0 for one that is not given
-
-    def agrees_with(self, other: "Date") -> bool:
-        pairs = [(ours, theirs) for ours, theirs in zip(self.parts, other.parts, strict=True) if ours and theirs]
-        return all(ours == theirs for ours, theirs in pairs)
-
-
-def read_dates(text: str) -> list[Date]:
-    """The dates that give a month, with a day or a year, in an order that cannot be mistaken."""
-    dates: list[Date] = []
-    taken: set[int] = set()
-    for match in (match for form in _DATE_FORMS for match in form.finditer(text)):
-        if (match["day"] or match["year"]) and taken.isdisjoint(range(*match.span())):
-            month = int(match["month"]) if match["month"].isdigit() else MONTHS.index(match["month"][:3].lower()) + 1
-            dates.append(Date(*match.span(), (int(match["year"] or 0), month, int(match["day"] or 0))))
-            taken.update(range(*match.span()))
-    return dates
 
 
 def has_rival_date(statement: str, date: Date, quoted: str, held: list[Date]) -> bool:
@@ -91,7 +54,8 @@ def is_anothers(statement: str, figure: Numeral, quoted: str, numerals: list[Num
     units, subject = {reading.unit for reading in figure.readings}, _subject(statement, figure)
     alike = [other for other in numerals if other.digits and {reading.unit for reading in other.readings} == units]
     own = [_subject(quoted, other) for other in alike if other.digits == figure.digits]
-    if not own or not all(words - set(_words(statement)) for words in own):
+    said = set(_words(statement))
+    if not own or not all(words - said for words in own):
         return False
     others = (_subject(quoted, other) for other in alike if other.digits not in statement)
     return any(words <= subject and words.difference(*own) for words in others)
@@ -105,7 +69,7 @@ def _subject(text: str, figure: Numeral) -> set[str]:
 def _kind(numeral: Numeral) -> str:
     if not numeral.is_bare:
         return ""
-    if re.fullmatch(_YEAR, numeral.digits):
+    if re.fullmatch(YEAR, numeral.digits):
         return "year"
     return "version" if "." in numeral.digits else "number"
 

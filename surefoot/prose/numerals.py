@@ -39,7 +39,7 @@ def _any_of(names: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
 
 
-_LETTER = f"[{LETTERS}]"
+_LETTER = f"(?-i:[{LETTERS}])"  # it has both cases, and is slow to compile without this flag
 _ENDS = f"(?:(?<!{_LETTER})|(?!{_LETTER}))"
 _PREFIXES = [
     name for name in CURRENCIES if len(name) <= 3 and name not in ("yen", "元", "円", "원", "美元", "欧元", "日元")
@@ -120,7 +120,7 @@ def _from_digits(match: re.Match[str], marks: str) -> Numeral:
     values = _values(match["digits"], marks)
     if match["raised"]:
         # The raised number is an exponent or a footnote.
-        powers = [value ** int(match["raised"]) for value, _ in values if 0 < value <= 16]
+        powers = [value ** int(match["raised"]) for value, _ in values if 0.01 <= value <= 16]
         values = [(power, min(power, 1)) for power in powers] or values
     meanings = _meanings(match)
     readings = tuple(
@@ -149,8 +149,7 @@ def _values(digits: str, marks: str) -> list[tuple[float, float]]:
     """Each (value, step) that the digits can stand for; none for a version or an address such as `1.2.3`."""
     if digits[:2].lower() == "0x":
         return [(int(digits, 16), 1)]
-    digits = re.sub("[ '_]", "", digits)
-    return list(_readings(digits, marks))
+    return list(_readings(re.sub("[ '_]", "", digits), marks))
 
 
 def _readings(digits: str, marks: str) -> Iterator[tuple[float, float]]:

@@ -7,7 +7,7 @@ import re
 
 from surefoot.patterns import regex
 from surefoot.prose.number_claims import without_emphasis
-from surefoot.prose.number_rivals import read_dates
+from surefoot.prose.number_dates import read_dates
 from surefoot.prose.numerals import Numeral, normalise, read_numerals
 from surefoot.prose.terms import terms, words_of
 

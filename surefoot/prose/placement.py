@@ -3,11 +3,10 @@
 import re
 
 from surefoot.patterns import regex
+from surefoot.prose.number_dates import MONTHS, NAMED_MONTH, month_number
 
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"\b(?P<month>{'|'.join(month.title() for month in MONTHS)})(?:[a-z]{{0,6}})\b\.?"
-_MONTH_BEFORE = regex(rf"{_MONTH} (?:\d\d?[-–] ?)?$")
-_MONTH_AFTER = regex(rf"(?:st|nd|rd|th)?(?: of)? {_MONTH}")
+_MONTH_BEFORE = regex(rf"{NAMED_MONTH} (?:\d\d?[-–] ?)?$")
+_MONTH_AFTER = regex(rf"(?:st|nd|rd|th)?(?: of)? {NAMED_MONTH}")
 _PAIR = regex(r"(?<![\w.:/-])(\d\d?)[-–](\d\d?)(?![\w/-]|[.:]\d)")
 _SEASON = regex(r"\b(?:19|20)(\d\d)[-–](\d\d)\b(?![-–/])")
 _CLOCK = regex(r"(?<!\d)\d\d?:\d\d(?::\d\d)?(?!\d)")
@@ -17,21 +16,17 @@ def is_misplaced(statement: str, start: int, end: int, quoted: str) -> bool:
     """For a day, one side of a score or season, or digits that the quotes have only in a time of day."""
     digits = re.match(r"\d+", statement[start:end])
     around = statement[max(0, start - 6) : end + 6]
-    if (
-        not digits
-        or ":" in statement[max(start - 1, 0) : end + 1]
-        or statement[max(0, start - 20) : end + 12] in quoted
-    ):
+    is_verbatim = statement[max(0, start - 20) : end + 12] in quoted
+    if not digits or is_verbatim or ":" in statement[max(start - 1, 0) : end + 1]:
         return False
     number, plain = int(digits[0]), _CLOCK.sub(" ", quoted)
     if month := _MONTH_BEFORE.search(statement, max(0, start - 20), start) or _MONTH_AFTER.match(statement, end):
-        return number <= 31 and not _has_day(plain, month["month"].lower(), number)
+        return number <= 31 and not _has_day(plain, month_number(month["month"]), number)
     if season := _SEASON.search(around):
         return int(season[2]) < int(season[1]) < 90 and season[0] not in plain
     if pair := _PAIR.search(around):
-        return _has(plain, number) and not any(
-            _has_pair(plain, *order) for order in (pair.groups(), pair.groups()[::-1])
-        )
+        orders = pair.groups(), pair.groups()[::-1]
+        return _has(plain, number) and not any(_has_pair(plain, *order) for order in orders)
     return _has(quoted, number) and not _has(plain, number)
 
 
@@ -43,8 +38,8 @@ def _has_pair(text: str, first: str, second: str) -> bool:
     return bool(re.search(rf"(?<!\d){first}\D{{1,40}}{second}(?!\d)", text))
 
 
-def _has_day(text: str, month: str, day: int) -> bool:
-    named, number, figure = rf"\b{month}[a-z]*", f"0?{MONTHS.index(month) + 1}", rf"(?<!\d)0?{day}(?!\d)"
+def _has_day(text: str, month: int, day: int) -> bool:
+    named, number, figure = rf"\b(?:{MONTHS[month - 1]})[a-z]*", f"0?{month}", rf"(?<!\d)0?{day}(?!\d)"
     forms = (
         rf"{named}\W{{1,3}}(?:the |\d\d?\w{{0,2}}(?:\W{{1,3}}| to | and ))?{figure}",
         rf"{figure}(?:\w{{0,2}}(?:\W{{1,3}}| to | and )\d\d?)?\w{{0,2}}\W{{1,3}}(?:of )?{named}",

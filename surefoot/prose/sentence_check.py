@@ -4,24 +4,27 @@ A fault is sure only where a quotation is not there or the source says otherwise
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from surefoot.prose.cited_text import CitedText, Passage, Query, nearest
 from surefoot.prose.displayed import displayed
-from surefoot.prose.figure_rivals import Rival, find_rival
 from surefoot.prose.figures import FigureCheck, check_figures
+from surefoot.prose.numerals import Numeral, normalise, read_numerals
 from surefoot.prose.omissions import place
 from surefoot.prose.quotes import Span
 from surefoot.prose.sentences import OWN_WORD, WORD, quotations, restates, without_examples
+from surefoot.prose.support import Support
+from surefoot.prose.terms import terms, words_of
 from surefoot.prose.urls import text_fragments
 from surefoot.text import shorten
 
 NON_LATIN = re.compile(r"[^\W\d_A-Za-zÀ-ɏ]")
 FEWEST_LINKED_WORDS = 3
 LONGEST_RANGE = 2000
+NEIGHBOUR_CHARS = 40
 
 FaultKind = Literal["quotation", "figure", "passage", "unconfirmed"]
 
@@ -41,6 +44,11 @@ class _Figure(NamedTuple):
     is_quantity: bool  # as opposed to a year, a date or a version, which may be right without being on the page
 
 
+class Rival(NamedTuple):
+    signs: int  # of these, how many the two share: the unit, the word before and the word after
+    passage: Passage  # its `words` are the other figure
+
+
 @dataclass
 class SentenceCheck:
     """Give it a citation's links, then its sentence. It collects what was found, what was not, and where."""
@@ -54,6 +62,7 @@ class SentenceCheck:
     located: list[Passage] = field(default_factory=list)  # passages that the sentence quotes, links to or restates
     with_figures: list[Passage] = field(default_factory=list)  # those that hold its figures
     near: list[Passage] = field(default_factory=list)  # those that are only most like it
+    _checks: dict[tuple[str, tuple[str, ...] | Support], FigureCheck] = field(default_factory=dict)
 
     def link(self, url: str, source: CitedText, sentence: str) -> None:
         spans = {words: source.find(words) for words in text_fragments(url) if WORD.search(words)}
@@ -110,7 +119,7 @@ class SentenceCheck:
         close = [*self.offered, *near]
         restated = [passage for passage in close if restates(sentence, passage.text)]
         claims = sentence if restated else without_examples(sentence)
-        quantities, everywhere = self._refused(claims, ()), self._judge(claims, close)
+        quantities, everywhere = self._check(claims, ()).refused, self._judge(claims, close)
         in_restated = self._judge(claims, restated) if restated else everywhere
         for figure in dict.fromkeys((*quantities, *in_restated.refused, *in_restated.warned, *everywhere.refused)):
             is_missing = figure in everywhere.refused
@@ -135,16 +144,16 @@ class SentenceCheck:
     def _not_near(
         self, figure: _Figure, sentence: str, rival: Rival | None, restated: list[Passage], is_cited: bool
     ) -> None:
-        name = figure.text
+        name, request = figure.text, tuple(self.request)
         shown = rival.passage if rival else next(iter([*restated, *self.offered, *self.near]), None)
         other = rival.passage.words if rival else ""
-        is_absent = all(name in check_figures(figure.claims, each.numbers).refused for each in self.sources)
+        is_absent = all(name in self._check(figure.claims, each.numbers).refused for each in self.sources)
         is_denied = bool(restated) or (is_cited and is_absent and figure.is_quantity)
         if not restated and re.search(OWN_WORD, sentence):
             # Its writer says that it is worked out, so the source need not have it.
             if rival:
                 self._fault("unconfirmed", f"{name} is the writer's own; the source has {other}.", sentence, shown)
-        elif figure.is_quantity and not restated and name not in self._refused(figure.claims, self.request):
+        elif figure.is_quantity and not restated and name not in self._check(figure.claims, request).refused:
             self._fault("unconfirmed", f"{name} is from the report's question, not this source.", sentence, shown)
         elif rival and is_denied and self.has_all_sources:
             where = "the source" if is_absent else "the passage that says this"
@@ -156,10 +165,13 @@ class SentenceCheck:
 
     def _judge(self, claims: str, passages: list[Passage]) -> FigureCheck:
         texts = [*(displayed(passage.text) for passage in passages), *(source.about for source in self.sources)]
-        return check_figures(claims, texts)
+        return self._check(claims, tuple(texts))
 
-    def _refused(self, claims: str, texts: Sequence[str]) -> tuple[str, ...]:
-        return check_figures(claims, texts).refused
+    def _check(self, claims: str, quotes: tuple[str, ...] | Support) -> FigureCheck:
+        """Each figure of a sentence asks about the same texts."""
+        if (claims, quotes) not in self._checks:
+            self._checks[claims, quotes] = check_figures(claims, quotes)
+        return self._checks[claims, quotes]
 
     def _missing(self, kind: FaultKind, what: str, sentence: str, passage: Passage | None, is_sure: bool) -> None:
         if not self.has_all_sources:
@@ -171,6 +183,34 @@ class SentenceCheck:
 
     def _fault(self, kind: FaultKind, message: str, sentence: str, passage: Passage | None) -> None:
         self.faults.append(Fault(kind, message, sentence, passage.source if passage else self.sources[0].name, passage))
+
+
+def find_rival(figure: str, sentence: str, passages: Sequence[Passage]) -> Rival | None:
+    """With no sign that two figures measure one thing, the other must stand in the very sentence that is restated."""
+    text = normalise(sentence)
+    stated = read_numerals(text)
+    fitting = [each for each in stated if each.text == figure or (each.digits and each.digits in figure)]
+    if not fitting:
+        return None
+    signs = set(_signs(text, max(fitting, key=lambda each: len(each.digits))))
+    values = {reading.value for numeral in stated for reading in numeral.readings}
+    rivals = []
+    for passage in passages:
+        held = normalise(displayed(passage.text))
+        restated = normalise(passage.words) if restates(sentence, passage.words) else ""
+        for other in read_numerals(held) if words_of(text) & words_of(held) else ():
+            shared = len(signs.intersection(_signs(held, other)))
+            is_other = values.isdisjoint(reading.value for reading in other.readings)
+            if is_other and (shared or (other.digits and other.text in restated)):
+                rivals.append(Rival(shared, Passage(passage.source, passage.text, other.text)))
+    return max(rivals, key=lambda rival: rival.signs, default=None)
+
+
+def _signs(text: str, numeral: Numeral) -> Iterator[tuple[str, str]]:
+    before, after = text[max(0, numeral.start - NEIGHBOUR_CHARS) : numeral.start], text[numeral.end :][:NEIGHBOUR_CHARS]
+    yield from (("unit", reading.unit.dimension) for reading in numeral.readings[:1] if reading.unit)
+    yield from (("before", term) for term in terms(before.rpartition("\n")[2])[-1:])
+    yield from (("after", term) for term in terms(after.partition("\n")[0])[:1])
 
 
 def _is_latin(text: str) -> bool:

@@ -4,13 +4,13 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from surefoot.patterns import regex
 from surefoot.prose.number_claims import without_emphasis
-from surefoot.prose.number_labels import date_positions, find_labels
-from surefoot.prose.number_rivals import Date, read_dates
+from surefoot.prose.number_dates import Date, date_positions, read_dates
+from surefoot.prose.number_labels import find_labels
 from surefoot.prose.number_words import CARDINALS, IMPLIED, SHARES, han_numbers
 from surefoot.prose.numerals import Numeral, Reading, from_words, normalise, read_numerals
 from surefoot.prose.units import IMPLIED_SIZES, PERCENT, POINTS, SCALES, Unit
@@ -23,6 +23,7 @@ SILENT_ROUNDING = 0.05
 CONVERSION = 0.01
 CLAUSE = 120
 LAST_DAY = 31
+CACHED_CHARS = 10_000  # a longer quote is a whole page, which is read once anyway
 
 _HEDGES = {
     "about": r"about|around|roughly|approximately|approx\.?|some|circa|ca\.|close to|estimated|etwa|rund|~|≈|约|約",
@@ -58,13 +59,23 @@ class Quoted:
     version: str = ""
 
 
+class _Quote:
+    def __init__(self, quote: str) -> None:
+        self.text = normalise(without_emphasis(quote))
+        self.numerals = read_numerals(self.text)
+        self.numbers = set(_quoted_numbers(self.text, self.numerals))
+
+
+# A draft's units cite the same passages, titles and headings again and again.
+_kept = lru_cache(1024)(_Quote)
+
+
 class Support:
     def __init__(self, quotes: Sequence[str]) -> None:
-        texts = [normalise(without_emphasis(quote)) for quote in quotes]
-        self.text = "\n".join(texts)
-        read = [(text, read_numerals(text)) for text in texts]
-        self._written = {numeral.text for _, numerals in read for numeral in numerals}
-        self._numbers = {number for text, numerals in read for number in _quoted_numbers(text, numerals)}
+        read = [_kept(quote) if len(quote) <= CACHED_CHARS else _Quote(quote) for quote in quotes]
+        self.text = "\n".join(quote.text for quote in read)
+        self._written = {numeral.text for quote in read for numeral in quote.numerals}
+        self._numbers = set[Quoted]().union(*(quote.numbers for quote in read))
         self._falls = bool(_FALL.search(self.text))
 
     @cached_property

@@ -129,10 +129,8 @@ def _ask(request: Request, trail: tuple[str, ...], cookies: list[tuple[str, str]
         raise UnreadableError("blocked", f"The page leads on to {target.host}, so its login may have been refused.")
     headers = {name: value for name, value in (HEADERS | dict(request.headers if is_own else {})).items() if value}
     method, content = (request.method, request.content) if is_own else ("GET", b"")
-    if cookies:
-        from surefoot.sources.cookies import header  # It loads httpx, which few requests need.
-
-        headers |= {"Cookie": cookie} if (cookie := header(cookies, target.url)) else {}
+    if cookies and (cookie := _cookie_header(cookies, target.url)):
+        headers["Cookie"] = cookie
     direct = request.direct and is_own
     with (
         _slot(target.host, deadline),
@@ -148,6 +146,24 @@ def _ask(request: Request, trail: tuple[str, ...], cookies: list[tuple[str, str]
             data, is_whole = body.read_start(opened.headers, opened.body, limits.SNIFF_BYTES)
     cookies.extend((target.url, cookie) for cookie in opened.cookies)
     return Reply(opened.status, opened.headers, data, is_whole, trail)
+
+
+def _cookie_header(given: list[tuple[str, str]], url: str) -> str:
+    """`given` is each Set-Cookie so far, after the URL that sent it."""
+    import httpx  # Slow to load, and few requests need it.
+
+    jar = httpx.Cookies()
+    try:
+        for sender, cookie in given:
+            response = httpx.Response(200, request=httpx.Request("GET", sender))
+            response.headers = httpx.Headers({"Set-Cookie": cookie}, HEADER_CHARSET)
+            jar.extract_cookies(response)
+        request = httpx.Request("GET", url)
+    except httpx.InvalidURL:
+        return ""
+    request.headers.encoding = HEADER_CHARSET
+    jar.set_cookie_header(request)
+    return str(request.headers.get("Cookie", ""))
 
 
 @contextmanager

@@ -1,6 +1,9 @@
 """The rules of nested .gitignore files, where there is no git or repository to ask."""
 
 import os
+import re
+import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,9 +11,11 @@ from typing import TYPE_CHECKING
 from surefoot import limits
 from surefoot.errors import InputError
 from surefoot.files import read_text
+from surefoot.text import well_formed
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 
 @dataclass(frozen=True)
@@ -25,14 +30,12 @@ class Rules:
     def adding(self, folder: Path, lines: list[str]) -> "Rules":
         if not lines:
             return self
-        from surefoot.sources.ignore_patterns import compile_lines  # It loads pathspec.
-
-        return Rules((*self.layers, (folder.as_posix().rstrip("/") + "/", compile_lines(lines))))
+        return Rules((*self.layers, (folder.as_posix().rstrip("/") + "/", _compiled(lines))))
 
     def ignores(self, path: str, is_folder: bool) -> bool:
-        name = path + ("/" if is_folder else "")
+        name = well_formed(path) + ("/" if is_folder else "")
         for prefix, spec in reversed(self.layers):
-            verdict = spec.check_file(name.removeprefix(prefix)).include
+            verdict = spec.check_file(name[len(prefix) :]).include
             if verdict is not None:
                 return verdict
         return False
@@ -50,6 +53,19 @@ def rules_above(path: Path, root: Path) -> Rules:
         if folder.is_relative_to(top):
             rules = rules.entering(folder)
     return Rules() if rules.ignores(path.as_posix(), path.is_dir()) else rules
+
+
+def _compiled(lines: list[str]) -> "GitIgnoreSpec":
+    """RE2 takes linear time, so no pattern in a cloned folder can run away."""
+    import re2
+    from pathspec import GitIgnoreSpec  # Slow to load, and inside a repository git is asked.
+
+    patterns: list[GitIgnoreSpecPattern] = []
+    with warnings.catch_warnings(action="ignore"):
+        for line in lines:
+            with suppress(ValueError, re.error, re2.error):  # git passes over a pattern that it cannot read
+                patterns += GitIgnoreSpec.from_lines([line], backend="re2").patterns
+    return GitIgnoreSpec(patterns, backend="re2")
 
 
 def _lines(path: Path) -> list[str]:

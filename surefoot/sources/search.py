@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 
@@ -41,11 +41,6 @@ LANGUAGE_SIGNS = {
 ENGLISH = re.compile(r"\b(the|of|how|what|why|does|is|with|and|for|to)\b")
 # Claude Code's WebSearch is a service of Anthropic's own API.
 BLIND_CLAUDE = {"CLAUDE_CODE_USE_BEDROCK": "Amazon Bedrock", "CLAUDE_CODE_USE_FOUNDRY": "Foundry hosted on Azure"}
-
-
-def _keyless(where: str) -> Callable[[str, Network, Deadline], Found]:
-    find: Callable[[str, Network, Deadline], Found] = import_module(f"surefoot.sources.readers.{KEYLESS[where]}").search
-    return find
 
 
 def providers(network: Network) -> list[str]:
@@ -104,7 +99,8 @@ def search(query: str, network: Network, *, where: str = "web", language: str = 
         return Found([])
     deadline = Deadline(timeout)
     if where != "web":
-        return _keyless(where)(query, network, deadline)
+        found: Found = import_module(f"surefoot.sources.readers.{KEYLESS[where]}").search(query, network, deadline)
+        return found
     failures: list[UnreadableError] = []
     for name in names:
         share = deadline.at_most(timeout if name == names[-1] else timeout / len(names))

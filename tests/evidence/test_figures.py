@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from surefoot.prose.figures import FigureCheck, check_figures, claimed_figures, quantities
+from surefoot.prose.figures import FigureCheck, check_figures, quantities
 
 OK = [
     ("Sales rose 9%.", "Costs rose 5% and sales 9%."),
@@ -269,7 +269,8 @@ def test_a_small_number_must_play_the_same_part_in_the_quote(statement, quote, v
     ],
 )
 def test_only_some_digits_of_markdown_are_claims(markdown, header, figures):
-    assert claimed_figures(markdown, header) == figures
+    found = check_figures(markdown, (), header)
+    assert sorted(found.refused + found.warned) == sorted(figures)
 
 
 def test_a_whole_page_holds_no_rival():

@@ -1,8 +1,4 @@
-import random
-
-from pathspec import GitIgnoreSpec
-
-from surefoot.sources.ignore_patterns import compile_lines
+from surefoot.sources.local import Scope
 
 
 def test_a_pattern_of_many_stars_and_one_that_git_cannot_read_stop_nothing(surefoot):
@@ -15,11 +11,9 @@ def test_a_pattern_of_many_stars_and_one_that_git_cannot_read_stop_nothing(suref
     assert "Warning" not in done.stderr
 
 
-def test_patterns_match_what_pathspec_matches():
-    pick = random.Random(4)
-    for _ in range(400):
-        line = "".join(pick.choices(["*", "*", "a", "b", "?", "/", "[ab]", "**/", "."], k=pick.randint(1, 7)))
-        ours, theirs = compile_lines([line]), GitIgnoreSpec.from_lines([line], backend="simple")
-        for _ in range(20):
-            name = "/".join("".join(pick.choices("ab.", k=pick.randint(1, 5))) for _ in range(pick.randint(1, 3)))
-            assert ours.check_file(name).include == theirs.check_file(name).include, (line, name)
+def test_a_pattern_of_many_folders_stops_nothing(tmp_path):
+    (deep := tmp_path.joinpath(*"a" * 40)).mkdir(parents=True)
+    (tmp_path / ".gitignore").write_text("**/a/" * 20 + "b\n")
+    for name in ("b", "c"):
+        (deep / name).touch()
+    assert [path.name for path in Scope(tmp_path, (tmp_path,)).files()] == [".gitignore", "c"]

@@ -27,7 +27,7 @@ PUBLISHED_NAMES = (
     "pubdate",
 )
 DOI_NAMES = ("citation_doi", "prism.doi", "dc.identifier", "dc.identifier.doi", "bepress_citation_doi")
-DATE = regex(r"\s*(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?|(\d\d)(\d\d))?(?:$|[T\s])")
+DATE = regex(r"\s*(\d{4}(?:(?:[-/]\d\d?){1,2}|\d{4})?)(?:$|[T\s])")
 LINKED_DATE = regex(r'"datePublished"\s*:\s*"([^"]{4,40})"')
 ARTICLE_BODY = regex(r'"(?:articleBody|description|text)"\s*:\s*("(?:[^"\\]|\\.)*+")')
 PAYWALLED = regex(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
@@ -81,16 +81,11 @@ def _date_candidates(tree: LexborHTMLParser, meta: dict[str, str], linked: list[
 
 def parse_date(text: str) -> str | None:
     """YYYY[-MM[-DD]] from a date that starts with its year; any other order is ambiguous."""
-    if not (match := DATE.match(text)):
+    if not (match := DATE.match(text)) or not (found := dates.parse_date(match[1])):
         return None
-    parts = [int(part) for part in match.groups() if part]
-    try:
-        day = date(*[*parts, 1, 1][:3])
-    except ValueError:
-        return None
-    if day.year < 1600 or day.toordinal() > date.today().toordinal() + 1 or day.isoformat() in PLACEHOLDERS:
-        return None
-    return "-".join(day.isoformat().split("-")[: len(parts)])
+    day = dates.first_day(found)
+    is_false = day.year < 1600 or (day - date.today()).days > 1 or day.isoformat() in PLACEHOLDERS
+    return None if is_false else found
 
 
 def stated_date(text: str) -> str | None:

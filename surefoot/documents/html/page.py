@@ -50,7 +50,7 @@ def read_page(markup: str, url: str, *, is_whole: bool, text_only: bool = False)
     return replace(
         document,
         published=metadata.published(tree, meta, linked) or metadata.stated_date(document.text),
-        links=_links(main or tree.body, _base(tree, url)) if url.lower().startswith(WEB) else (),
+        links=links_in(main or tree.body, _base(tree, url)) if url.lower().startswith(WEB) else (),
         doi=metadata.doi(meta, url),
         has_scripts=signs.has_scripts,
         version=metadata.version(tree, meta, title, document.text[document.main[1] :]),
@@ -125,7 +125,7 @@ def _absolute(base: str, href: str) -> str:
         return ""
 
 
-def _links(main: LexborNode, base: str) -> tuple[tuple[str, str], ...]:
+def links_in(main: LexborNode | LexborHTMLParser, base: str) -> tuple[tuple[str, str], ...]:
     labels: dict[str, str] = {}
     for anchor in main.css("a[href]:not([href^='#'])"):
         href = (anchor.attrs.get("href") or "").strip()

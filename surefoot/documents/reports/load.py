@@ -11,12 +11,11 @@ from surefoot.documents.office.package import Package
 from surefoot.documents.office.word import is_word, word_parts
 from surefoot.documents.reports.blocks import Block, Writer
 from surefoot.documents.reports.markdown import read_markdown
-from surefoot.documents.reports.markup import html_parts, write_parts
+from surefoot.documents.reports.markup import html_parts, pdf_blocks, write_parts
 from surefoot.documents.reports.pairing import build_report
-from surefoot.documents.reports.pasted import as_seen
-from surefoot.documents.reports.pdf import read_pdf
 from surefoot.documents.reports.report import Format, Report
 from surefoot.errors import InputError
+from surefoot.prose.characters import as_seen
 
 CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.I)
 HTML_PAGE = re.compile(
@@ -37,7 +36,7 @@ def parse_report(data: bytes, name: str) -> Report:
 
 def _read(data: bytes, name: str) -> tuple[Format, list[Block]]:
     if is_pdf(data):
-        return "pdf", read_pdf(data)
+        return "pdf", pdf_blocks(data)
     if data.startswith(ZIP):
         if not is_word(package := Package(data)):
             raise InputError(f"{name} is an archive but not a Word document. Export the report as .docx or Markdown.")

@@ -1,4 +1,4 @@
-"""HTML and Word files as a report's blocks."""
+"""HTML, Word and PDF files as a report's blocks."""
 
 import re
 from urllib.parse import unquote
@@ -6,7 +6,8 @@ from urllib.parse import unquote
 from surefoot.documents.flow import BREAK, PLAIN, Cell, Part
 from surefoot.documents.html.page import parse
 from surefoot.documents.html.walk import Walk
-from surefoot.documents.reports.blocks import Run, Writer, superscript
+from surefoot.documents.pdf.read import parse_pdf
+from surefoot.documents.reports.blocks import Block, Run, Writer, superscript
 
 HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.I)
 OPENING_TAG = re.compile(r"<[a-z][a-z0-9]*(?=[\s>/])", re.I)
@@ -54,3 +55,19 @@ def _write(cell: Cell, writer: Writer) -> None:
         elif style.shift in ("raised", "note"):
             text = superscript(text)
         writer.add(Run(text, style.line, unquote(redirect[1]) if redirect else style.url, style.code))
+
+
+def pdf_blocks(data: bytes) -> list[Block]:
+    """A run's line is the number of its page."""
+    writer, last_url = Writer(), ""
+    for page, joint, cells, _ in parse_pdf(data, with_links=True)["lines"]:
+        runs = [run for cell in cells for run in cell]
+        if joint == "block":
+            writer.start("paragraph")
+        elif joint == "space":
+            writer.add(Run(" ", page, last_url if last_url == runs[0][1] else ""))
+        for at, (text, last_url, shift) in enumerate(runs, 1):
+            words = text.rstrip()
+            writer.add(Run(superscript(words) if shift == "raised" else words, page, last_url))
+            writer.add(Run(text[len(words) :] if at < len(runs) else "", page))
+    return writer.finish()

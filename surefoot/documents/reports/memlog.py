@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from surefoot.documents.reports.pasted import as_seen
 from surefoot.errors import InputError
+from surefoot.prose.characters import as_seen
 
 # An indented line belongs to the entry above it, unless it is tagged as a claim.
 ENTRY = re.compile(r"(?:\s+(?=.\s+\(claim\b))?[-*+•]\s+(?:\((?P<type>[\w-]+)(?: by (?P<by>[^)]*))?\)\s*)?(?P<text>.*)")

@@ -1,21 +1,19 @@
 """A service's records as one document, with a heading over each voice that says whose it is."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from html import escape
-from itertools import islice
-from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser
 
 from surefoot.documents.document import TITLE_CHARS, Document
 from surefoot.documents.html.costs import oversize
-from surefoot.documents.html.page import LABEL_CHARS, LINKS, fragment, parse
+from surefoot.documents.html.page import links_in, parse
+from surefoot.documents.html.walk import Walk
 from surefoot.documents.layout import lay_out
 from surefoot.patterns import regex
-from surefoot.prose import urls
 from surefoot.text import shorten
 
 # In a post, these could pass for another's heading, or swallow the posts that follow.
@@ -45,9 +43,14 @@ def link(label: str, url: str) -> str:
 
 
 def from_markdown(post: str, *, breaks: bool = True) -> str:
+    return from_html(_renderer(breaks)(post))
+
+
+@cache
+def _renderer(breaks: bool) -> Callable[[str], str]:
     from markdown_it import MarkdownIt  # slow to load, and few reads need it
 
-    return from_html(MarkdownIt("commonmark", {"breaks": breaks}).enable(["table", "strikethrough"]).render(post))
+    return MarkdownIt("commonmark", {"breaks": breaks}).enable(["table", "strikethrough"]).render
 
 
 def from_html(post: str) -> str:
@@ -66,19 +69,10 @@ def from_html(post: str) -> str:
 
 def document(url: str, title: str, date: str, *parts: str) -> Document:
     """`url` is what relative links start from."""
-    markup = f"<h1>{escape(title)}</h1>{''.join(parts)}"
-    made, links = lay_out(fragment(markup), "html"), tuple(islice(_links(markup, url), LINKS))
-    return replace(
-        made, main=(0, len(made.text)), title=shorten(title, TITLE_CHARS), published=date or None, links=links
-    )
-
-
-def _links(markup: str, base: str) -> Iterator[tuple[str, str]]:
-    for anchor in parse(markup).css("a[href]:not([href^='#'])"):
-        with suppress(ValueError):
-            url = urljoin(base, anchor.attrs.get("href") or "")
-            if urls.is_url(url) and url.isprintable():
-                yield shorten(anchor.text(), LABEL_CHARS), url
+    tree = parse(f"<h1>{escape(title)}</h1>{''.join(parts)}")
+    made, links = lay_out(Walk(tree).parts, "html"), links_in(tree, url)
+    title = shorten(title, TITLE_CHARS)
+    return replace(made, main=(0, len(made.text)), title=title, published=date or None, links=links)
 
 
 def joined(head: Document, body: Document) -> Document:
