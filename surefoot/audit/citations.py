@@ -7,9 +7,9 @@ from surefoot.audit.listed import Quotes
 from surefoot.audit.pages import Page
 from surefoot.audit.problems import Problem, problem_of
 from surefoot.documents.reports.report import Citation, Reference, split_place
-from surefoot.prose.cited_text import Passage, Query
+from surefoot.prose.cited_text import CitedText, Passage, Query
 from surefoot.prose.sentence_check import LONGEST_RANGE, Fault, SentenceCheck
-from surefoot.prose.sentences import FEWEST_TERMS
+from surefoot.prose.sentences import FEWEST_QUOTED_WORDS, FEWEST_TERMS, WORD
 from surefoot.prose.terms import words_of
 from surefoot.prose.urls import canonical
 from surefoot.text import count
@@ -26,7 +26,7 @@ VERDICTS = {
     "doubtful": "The source was read, and something in the sentence could not be confirmed.",
     "unchecked": "No source could be read. That says nothing for or against the sentence.",
     "opens": "The source was read, but the sentence has no quotation or figure to look for.",
-    "found": "The quotations, figures or linked passages are in the source. That does not prove the sentence.",
+    "found": "Its words, quotations, figures or linked passages are in the source. That does not prove the sentence.",
     "affirmed": "A proofreader found that the source bears the sentence out.",
 }
 VERDICT_OF_PROBLEM = {
@@ -76,7 +76,10 @@ def page_name(reference: Reference) -> str:
     return split_place(reference.target)[0] if reference.kind == "file" else ""
 
 
-def check_citation(citation: Citation, pages: Mapping[str, Page], quotes: Quotes, request: Sequence[str]) -> Checked:
+def check_citation(
+    citation: Citation, pages: Mapping[str, Page], quotes: Quotes, request: Sequence[str], code_above: str
+) -> Checked:
+    """Markers with no words of their own may be those of the code block above them."""
     references = list(dict.fromkeys(citation.references))
     reached = [(reference, pages[name]) for reference in references if (name := page_name(reference))]
     cited = tuple({page.name: page for _, page in reached}.values())
@@ -100,10 +103,24 @@ def check_citation(citation: Citation, pages: Mapping[str, Page], quotes: Quotes
     check.sentence(sentence, query.context)
     for earlier in lead:
         check.sentence(earlier, citation.context, is_cited=False)
+    if not check.found and (copied := _word_for_word(citation, code_above, sources)):
+        check.found.append("word for word")
+        check.located.insert(0, copied)
     plain = dict(zip(citation.markdown, (*citation.lead, citation.sentence), strict=True))
     problems += tuple(problem_of(fault, citation.line, plain[fault.sentence]) for fault in check.faults)
     passages = _shown([*pointed_at, *check.located, *check.with_figures, *listed, *check.near])
     return Checked(citation, cited, problems, tuple(dict.fromkeys(check.found)), passages)
+
+
+def _word_for_word(citation: Citation, code_above: str, sources: Sequence[CitedText]) -> Passage | None:
+    """The passage that a sentence repeats, perhaps after the heading that it has there."""
+    text = citation.sentence.strip(" |.") if WORD.search(citation.sentence) else code_above
+    heading, _, rest = text.partition(": ")
+    for source in sources:
+        for words in (text, rest if source.find(heading) else ""):
+            if len(WORD.findall(words)) >= FEWEST_QUOTED_WORDS and (span := source.find(words)):
+                return source.around(span)
+    return None
 
 
 def _context(citation: Citation) -> str:

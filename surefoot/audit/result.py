@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,9 @@ def audit_report(
     pages |= {path: (web or {}).get(path) or open_file(path, roots) for path in cited_files(report)}
     request = report.request
     quotes = check_quotes(report, pages)
-    checked = tuple(check_citation(citation, pages, quotes, request) for citation in report.citations)
+    pairs = pairwise(report.paragraphs)
+    code = {part: above.text for above, below in pairs if above.kind == "code" for part in below.parts[:1]}
+    checked = tuple(check_citation(each, pages, quotes, request, code.get(each, "")) for each in report.citations)
     general = (*quotes.problems, *survey(report, checked, pages, web is None))
     return Audit(report, web is None, pages, checked, general, quotes)
 

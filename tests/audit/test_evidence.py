@@ -165,3 +165,25 @@ def test_authors_and_years_lead_to_the_reference_list(surefoot):
 )
 def test_an_address_ends_where_unspaced_prose_goes_on(surefoot, text, url):
     assert [unquote(source["url"]) for source in audit(surefoot, text, "--offline")["sources"]] == [url]
+
+
+@pytest.mark.parametrize(("litres", "verdict"), [("1,250", "found"), ("1,520", "mismatch")])
+def test_the_only_marker_of_a_row_cites_all_of_it_from_the_first_cell(surefoot, page, litres, verdict):
+    table = f"| Pump | Moved in the harbour trial |\n|-|-|\n| The Acme pump [1] | {litres} litres of water |\n"
+    result = audit(surefoot, f"{table}\n[1] {page}")
+    assert (result["verdicts"], "uncited-figure" in kinds(result)) == ({verdict: 1}, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (f"{SAYING} [1]", "found"),
+        (f"Pumps: {SAYING} [1]", "found"),
+        (f"```\n{SAYING}\n```\n\n([1])", "found"),
+        (f"Nobody believes this: {SAYING} [1]", "opens"),
+        (f"{SAYING.replace('never ', '')} [1]", "opens"),
+        ("```\npump.start(at_once=True)\n```\n\n([1])", "opens"),
+    ],
+)
+def test_what_repeats_its_source_word_for_word_is_found(surefoot, page, text, verdict):
+    assert audit(surefoot, f"{text}\n\n[1] {page}")["verdicts"] == {verdict: 1}

@@ -43,12 +43,22 @@ def build_paragraphs(drafts: Iterable[Draft]) -> tuple[Paragraph, ...]:
         markers = [sentence for sentence in opening if sentence.references]
         rest = sentences[len(opening) :] if markers else sentences
         if block.kind == "row" and rest:
-            rest += markers  # in the first cell, they cite the cells after it
+            rest += markers or _take_from_label(rest)  # in the first cell, they cite the cells after it
         elif markers:
             _prose_above(kept, block).extend(markers)
         if rest := [sentence for sentence in rest if sentence.references or sentence.text.strip(" |")]:
             kept.append((block, rest))
     return tuple(_paragraphs(kept))
+
+
+def _take_from_label(row: list[Resolved]) -> list[Resolved]:
+    """A row's only markers, if they follow its label. A label that is itself a link only names its subject."""
+    label, *cells = row
+    is_marked = any(piece.kind == "marker" for piece in label.pieces)
+    if not (is_marked and cells and label.pieces[-1].cell == 0) or any(cell.references for cell in cells):
+        return []
+    row[0] = replace(label, references=[])
+    return [Resolved("", label.line, label.references)]
 
 
 def _paragraphs(drafts: list[Draft]) -> Iterator[Paragraph]:
