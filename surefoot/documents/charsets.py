@@ -15,7 +15,11 @@ def decode_page(data: bytes, content_type: str) -> str:
 def decode_text(data: bytes, content_type: str | None = None) -> str:
     """A page, or without a type a file. Raises UnreadableError for what is binary."""
     text = decode(data) if content_type is None else decode_page(data, content_type)
-    # One stray NUL does not make a page binary.
-    if text.count("\0", 0, 8192) > 2 or "\0" in text[:16]:
+    if is_binary(text):
         raise UnreadableError("unsupported", "The source is binary. HTML, PDF, Office files and text can be read.")
     return without_colours(text)
+
+
+def is_binary(text: str) -> bool:
+    """One stray NUL does not make it so."""
+    return text.count("\0", 0, 8192) > 2 or "\0" in text[:16]

@@ -1,14 +1,15 @@
 """A repository's past as text. Each version of a file is redacted whole, before it is compared or annotated."""
 
-import difflib
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from surefoot import limits
 from surefoot.documents.charsets import decode_text
-from surefoot.documents.document import UnreadableError
+from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
+from surefoot.documents.extract import packed_document
 from surefoot.prose.secrets import redact
 from surefoot.sources import git
 
@@ -32,8 +33,11 @@ def file_at(root: Path, commit: str, name: str) -> str:
     if git.ask(root, "cat-file", "-t", blob) != "blob\n":
         raise UnreadableError("not-found", f"Commit {commit} has no file {name}. `git:log:{name}` shows its history.")
     if int(_ask(root, "cat-file", "-s", blob)) > limits.TEXT_FILE_BYTES:
-        raise UnreadableError("too-large", f"{name} is over the limit of {limits.size(limits.TEXT_FILE_BYTES)}.")
-    return redact(decode_text(_bytes(root, "cat-file", "blob", blob))).text
+        raise UnreadableError(
+            "too-large", f"{name} is over the limit of {limits.size(limits.TEXT_FILE_BYTES)}. {ANOTHER_SOURCE}"
+        )
+    packed = packed_document(data := _bytes(root, "cat-file", "blob", blob))
+    return redact(packed.text if packed else decode_text(data)).text
 
 
 def log(root: Path, revisions: str, names: Sequence[str], most: int | None = None) -> str:
@@ -41,12 +45,10 @@ def log(root: Path, revisions: str, names: Sequence[str], most: int | None = Non
     follow = ["--follow"] if len(names) == 1 and (root / names[0]).is_file() else []
     limit = f"--max-count={most or limits.LOG_COMMITS + 1}"
     entries = _ask(root, "log", "-z", limit, ENTRY, *PLAIN, *follow, revisions, "--", *names).split("\0")[:-1]
-    more = (
-        [f"Older commits are not shown: these are the newest {limits.LOG_COMMITS}."]
-        if len(entries) > limits.LOG_COMMITS
-        else []
-    )
-    return "\n\n".join([*(entry.strip().replace("\n", "\n    ") for entry in entries[: limits.LOG_COMMITS]), *more])
+    shown = [entry.strip().replace("\n", "\n    ") for entry in entries[: limits.LOG_COMMITS]]
+    if len(shown) < len(entries):
+        shown.append(f"Older commits are not shown: these are the newest {limits.LOG_COMMITS}.")
+    return "\n\n".join(shown)
 
 
 def blame(root: Path, commit: str, name: str) -> str:
@@ -55,7 +57,9 @@ def blame(root: Path, commit: str, name: str) -> str:
     told = _ask(root, "blame", "--line-porcelain", "--no-textconv", commit, "--", name)
     origins = re.findall(r"^([0-9a-f]{12})[0-9a-f]+ \d.*\nauthor (.*)\n.*\nauthor-time (-?\d+)$", told, re.MULTILINE)
     if origins and len(origins) != len(lines):
-        raise UnreadableError("unsupported", f"git divides {name} into other lines than its text has.")
+        raise UnreadableError(
+            "unsupported", f"git divides {name} into other lines than its text has. Read `git:log:{name}`."
+        )
     return "\n".join(
         f"{made} {datetime.fromtimestamp(int(at), UTC):%Y-%m-%d} {author} | {line}"
         for (made, author, at), line in zip(origins, lines, strict=False)
@@ -70,9 +74,8 @@ def changed_files(root: Path, commit: str) -> list[str]:
 
 def tracked(root: Path, commit: str, names: Sequence[str]) -> list[str]:
     """Those of the names that the commit holds."""
-    return (git.ask(root, "--literal-pathspecs", "ls-tree", "--name-only", "-z", commit, "--", *names) or "").split(
-        "\0"
-    )[:-1]
+    listed = git.ask(root, "--literal-pathspecs", "ls-tree", "--name-only", "-z", commit, "--", *names) or ""
+    return listed.split("\0")[:-1]
 
 
 def changes(root: Path, commit: str, name: str) -> str:
@@ -82,8 +85,20 @@ def changes(root: Path, commit: str, name: str) -> str:
         return f"{name} changed, but is binary or too large to compare."
     if max(len(before), len(after)) > limits.DIFF_LINES:
         return f"{name} changed, but is over {limits.DIFF_LINES:,} lines. Read `git:{commit}:{name}`."
-    difference = "\n".join(difflib.unified_diff(before, after, f"a/{name}", f"b/{name}", lineterm=""))
-    return difference or f"{name} changed, but not in any text that can be shown."
+    if before == after:
+        return f"{name} changed, but not in any text that can be shown."
+    return f"--- a/{name}\n+++ b/{name}\n{_hunks(before, after)}"
+
+
+def _hunks(before: list[str], after: list[str]) -> str:
+    """Python's own difflib takes seconds over a file in which every other line has changed."""
+    options = ("--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--text", "-U3", "--diff-algorithm=myers")
+    with TemporaryDirectory() as folder:
+        for side, lines in (("a", before), ("b", after)):
+            Path(folder, side).write_bytes("".join(f"{line}\n" for line in lines).encode())
+        done = git.run(Path(folder), "diff", *options, "a", "b")
+    _, start, rest = done.stdout.decode().partition("\n@@") if done else ("", "", "")
+    return (start + rest).strip("\n") or "git could not compare the two versions."
 
 
 def _lines_at(root: Path, commit: str, name: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Where the source of a project's dependency lies, at the version that the project uses. Nothing of it is run."""
 
-import json
+import csv
 import os
 import re
 import tomllib
@@ -9,9 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from surefoot import limits
 from surefoot.errors import InputError
-from surefoot.files import read_text
+from surefoot.files import read_json, read_text
 
 PREFIX = "dep:"
 NAME = re.compile(r"@?\w[\w.~-]*(?:/\w[\w.~-]*)*")
@@ -32,7 +31,7 @@ class Installed:
 def find_installed(root: Path, name: str) -> Installed | None:
     for finder in (_python, _node, _rust, _go) if NAME.fullmatch(name) else ():
         # A damaged manifest of one ecosystem says nothing about the others.
-        with suppress(OSError, ValueError, KeyError, TypeError, InputError):
+        with suppress(OSError, ValueError, KeyError, TypeError, RecursionError, csv.Error, InputError):
             for home, found in finder(root, name):
                 # A cloned repository can hold a link to anywhere.
                 paths = tuple(path.resolve() for path in found.paths if path.exists())
@@ -57,28 +56,25 @@ def _python(root: Path, name: str) -> Iterator[tuple[Path, Installed]]:
                 heads = {file.parts[0] for file in package.files or () if not file.is_absolute()}
                 source = (head for head in heads if not head.endswith(("..", "-info", "__pycache__", ".pth", ".libs")))
                 tops = tuple(site / head for head in sorted(source))
-                yield home, Installed(name, package.version, tops[0] if _is_one_folder(tops) else site, tops)
-
-
-def _is_one_folder(paths: tuple[Path, ...]) -> bool:
-    return len(paths) == 1 and paths[0].is_dir()
+                base = tops[0] if len(tops) == 1 and tops[0].is_dir() else site
+                yield home, Installed(name, package.version or "", base, tops)
 
 
 def _node(root: Path, name: str) -> Iterator[tuple[Path, Installed]]:
     folder = root / "node_modules" / name
-    yield root, Installed(name, str(json.loads(_manifest(folder / "package.json"))["version"]), folder, (folder,))
+    yield root, Installed(name, str(read_json(folder / "package.json")["version"]), folder, (folder,))
 
 
 def _rust(root: Path, name: str) -> Iterator[tuple[Path, Installed]]:
     home = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo", "registry", "src")
-    for package in reversed(tomllib.loads(_manifest(root / "Cargo.lock"))["package"]):
+    for package in reversed(tomllib.loads(read_text(root / "Cargo.lock"))["package"]):
         for registry in sorted(home.iterdir()) if package["name"] == name else ():
             folder = registry / f"{name}-{package['version']}"
             yield home, Installed(name, package["version"], folder, (folder,))
 
 
 def _go(root: Path, name: str) -> Iterator[tuple[Path, Installed]]:
-    manifest, module = _manifest(root / "go.mod"), re.escape(name)
+    manifest, module = read_text(root / "go.mod"), re.escape(name)
     required = re.search(rf"^(?:require)?[ \t]+{module} (v[\w.+-]+)", manifest, re.MULTILINE)
     # What replaces a module is another one's source.
     if required and not re.search(rf"\s{module}(?: v\S+)? =>", manifest):
@@ -86,7 +82,3 @@ def _go(root: Path, name: str) -> Iterator[tuple[Path, Installed]]:
         cached = home / re.sub("[A-Z]", lambda capital: f"!{capital[0].lower()}", f"{name}@{required[1]}")
         for owner, folder in ((root, root / "vendor" / name), (home, cached)):
             yield owner, Installed(name, required[1], folder, (folder,))
-
-
-def _manifest(path: Path) -> str:
-    return read_text(path, limits.TEXT_FILE_BYTES)

@@ -136,3 +136,8 @@ BAD_FILES = {
 def test_a_bad_file_is_refused_with_its_cause(cause):
     with pytest.raises(InputError, match=f"^odd.bin .*{cause}"):
         parse_report(BAD_FILES[cause](), "odd.bin")
+
+
+def test_a_stray_nul_does_not_make_a_report_binary():
+    report = parse_report(b"Pumps last longer ([Guide](https://a.example/p)).\0 So they say.", "report")
+    assert (report.text, report.urls) == ("Pumps last longer. So they say.", ["https://a.example/p"])

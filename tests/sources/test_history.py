@@ -10,6 +10,7 @@ from surefoot.sources.local import Scope, check_dependencies
 from surefoot.sources.network import Network
 from surefoot.sources.readers import git as git_reader
 from tests.evidence.test_secrets import BEGIN, END, KEY_LINES
+from tests.importers.documents import docx, paragraph, run
 from tests.sources.test_file_search import commit, git, home  # noqa: F401
 from tests.sources.test_local import listed, write
 from tests.sources.wire import failure
@@ -48,6 +49,14 @@ def test_a_commit_shows_its_message_and_only_the_changes_that_may_be_read(scope)
     assert "one call in four" in text and "-RETRIES = 3\n+RETRIES = 5" in text and "3 of its 8 files" in text
     assert not any(private in text for private in ("inner", "pay", *KEY_LINES, "test@example.org"))
     assert "+RETRIES = 3" in read(scope, "git:v1").text
+
+
+def test_a_word_files_past_is_read_and_compared_as_its_text(scope):
+    for text in ("Lift 40", "Lift 50"):
+        (scope.root / "src/spec.docx").write_bytes(docx(paragraph(run(text))))
+        commit(scope.root, "Specify")
+    assert read(scope, "git:HEAD~1:src/spec.docx").text == "Lift 40"
+    assert read(scope, "git:HEAD").text.endswith("+++ b/src/spec.docx\n@@ -1 +1 @@\n-Lift 40\n+Lift 50")
 
 
 def test_log_and_blame(scope):
@@ -135,6 +144,19 @@ def test_a_dependency_that_is_missing_or_a_link_out_of_the_project_is_refused(tm
         assert listed(Scope.of(root, [name])) == []
         with pytest.raises(InputError, match="Install the project's dependencies"):
             check_dependencies(root, [name])
+
+
+def test_a_damaged_manifest_hides_no_other_ecosystems_dependency(tmp_path):
+    record = ".venv/lib/python3.11/site-packages/pump-1.dist-info/RECORD"
+    damaged = {
+        record: '"' + "a" * 200_000,
+        "node_modules/pump/package.json": "[" * 9999,
+        "Cargo.lock": "a=" + "[" * 9999,
+    }
+    write(
+        tmp_path, damaged | {".venv/pyvenv.cfg": "", "go.mod": "require pump v1.2.0", "vendor/pump/a.go": "package a"}
+    )
+    assert Scope.of(tmp_path, ["dep:pump"]).dependency("dep:pump").version == "v1.2.0"
 
 
 def test_a_run_cites_a_dependency_by_its_name(surefoot):

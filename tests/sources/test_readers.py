@@ -152,6 +152,7 @@ def test_a_thread_has_every_page_of_comments_and_says_who_is_a_maintainer(networ
         "</div></main><plaintext>",
         "<!--",
         "<textarea>",
+        pytest.param("<div>" * 13_000, id="deep"),
     ],
 )
 def test_a_stranger_can_neither_pose_as_a_maintainer_nor_hide_one(apis, network, body):

@@ -3,7 +3,7 @@
 import re
 
 from surefoot import files, limits
-from surefoot.documents.charsets import decode_page
+from surefoot.documents.charsets import decode_page, is_binary
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.documents.extract import OLD_OFFICE, ZIP, is_pdf
 from surefoot.documents.flow import Part
@@ -63,8 +63,8 @@ def _text(data: bytes, name: str) -> str:
     is_page = data.lstrip().startswith(b"<") and CHARSET.search(data[:2048])
     text = (decode_page(data, "text/html") if is_page else files.decode(data)).rstrip("\0\x1a")
     text = EMBEDDED_IMAGE.sub(";base64,", text)
-    if "\0" in text:
+    if is_binary(text):
         raise InputError(f"{name} is not text: it is binary, damaged, or UTF-16 with no byte-order mark. {formats}")
     if len(text) > limits.REPORT_TEXT_BYTES:
         raise InputError(f"{name} has over {limits.size(limits.REPORT_TEXT_BYTES)} of text. Split it.")
-    return as_seen(text)
+    return as_seen(text.replace("\0", ""))

@@ -8,6 +8,7 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser
 
+from surefoot import limits
 from surefoot.documents.document import TITLE_CHARS, Document
 from surefoot.documents.html.costs import oversize
 from surefoot.documents.html.page import links_in, parse
@@ -19,6 +20,7 @@ from surefoot.text import shorten
 # In a post, these could pass for another's heading, or swallow the posts that follow.
 HEADINGS = regex(r"<(/?)h[1-6]\b", re.IGNORECASE)
 FRAMING = regex(r"<(/?)(main|article|nav|aside|header|footer|title|meta|base|plaintext|frameset)\b", re.IGNORECASE)
+TOO_DEEP = " > ".join("*" * limits.NESTING)
 
 
 def heading(words: str, anchor: str = "") -> str:
@@ -55,9 +57,10 @@ def _renderer(breaks: bool) -> Callable[[str], str]:
 
 def from_html(post: str) -> str:
     """A stranger's markup, which stays under the heading that names them."""
-    if oversize(post):
+    markup = "<body>" + FRAMING.sub(r"<\1div", HEADINGS.sub(r"<\1p", post))
+    # Posts that each stay within a page's limits could still pass them together, and so hide the whole thread.
+    if oversize(markup) or (tree := LexborHTMLParser(markup)).css_first(TOO_DEEP):
         return lines("This post is too large to read.")
-    tree = LexborHTMLParser("<body>" + FRAMING.sub(r"<\1div", HEADINGS.sub(r"<\1p", post)))
     for node in tree.css("[role]"):
         del node.attrs["role"]
     # A maintainer who quotes a stranger in order to correct them has not said it.

@@ -86,13 +86,10 @@ def _commit(scope: Scope, commit: str) -> str:
     if names and not inside:
         raise UnreadableError("out-of-scope", f"Commit {commit} changes nothing in the scope.")
     counts = f"Changes to {len(shown)} of its {len(names)} files are shown."
-    why = (
-        f" The others may not be read, or come after the first {limits.COMMIT_FILES}."
-        if len(shown) < len(names)
-        else ""
-    )
+    if len(shown) < len(names):
+        counts += f" The others may not be read, or come after the first {limits.COMMIT_FILES}."
     message = history.log(scope.root, commit, (), most=1)
-    return "\n\n".join([message, counts + why, *(history.changes(scope.root, commit, name) for name in shown)])
+    return "\n\n".join([message, counts, *(history.changes(scope.root, commit, name) for name in shown)])
 
 
 def _may_show(scope: Scope, commit: str, name: str) -> bool:
