@@ -1,5 +1,6 @@
 """The errors and faults that a user can fix. Each message names what failed, where, and what to do."""
 
+import errno
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -44,8 +45,19 @@ class DamagedJournalError(InputError):
     """Bad input to most commands, and a finding to `verify`."""
 
 
+def explain(error: BaseException) -> str:
+    """The cause and the fix, for the user; empty if the fault is ours."""
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, OSError):
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        return f"{error}. {'Free some space' if is_full else 'Check the path and its permissions'}, then try again."
+    if isinstance(error, MemoryError) or (isinstance(error, RuntimeError) and "start new thread" in str(error)):
+        return "out of memory. Split the input, or allow the program more."
+    return ""
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence to append to a message, naming the choice nearest to a misspelt word; empty if none is near."""
-
     nearest = get_close_matches(word, list(choices), n=1)
     return f" Did you mean {nearest[0]!r}?" if nearest else ""

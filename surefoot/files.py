@@ -103,6 +103,9 @@ def write_atomic(path: Path, content: str | bytes) -> None:
         draft.touch(path.stat().st_mode & 0o777 | 0o200 if path.exists() else 0o666)
         draft.write_bytes(to_bytes(content))
         draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)  # A failed write names no file, and the user has to know which disk is full.
+        raise
     finally:
         draft.unlink(missing_ok=True)
 
@@ -112,13 +115,11 @@ def to_bytes(content: str | bytes) -> bytes:
 
 
 def digest(content: str | bytes) -> str:
-
     return f"sha256:{sha256(to_bytes(content)).hexdigest()}"
 
 
 def digest_file(path: Path) -> str:
     """The digest of a file's bytes, however many."""
-
     with path.open("rb") as file:
         return f"sha256:{file_digest(file, 'sha256').hexdigest()}"
 

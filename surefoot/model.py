@@ -1,8 +1,9 @@
 """The records of a run. They outlive the process, so each one is plain JSON in the journal."""
 
 from collections.abc import Mapping
-from dataclasses import Field, dataclass, field, fields
-from typing import Any, Literal, TypeVar
+from dataclasses import Field, dataclass, field, fields, is_dataclass
+from functools import cache
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin
 
 Json = dict[str, Any]
 Grade = Literal["matched", "relayed", "mismatch"]
@@ -247,18 +248,6 @@ class Frame:
 
 
 Kind = TypeVar("Kind")
-# The fields that JSON cannot hold as they are, each with the kind of record in it, or None for a plain tuple.
-CONVERTED: Mapping[type, Mapping[str, Any]] = {
-    Source: {"copies": None},
-    Evidence: {"lines": None, "redactions": None},
-    Claim: {"evidence": Evidence, "premises": None, "searched": None, "warnings": None},
-    Review: {"evidence": Evidence, "confirmed_by": None},
-    Task: {"questions": Question, "claims": None, "sources": None, "permit": Permit, "revises": None},
-    Permit: {"sites": None},
-    Result: {"claims": Claim, "reviews": Review, "faults": None, "withdraws": None, "restores": None},
-    Envelope: {"steps": PlannedStep, "exempt_sites": None, "minutes": None, "notes": None},
-    Frame: {"envelope": Envelope, "scope": None, "pinned": None},
-}
 
 
 def to_json(value: Any) -> Any:
@@ -279,7 +268,7 @@ def _is_unsaid(spec: Field[Any], item: Any) -> bool:
 
 def from_json(kind: type[Kind], data: Json) -> Kind:
     values = data.copy()
-    for name, nested in CONVERTED.get(kind, {}).items():
+    for name, nested in _converted(cast(type, kind)):
         if (value := values.get(name)) is None:
             continue
         if type(value) is not list:
@@ -287,3 +276,15 @@ def from_json(kind: type[Kind], data: Json) -> Kind:
         else:
             values[name] = tuple([from_json(nested, item) for item in value] if nested else value)
     return kind(**values)
+
+
+@cache
+def _converted(kind: Any) -> list[tuple[str, Any]]:
+    """The fields that JSON cannot hold as they are, each with the kind of record in it, or None for a plain tuple."""
+    found = []
+    for spec in fields(kind):
+        is_tuple = get_origin(spec.type) is tuple
+        inner = get_args(spec.type)[0] if is_tuple else spec.type
+        if is_tuple or is_dataclass(inner):
+            found.append((spec.name, inner if is_dataclass(inner) else None))
+    return found

@@ -1,6 +1,6 @@
 """A run's state: the fold of its journal's events. Nothing else changes it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -166,10 +166,11 @@ def apply(state: State | None, event: Json) -> State:
     """The state after one more event. It is changed in place, since a large run has thousands."""
     if state is None:
         state = State(event["id"], from_json(Frame, event["frame"]), event["at"])
-        state.history.append(event)
     else:
-        HANDLERS[event["type"]](state, event)
+        _apply_to_course(state, event)
     state.events, state.updated_at = state.events + 1, event["at"]
+    if event["type"] in ("started", "framed", "approved", "unapproved", "published"):
+        state.history.append(event)
     if event["type"] in ("started", "framed"):
         state.framed_in = event["v"]
     if event["type"] not in UNSEEN_IN_FILES:
@@ -177,33 +178,90 @@ def apply(state: State | None, event: Json) -> State:
     return state
 
 
+def _apply_to_course(state: State, event: Json) -> None:
+    match event["type"]:
+        case "framed":
+            _framed(state, event)
+        case "approved":
+            state.approval = event
+        case "unapproved":
+            state.approval = None
+        case "opened":
+            state.steps.append(event["step"])
+            for data in event["tasks"]:
+                state.tasks[data["id"]] = Progress(from_json(Task, data), attempt=state.attempts.get(data["id"], 0))
+        case "closed":
+            state.closed.add(event["step"])
+        case "checked":
+            _checked(state, event)
+        case "finishing":
+            state.finishing = event
+        case "resumed":
+            _resumed(state, event)
+        case "published":
+            state.publication = event
+        case _:
+            _apply_to_records(state, event)
+
+
+def _apply_to_records(state: State, event: Json) -> None:
+    match event["type"]:
+        case "searched":
+            state.searches.append(event)
+        case "skipped":
+            state.unsearched.append(event["note"])
+        case "listed":
+            state.inventories[event["pattern"]] = event["matches"]
+        case "captured":
+            state.sources[event["source"]["ref"]] = from_json(Source, event["source"])
+        case "used":
+            state.usage.append(from_json(Usage, event["usage"]))
+        case "noted":
+            state.notes.append(event)
+        case "retracted":
+            state.retractions[event["claim"]] = event
+        case "briefing-asked":
+            state.briefing_asked = True
+        case "rendered":
+            state.files, state.beside = event["files"], event["beside"]
+            state.written.update(event["files"].values())
+        case _:
+            _apply_to_task(state, state.tasks[event["task"]], event)
+
+
+def _apply_to_task(state: State, progress: Progress, event: Json) -> None:
+    match event["type"]:
+        case "issued":
+            progress.status, progress.issued_at, progress.touched_at = "running", event["at"], event["at"]
+            progress.attempt = state.attempts[event["task"]] = event["attempt"]
+        case "touched":
+            progress.touched_at = event["at"]
+            if "confined" in event:
+                progress.confined = event["confined"] and progress.confined is not False
+            if (source := event.get("source")) and source not in progress.read:
+                progress.read.append(source)
+        case "charged":
+            progress.charges.append(event["what"])
+        case "submitted":
+            progress.handed_in, progress.touched_at = event["result"], event["at"]
+            vars(progress).pop("result", None)
+            progress.status = "done" if event["final"] else progress.status
+        case "failed":
+            progress.failures.append(Failure(event["kind"], event["reason"]))
+            progress.not_before = event.get("retry_at") or ""
+            progress.status = "waiting" if progress.not_before else "failed"
+        case "diagnosed":
+            progress.diagnostics.append(event["text"])
+        case unknown:
+            raise ValueError(unknown)
+
+
 def _framed(state: State, event: Json) -> None:
     state.frame, state.approval = from_json(Frame, event["frame"]), None
-    state.history.append(event)
     if event.get("new_phase"):
         state.phase += 1
         state.earlier_sources = set(state.sources)
         state.finishing = state.publication = None
-
-
-def _approved(state: State, event: Json) -> None:
-    state.approval = event
-    state.history.append(event)
-
-
-def _unapproved(state: State, event: Json) -> None:
-    state.approval = None
-    state.history.append(event)
-
-
-def _opened(state: State, event: Json) -> None:
-    state.steps.append(event["step"])
-    for data in event["tasks"]:
-        state.tasks[data["id"]] = Progress(from_json(Task, data), attempt=state.attempts.get(data["id"], 0))
-
-
-def _closed(state: State, event: Json) -> None:
-    state.closed.add(event["step"])
 
 
 def _checked(state: State, event: Json) -> None:
@@ -214,67 +272,6 @@ def _checked(state: State, event: Json) -> None:
     if event["step"] == FOLLOW_STEP and (outcome := event["outcome"]):
         state.carried = from_json(Result, {key: outcome[key] for key in ("claims", "reviews")})
         state.earlier_sources |= set(outcome["web"])
-
-
-def _issued(state: State, event: Json) -> None:
-    progress = state.tasks[event["task"]]
-    progress.status, progress.issued_at, progress.touched_at = "running", event["at"], event["at"]
-    progress.attempt = state.attempts[event["task"]] = event["attempt"]
-
-
-def _touched(state: State, event: Json) -> None:
-    progress = state.tasks[event["task"]]
-    progress.touched_at = event["at"]
-    if "confined" in event:
-        progress.confined = event["confined"] and progress.confined is not False
-    if (source := event.get("source")) and source not in progress.read:
-        progress.read.append(source)
-
-
-def _charged(state: State, event: Json) -> None:
-    state.tasks[event["task"]].charges.append(event["what"])
-
-
-def _searched(state: State, event: Json) -> None:
-    state.searches.append(event)
-
-
-def _skipped(state: State, event: Json) -> None:
-    state.unsearched.append(event["note"])
-
-
-def _listed(state: State, event: Json) -> None:
-    state.inventories[event["pattern"]] = event["matches"]
-
-
-def _captured(state: State, event: Json) -> None:
-    state.sources[event["source"]["ref"]] = from_json(Source, event["source"])
-
-
-def _submitted(state: State, event: Json) -> None:
-    progress = state.tasks[event["task"]]
-    progress.handed_in, progress.touched_at = event["result"], event["at"]
-    vars(progress).pop("result", None)
-    progress.status = "done" if event["final"] else progress.status
-
-
-def _failed(state: State, event: Json) -> None:
-    progress = state.tasks[event["task"]]
-    progress.failures.append(Failure(event["kind"], event["reason"]))
-    progress.not_before = event.get("retry_at") or ""
-    progress.status = "waiting" if progress.not_before else "failed"
-
-
-def _diagnosed(state: State, event: Json) -> None:
-    state.tasks[event["task"]].diagnostics.append(event["text"])
-
-
-def _used(state: State, event: Json) -> None:
-    state.usage.append(from_json(Usage, event["usage"]))
-
-
-def _finishing(state: State, event: Json) -> None:
-    state.finishing = event
 
 
 def _resumed(state: State, event: Json) -> None:
@@ -289,53 +286,3 @@ def _resumed(state: State, event: Json) -> None:
         progress = state.tasks[task]
         progress.status, progress.failures = "waiting", []
         state.closed.discard(progress.task.step)
-
-
-def _noted(state: State, event: Json) -> None:
-    state.notes.append(event)
-
-
-def _retracted(state: State, event: Json) -> None:
-    state.retractions[event["claim"]] = event
-
-
-def _briefing_asked(state: State, event: Json) -> None:
-    state.briefing_asked = True
-
-
-def _rendered(state: State, event: Json) -> None:
-    state.files, state.beside = event["files"], event["beside"]
-    state.written.update(event["files"].values())
-
-
-def _published(state: State, event: Json) -> None:
-    state.publication = event
-    state.history.append(event)
-
-
-HANDLERS: dict[str, Callable[[State, Json], None]] = {
-    "framed": _framed,
-    "approved": _approved,
-    "unapproved": _unapproved,
-    "opened": _opened,
-    "closed": _closed,
-    "checked": _checked,
-    "issued": _issued,
-    "touched": _touched,
-    "charged": _charged,
-    "searched": _searched,
-    "skipped": _skipped,
-    "listed": _listed,
-    "captured": _captured,
-    "submitted": _submitted,
-    "failed": _failed,
-    "diagnosed": _diagnosed,
-    "used": _used,
-    "finishing": _finishing,
-    "resumed": _resumed,
-    "noted": _noted,
-    "retracted": _retracted,
-    "briefing-asked": _briefing_asked,
-    "rendered": _rendered,
-    "published": _published,
-}

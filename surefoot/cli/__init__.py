@@ -1,16 +1,16 @@
 """The command line: the only place that prints or exits."""
 
-import errno
 import io
 import os
 import sys
 import tempfile
 import traceback
+from contextlib import suppress
 from typing import NoReturn
 
 from surefoot.cli.commands import dispatch
 from surefoot.cli.output import warn
-from surefoot.errors import InputError
+from surefoot.errors import InputError, explain
 
 
 def main(args: list[str] | None = None) -> NoReturn:
@@ -25,29 +25,24 @@ def main(args: list[str] | None = None) -> NoReturn:
 def _exit_code(args: list[str]) -> int:
     try:
         return dispatch(args)
-    except InputError as error:
-        warn(f"Error: {error}")
-        return error.exit_code
     except KeyboardInterrupt:
         warn("Interrupted.")
         return 130
     except BrokenPipeError:
         sys.stdout = io.StringIO()  # Whoever was reading has gone, and the flush at exit would fail again.
         return 1
-    except OSError as error:
-        fix = "Free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Check the path and its permissions"
-        warn(f"Error: {error}. {fix}, then run the command again.")
-        return 2
-    except MemoryError:
-        warn("Error: out of memory. Split the input, or allow the program more.")
-        return 2
     except Exception as error:
-        warn(f"Internal error: {error!r}. Please report it, with the details in {_log_traceback()}")
+        if cause := explain(error):
+            warn(f"Error: {cause}")
+            return error.exit_code if isinstance(error, InputError) else 2
+        warn(f"Internal error: {error!r}. Please report it, with the details in {_log(traceback.format_exc())}")
         return 3
 
 
-def _log_traceback() -> str:
-    handle, path = tempfile.mkstemp(prefix="surefoot-", suffix=".log")
-    with os.fdopen(handle, "w", encoding="utf-8", errors="replace") as log:
-        traceback.print_exc(file=log)
-    return path
+def _log(details: str) -> str:
+    with suppress(OSError):
+        handle, path = tempfile.mkstemp(prefix="surefoot-", suffix=".log")
+        with os.fdopen(handle, "w", encoding="utf-8", errors="replace") as log:
+            log.write(details)
+        return path
+    return f"these lines:\n{details}"

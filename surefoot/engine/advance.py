@@ -7,7 +7,7 @@ from surefoot.engine import decide, publish, trust
 from surefoot.engine.journal import Run
 from surefoot.engine.workflow import Workflow, load
 from surefoot.errors import InputError, RefusedError, did_you_mean
-from surefoot.model import FailureKind, Usage
+from surefoot.model import FailureKind
 from surefoot.state import Progress, State, event
 
 
@@ -117,10 +117,6 @@ def resume(run: Run, *, new_worker: bool = False) -> None:
         if not run.state.publication and run.state.approved and workflow.policy(run.state.frame).approve_on_resume:
             run.append(event("unapproved", reason="the run was resumed"))
     check_approval(run)
-
-
-def record_usage(run: Run, usage: Usage) -> None:
-    run.record(event("used", usage=usage))
 
 
 def progress_of(state: State, task: str) -> Progress:

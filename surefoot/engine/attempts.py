@@ -21,7 +21,6 @@ class Attempt:
     def open(cls, handle: Path | str) -> "Attempt":
         """The attempt that `--task` names, by its folder or its brief."""
         path = handles.folder(handle)
-        path = path.parent if path.name == "brief.md" else path
         named = re.fullmatch(r"(.+)\.(\d{1,6})", path.name)
         if not named or not (path.parent.parent / JOURNAL).is_file():
             raise InputError(f"{handle} is no task of a run. Copy the path after --task from your brief or message.")

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from surefoot.documents.document import Block, Document
-from surefoot.engine.journal import Run
-from surefoot.files import digest, to_bytes, write_atomic
+from surefoot.engine.journal import MALFORMED, Run
+from surefoot.files import digest, write_atomic
 
 
 def _name(key: str, suffix: str) -> str:
@@ -20,7 +20,7 @@ def _path(run: Run, key: str, suffix: str) -> Path:
 
 def store_text(run: Run, text: str) -> str:
     key = digest(text)
-    write_atomic(_path(run, key, ".txt"), to_bytes(text))
+    write_atomic(_path(run, key, ".txt"), text)
     return key
 
 
@@ -35,16 +35,20 @@ def store_document(run: Run, document: Document) -> str:
     return key
 
 
+def intact_text(run: Run, key: str) -> str | None:
+    """None also for one that a power cut or an editor has changed, which is then fetched again."""
+    text = load_text(run, key)
+    return text if text is not None and digest(text) == key else None
+
+
 def load_document(run: Run, key: str) -> Document | None:
-    text, path = load_text(run, key), _path(run, key, ".json")
-    if text is None or not path.is_file():
+    if (text := intact_text(run, key)) is None:
         return None
-    stored = json.loads(path.read_bytes())
-    return Document(**stored | {"text": text, "blocks": tuple(Block(**block) for block in stored.get("blocks", ()))})
-
-
-def has_document(run: Run, key: str) -> bool:
-    return _path(run, key, ".txt").is_file() and _path(run, key, ".json").is_file()
+    try:
+        stored = json.loads(_path(run, key, ".json").read_bytes())
+        return Document(**stored | {"text": text, "blocks": tuple(Block(**row) for row in stored.get("blocks", ()))})
+    except (FileNotFoundError, *MALFORMED):
+        return None
 
 
 def store_shingles(run: Run, key: str, shingles: frozenset[int]) -> None:
@@ -56,7 +60,8 @@ def load_shingles(run: Run, keys: Iterable[str]) -> Iterator[Sequence[int]]:
     for key in keys:
         path = folder / _name(key, ".shingles")
         is_kept = path.parent == folder and path.is_file() and not path.is_symlink()
-        yield array("Q", path.read_bytes() if is_kept else b"")
+        data = path.read_bytes() if is_kept else b""
+        yield array("Q", b"" if len(data) % 8 else data)
 
 
 def lock_for(run: Run, name: str) -> Path:

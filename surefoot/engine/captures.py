@@ -102,7 +102,7 @@ def _captured(run: Run, ref: str) -> Source | None:
     """What the run holds already, unless the fault was ours or the cache has been cleared since."""
     source = run.state.sources.get(ref)
     if source and source.kind in ("url", "file"):
-        lost = source.digest and not cache.has_document(run, source.digest)
+        lost = source.digest and not cache.load_document(run, source.digest)
         return None if lost or source.problem == "offline" or _is_outdated(run.state, source) else source
     return source
 

@@ -5,13 +5,12 @@ import re
 import shlex
 import signal
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
-from typing import IO
+from subprocess import DEVNULL
 
 from filelock import FileLock
 
@@ -19,8 +18,9 @@ from surefoot import limits
 from surefoot.documents.document import Document
 from surefoot.engine import cache, captures
 from surefoot.engine.journal import Run
+from surefoot.engine.pipes import Listener
 from surefoot.errors import InputError, RefusedError
-from surefoot.files import decode, stored_path
+from surefoot.files import stored_path
 from surefoot.model import Json, Source
 from surefoot.prose.secret_names import read_name
 from surefoot.prose.secret_values import is_placeholder, is_random, is_words
@@ -50,7 +50,7 @@ def capture(run: Run, argv: list[str], cwd: Path, timeout: float, resource: str 
         "exit_status": status,
         "environment_names": sorted(filter(str.strip, os.environ)),
     } | ({"resource": resource} if resource else {})
-    text = _without(printable(decode(output)), secrets, _in_output)
+    text = _without(printable(output), secrets, _in_output)
     with FileLock(cache.lock_for(run, "commands")):
         run.refresh()
         _check_open(run)
@@ -144,36 +144,31 @@ def _is_secret(spelt: str, value: str) -> bool:
     return name.is_plain or spelt.lower().endswith("token") or bool(is_typed) or is_random(value, SHORTEST_SECRET)
 
 
-def _execute(argv: list[str], cwd: Path, timeout: float) -> tuple[int, bytes]:
-    with tempfile.TemporaryFile() as output:
-        try:
-            process = subprocess.Popen(
-                argv, cwd=cwd, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
-            )
-        except OSError as error:
-            fix = "No shell is used: for a pipe or a built-in, write `-- sh -c '...'`."
-            raise InputError(f"Cannot run {redact(argv[0]).text}: {error.strerror}. {fix}") from None
-        try:
-            status = _wait(process, output, timeout)
-        finally:
-            _end(process)
-        output.seek(0)
-        # A shell reports death by a signal in the same way.
-        return status if status >= 0 else 128 - status, output.read(limits.COMMAND_OUTPUT_BYTES)
-
-
-def _wait(process: "subprocess.Popen[bytes]", output: IO[bytes], timeout: float) -> int:
+def _execute(argv: list[str], cwd: Path, timeout: float) -> tuple[int, str]:
+    """Through a pipe: a file would hold the secrets, and on a full disk would cut the output short unseen."""
+    try:
+        process = subprocess.Popen(
+            argv, cwd=cwd, stdin=DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True
+        )
+    except OSError as error:
+        fix = "No shell is used: for a pipe or a built-in, write `-- sh -c '...'`."
+        raise InputError(f"Cannot run {redact(argv[0]).text}: {error.strerror}. {fix}") from None
     end = time.monotonic() + timeout
-    while True:
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(POLL_SECONDS)
-        if os.fstat(output.fileno()).st_size > limits.COMMAND_OUTPUT_BYTES:
-            limit = f"the limit of {limits.size(limits.COMMAND_OUTPUT_BYTES)}"
-            raise RefusedError(f"The command's output is over {limit}, so nothing was recorded. Have it print less.")
-        if process.returncode is not None:
-            return process.returncode
-        if time.monotonic() > end:
-            raise RefusedError(f"The command ran for over {timeout:g} s, so nothing was recorded. Raise --timeout.")
+    try:
+        output = Listener(process.stdout, limits.COMMAND_OUTPUT_BYTES)
+        while process.poll() is None and output.total <= limits.COMMAND_OUTPUT_BYTES:
+            if time.monotonic() > end:
+                raise RefusedError(f"The command ran for over {timeout:g} s, so nothing was recorded. Raise --timeout.")
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(POLL_SECONDS)
+    finally:
+        _end(process)
+    text = output.text()
+    if output.total > limits.COMMAND_OUTPUT_BYTES:
+        limit = f"the limit of {limits.size(limits.COMMAND_OUTPUT_BYTES)}"
+        raise RefusedError(f"The command's output is over {limit}, so nothing was recorded. Have it print less.")
+    # A shell reports death by a signal in the same way.
+    return process.returncode if process.returncode >= 0 else 128 - process.returncode, text
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:

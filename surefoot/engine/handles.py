@@ -30,9 +30,10 @@ def is_short(handle: str) -> bool:
 
 
 def folder(handle: Path | str) -> Path:
-    """The attempt's folder, from its short handle or its path."""
+    """The attempt's folder, from its short handle, its path or its brief's."""
     if not is_short(str(handle)):
-        return Path(handle).absolute()
+        path = Path(handle).absolute()
+        return path.parent if path.name == "brief.md" else path
     where, _, mark = str(handle).rpartition("@")
     name = Path(where).name
     for run in run_folders(load(Path.cwd())) if where == name else [Path(where).absolute().parent.parent]:

@@ -165,7 +165,7 @@ class Run:
             if entry["v"] > FORMAT:
                 later = f"a later Surefoot (format {entry['v']})"
                 raise InputError(f"{self.folder / JOURNAL} was written by {later}. Upgrade to open it.")
-            if entry["n"] != self._count + 1:
+            if entry["n"] != self._count + 1 or entry["v"] < 1:
                 raise ValueError
             if not self._first_altered and entry["sum"] != checksum(self._sum, entry):
                 self._first_altered = entry["n"]

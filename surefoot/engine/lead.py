@@ -59,7 +59,7 @@ def _take_loss(run: Run, task: str, report: LeadReport) -> str:
     if each.status != "running":
         return ""
     advance.fail(run, task, "dispatch" if refused else "no-output", reason)
-    return f"{task} failed ({each.failures[-1].blame}), and is {'not ' * each.settled}tried again."
+    return f"{task} failed ({each.failures[-1].blame}), and is {'not tried' if each.settled else 'tried'} again."
 
 
 def directive(run: Run, cwd: Path, notices: Sequence[str], via: str = "cli") -> Json:

@@ -12,6 +12,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
+from surefoot.errors import InputError
 from surefoot.files import write_atomic
 from surefoot.model import Json
 
@@ -36,7 +37,13 @@ class Personal:
     @property
     def values(self) -> dict[str, str]:
         """By stand-in. Read each time, as another process may have amended the run."""
-        return dict(json.loads(self._file.read_bytes())) if self._file.is_file() else {}
+        try:
+            found = json.loads(self._file.read_bytes()) if self._file.is_file() else {}
+        except (ValueError, RecursionError):
+            found = None
+        if not isinstance(found, dict) or not all(isinstance(text, str) for text in found.values()):
+            raise InputError(f"{self._file} is damaged. Delete it, and the run goes on without your own settings.")
+        return found
 
     def keep(self, secret: Iterable[str], portable: dict[str, str]) -> None:
         """`portable` are stand-ins that mean something anywhere. The others are random, so none can be guessed back."""

@@ -7,6 +7,7 @@ from typing import Any
 from surefoot import limits
 from surefoot.engine.workflow import Role
 from surefoot.model import Json, Task
+from surefoot.text import printable
 
 WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,15})(?:\.0+)?")  # also as 12.0 or "12", which models write
 ENGINE_ONLY = ("default", "minLength", "maxLength")  # Codex's strict mode refuses these keywords
@@ -113,6 +114,8 @@ def conform(value: Any, schema: Json) -> Any:
         return {name: conform(given[name], rule) for name, rule in schema["properties"].items() if name in given}
     if isinstance(value, list) and "items" in schema:
         return [conform(item, schema["items"]) for item in value[: schema.get("maxItems", len(value)) + 1]]
+    if isinstance(value, str) and not printable(value).strip():
+        return ""
     if schema.get("type") == "integer" and (whole := WHOLE_NUMBER.fullmatch(str(value))):
         return int(whole[1])
     return value

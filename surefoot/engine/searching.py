@@ -90,7 +90,7 @@ def search(attempt: Attempt, query: str, how: How = USUAL) -> Json:
         # What an earlier phase found may be a year old.
         since = max((row["n"] for row in run.state.history if row.get("new_phase")), default=0)
         same = [row for row in run.state.searches if row["query"].casefold() == name.casefold() and row["n"] > since]
-        if text := cache.load_text(run, same[-1]["hits"]) if same else None:
+        if text := cache.intact_text(run, same[-1]["hits"]) if same else None:
             found: Json = {"hits": json.loads(text)}
         else:
             found = _on_the_web(captures.network(run), query, how, lambda: rules.charge(run, task, f"search:{name}"))

@@ -1,6 +1,7 @@
 """Framing a run: resolving the request against the project, and making the folder. Nothing launches here."""
 
 import os
+import shutil
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from datetime import date
@@ -54,15 +55,20 @@ def start(
         if is_busy((run := Run.open(folder)).state):
             raise RefusedError(f"{folder} has work under way. End that first: surefoot next {folder} --finish")
         return _reframe(run, frame, context, config)
-    run = Run(folder)
-    prepare(run)
-    if not (attributes := run.path(".gitattributes")).exists():
-        write_atomic(attributes, "# Digests cover these files' exact bytes.\n* -text\n")
-    for text in context:
-        cache.store_text(run, text)
-    _keep_personal(run, frame, config)
-    run.record(event("started", id=run.folder.name, frame=_rooted(frame, run, config), **_commit(frame, config)))
-    return _settle(run)
+    run, is_ours = Run(folder), not (folder.is_dir() and any(folder.iterdir()))
+    try:
+        prepare(run)
+        if not (attributes := run.path(".gitattributes")).exists():
+            write_atomic(attributes, "# Digests cover these files' exact bytes.\n* -text\n")
+        for text in context:
+            cache.store_text(run, text)
+        _keep_personal(run, frame, config)
+        run.record(event("started", id=run.folder.name, frame=_rooted(frame, run, config), **_commit(frame, config)))
+        return _settle(run)
+    except OSError:
+        if is_ours:  # Nobody has been told of it, and the next try makes another.
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
 
 
 def is_busy(state: State) -> bool:

@@ -22,12 +22,12 @@ def _from_format_1(entry: Json, state: State) -> Json:
     is_report = state.frame.workflow in ("research", "deep-research") and entry.get("task") == "write"
     if entry["type"] == "submitted" and is_report:
         data = entry["result"]["data"]
-        units = [to_json(unit) | {"id": f"write.{n}"} for n, unit in enumerate(units_from_sentences(data, state), 1)]
+        units = [to_json(unit) | {"id": f"write.{n}"} for n, unit in enumerate(_units(data, state), 1)]
         return entry | {"result": entry["result"] | {"data": data | {"units": units}}}
     return entry
 
 
-def units_from_sentences(data: Json, state: State) -> Iterator[Unit]:
+def _units(data: Json, state: State) -> Iterator[Unit]:
     """A writer of format 1 handed in lists of sentences, each with the claims that it rested on."""
     asked = {question.id: question.text for question in state.questions}
     for place, row in enumerate(data.get("answer", ())):

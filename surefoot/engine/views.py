@@ -51,13 +51,13 @@ def choose(text: Passages, view: View) -> Choice:
 
 
 def _line_range(wanted: str, lines: int) -> tuple[int, int]:
-    if not (found := re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", wanted)) or not 1 <= int(found[1]) <= int(
-        found[2] or found[1]
-    ):
+    found = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", wanted)
+    first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+    if not 1 <= first <= last:
         raise InputError(f"--lines {wanted} is no range of lines. Write it as 40-120.")
-    if int(found[1]) > lines:
+    if first > lines:
         raise InputError(f"--lines {wanted} is past the end: the source has {count(lines, 'line')}.")
-    return int(found[1]), min(int(found[2] or found[1]), lines)
+    return first, min(last, lines)
 
 
 def _heads(text: Passages) -> list[Block]:

@@ -77,6 +77,14 @@ def is_shipped(skill: str) -> bool:
     return (skill_folder(skill) / "SKILL.md").is_file()
 
 
+def skill_texts(skill: str) -> tuple[str, str]:
+    """Its description and its instructions."""
+    import yaml  # Slow to load, and `start` needs none of it.
+
+    frontmatter, _, body = read_text(skill_folder(skill) / "SKILL.md").partition("\n---\n")
+    return yaml.safe_load(frontmatter)["description"], body.strip()
+
+
 def shipped_skills(pack_names: Iterable[str]) -> list[str]:
     """The skills of the packs and of all that they need."""
     chosen = with_needs(pack_names)

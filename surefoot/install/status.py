@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from surefoot import __version__
-from surefoot.files import read_text
 from surefoot.install import catalogue
 from surefoot.install.changes import Selection, plan_refresh
 from surefoot.install.lock import read_lock, release
@@ -71,13 +70,6 @@ def describe(selection: Selection) -> dict[str, Any]:
         pack = catalogue.find_pack(selection.pack)
         return {"name": pack.name, "kind": "pack", "description": pack.description, "needs": pack.needs}
     pack = catalogue.find_pack(catalogue.skill_packs()[selection.skill])
-    return {"name": selection.skill, "kind": "skill", "description": _description(selection.skill), "needs": pack.needs}
-
-
-def _description(skill: str) -> str:
-    import yaml
-
-    if not catalogue.is_shipped(skill):
-        return "Not part of this release."
-    frontmatter = read_text(catalogue.skill_folder(skill) / "SKILL.md").partition("\n---\n")[0]
-    return str(yaml.safe_load(frontmatter)["description"])
+    skill = selection.skill
+    description = catalogue.skill_texts(skill)[0] if catalogue.is_shipped(skill) else "Not part of this release."
+    return {"name": skill, "kind": "skill", "description": description, "needs": pack.needs}

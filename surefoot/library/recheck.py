@@ -132,7 +132,7 @@ def _read(run: Run, source: Source, evidence: Iterable[Evidence]) -> Today:
         return Today(None, note="This source cannot be read again.")
     # Anyone may have written a committed journal, so it cannot send the reader out of the project.
     is_outside = not (run.root / source.ref).resolve().is_relative_to(project_root(run.folder))
-    if source.kind == "file" and is_outside and not cache.has_document(run, source.digest):
+    if source.kind == "file" and is_outside and not cache.load_document(run, source.digest):
         return Today(None, note="The file is outside the project, and this checkout never read it.")
     then = code_as_read(run, source)
     try:

@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from surefoot.errors import InputError
+from surefoot.errors import InputError, explain
 from surefoot.mcp.guard import Guard
 from surefoot.mcp.tools import Tool
 from surefoot.model import Json
@@ -109,18 +109,22 @@ def _perform(tool: Tool, values: Json, client: Client) -> Answer:
             if files := tool.takes_text:
                 values = _with_text_as_file(values, files.name, stack)
             reply = tool.operation.call(client, values)
-    except (InputError, OSError) as error:
-        return Answer(printable(f"Error: {error}"), failed=True)
     except CancelledError:
         return Answer("Cancelled.", failed=True)
     except Exception as error:  # One call's fault must not leave its client waiting.
-        traceback.print_exc()
-        return Answer(f"Internal error: {error!r}. Please report it, with this server's log.", failed=True)
+        return failure(error)
     if client.wants_json or reply.text is None:
         return Answer(json.dumps(reply.data, ensure_ascii=False), failed=reply.exit_code > 1)
     text = reply.text if isinstance(reply.text, str) else "\n".join(line for line, _ in reply.text)
     # Findings, which exit with 1, are a result like any other.
     return Answer(printable("\n".join([*client.warnings, text])), failed=reply.exit_code > 1)
+
+
+def failure(error: Exception) -> Answer:
+    if cause := explain(error):
+        return Answer(printable(f"Error: {cause}"), failed=True)
+    traceback.print_exception(error)
+    return Answer(f"Internal error: {error!r}. Please report it, with this server's log.", failed=True)
 
 
 def _with_text_as_file(values: Json, files: str, stack: ExitStack) -> Json:

@@ -90,9 +90,7 @@ class Guard:
     def _check_task(self, tool: Tool, handle: str) -> None:
         if tool.needs_handle and not handles.is_short(handle):
             raise InputError("That is no task's handle. Copy what follows --task in your message, whole.")
-        folder = handles.folder(handle)
-        run = (folder.parent if folder.name == "brief.md" else folder).parent.parent
-        self._check_path(str(run))
+        self._check_path(str(handles.folder(handle).parent.parent))
 
     def _check_source(self, name: str) -> None:
         named = readers.identify(name, captures.network())

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Iterable
 from typing import Any
 
-import yaml
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
@@ -12,14 +11,13 @@ from mcp.server.stdio import stdio_server
 
 from surefoot import __version__
 from surefoot.engine import workflow
-from surefoot.errors import InputError, did_you_mean
-from surefoot.files import read_text
+from surefoot.errors import did_you_mean
 from surefoot.install import catalogue
 from surefoot.install.harnesses import harnesses
 from surefoot.mcp import calls, consent
 from surefoot.mcp.guard import Guard
 from surefoot.mcp.tools import Tool, for_project
-from surefoot.text import printable
+from surefoot.text import well_formed
 from surefoot.workers.replies import table
 
 Context = ServerRequestContext[Any]
@@ -54,8 +52,8 @@ class Handlers:
                 if isinstance(answered, types.InputRequiredResult):
                     return answered
                 values = answered
-        except (InputError, OSError, ValueError) as error:
-            return _result(calls.Answer(printable(f"Error: {error}"), failed=True))
+        except Exception as error:
+            return _result(calls.failure(error))
         name = _client_name(context)
         client = calls.Client(
             wants_json=values.pop("json", False),
@@ -78,14 +76,12 @@ def _subagent(context: Context) -> str:
 
 
 def _result(answer: calls.Answer) -> types.CallToolResult:
-    return types.CallToolResult(content=[types.TextContent(text=answer.text)], is_error=answer.failed)
+    return types.CallToolResult(content=[types.TextContent(text=well_formed(answer.text))], is_error=answer.failed)
 
 
 def _skills() -> dict[str, tuple[str, str]]:
     """Each workflow's description and instructions."""
-    names = filter(catalogue.is_shipped, workflow.names())
-    texts = {name: read_text(catalogue.skill_folder(name) / "SKILL.md").partition("\n---\n") for name in names}
-    return {name: (yaml.safe_load(head)["description"], body.strip()) for name, (head, _, body) in texts.items()}
+    return {name: catalogue.skill_texts(name) for name in workflow.names() if catalogue.is_shipped(name)}
 
 
 async def _list_prompts(context: Context, params: object) -> types.ListPromptsResult:

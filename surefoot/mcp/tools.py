@@ -14,9 +14,10 @@ from surefoot.install.catalogue import FOR_WORKERS
 from surefoot.model import Json
 from surefoot.ops import Arg, Operation
 from surefoot.ops._operation import Parameter
-from surefoot.text import one_line, shorten
+from surefoot.text import shorten, well_formed
 
 TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
+LARGEST_NUMBER = 1e15
 HANDLE = {"type": "string", "minLength": 1, "description": "The task's handle: what follows --task in your message."}
 PART = {"type": "integer", "minimum": 1, "description": "Only when a reply says that it goes on in another part."}
 AS_JSON = {"type": "boolean", "description": "Reply with JSON."}
@@ -92,14 +93,24 @@ class Tool:
             if each.many and isinstance(values.get(name), str):
                 values[name] = [values[name]]
         faults = [
-            f"{'.'.join(map(str, error.path)) or 'arguments'}: {shorten(one_line(error.message), 200)}"
+            f"{'.'.join(map(str, error.path)) or 'arguments'}: {shorten(error.message, 200)}"
             for error in Draft202012Validator(self.schema).iter_errors(values)
         ]
+        faults += [f"{name}: {fault}" for name, value in values.items() if (fault := _unlike_an_argument(value))]
         if faults:
             raise InputError(f"{'; '.join(faults)}. {self.name} takes: {', '.join(self.schema['properties'])}.")
         # JSON does not tell 1.0 from 1.
         kinds = {"part": int} | {name: each.kind for name, each in self.parameters.items() if not each.many}
         return {name: kinds[name](value) if name in kinds else value for name, value in values.items()} | {**self.fixed}
+
+
+def _unlike_an_argument(value: object) -> str:
+    """JSON can hold what no command line does, and so what no verb expects."""
+    if isinstance(value, list):
+        return next(filter(None, (_unlike_an_argument(item) for item in value if not isinstance(item, list))), "")
+    if isinstance(value, str):
+        return "holds a NUL or half a surrogate pair" if "\0" in value or value != well_formed(value) else ""
+    return "is no usable number" if isinstance(value, int | float) and not abs(value) < LARGEST_NUMBER else ""
 
 
 def for_project() -> Iterator[Tool]:

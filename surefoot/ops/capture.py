@@ -1,6 +1,5 @@
 """`surefoot capture`. It starts a program of the caller's choosing, so no allow rule ever covers it."""
 
-import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -20,7 +19,7 @@ SHOWN_CHARS = 2000
 class Args:
     run: RunFolder
     command: Annotated[tuple[str, ...], Arg(metavar="-- COMMAND...")]
-    timeout: Annotated[float, Option("Give up after this long. Default 120.", "SECONDS")] = 120.0
+    timeout: Annotated[float, Option("Give up after this long. Default 120.", "SECONDS", above=0)] = 120.0
     resource: Annotated[str, Option("The connected resource that the command prints.", "SYSTEM/ID")] = ""
 
 
@@ -34,13 +33,11 @@ def capture(caller: Caller, args: Args) -> Json:
       surefoot capture RUN -- python -m pytest tests/test_retry.py -q
       surefoot capture RUN --resource github/acme/app#12 -- gh issue view 12
     """
-    timeout, resource = args.timeout, args.resource
-    if not 0 < timeout < math.inf:
-        raise InputError(f"--timeout cannot be {timeout:g}. Give a number of seconds above 0.")
+    resource = args.resource
     if resource and not all(part.strip() for part in resource.partition("/")):
         raise InputError(f"--resource {resource} is not SYSTEM/ID. Write it as jira/OPS-12.")
     run = Run.open(args.run)
-    source = experiments.capture(run, list(args.command), Path.cwd(), timeout, resource)
+    source = experiments.capture(run, list(args.command), Path.cwd(), args.timeout, resource)
     text, status = captures.document(run, source).text, source.details["exit_status"]
     return {"source": source.ref, "exit_status": status, "digest": source.digest, "output": text}
 

@@ -12,7 +12,7 @@ from surefoot.config.load import load
 from surefoot.engine import advance
 from surefoot.engine.flags import check
 from surefoot.engine.journal import Run, driving
-from surefoot.errors import InputError, RefusedError
+from surefoot.errors import InputError, RefusedError, explain
 from surefoot.model import Json
 from surefoot.ops import Arg, Caller, Operation, Option, Reply
 from surefoot.ops._flags import WORKFLOW, WorkflowFlags
@@ -78,9 +78,7 @@ def run(caller: Caller, args: Args) -> Reply:
         except BlockedError as error:
             return _stopped(caller, current, "blocked", str(error), 1)
         except OSError as error:
-            return _stopped(
-                caller, current, "blocked", f"Error: {error}. Free some space, or check the permissions.", 1
-            )
+            return _stopped(caller, current, "blocked", f"Error: {explain(error)}", 1)
         except Signalled as stop:
             return _stopped(caller, current, "failed", "Interrupted. All finished work is kept.", 128 + stop.number)
     return _report(caller, current)

@@ -40,11 +40,13 @@ def hand_in(caller: Caller, args: Args) -> Reply:
     """
     attempt = Attempt.open(args.task)
     takes_draft = "markdown" in briefs.schema(attempt.run, attempt.progress)["properties"]
-    first, *rest = (
-        _value(_text(caller, attempt, given), takes_draft) for given in (args.result, args.more) if given is not None
-    )
-    is_pair = bool(rest) and isinstance(first, dict) and isinstance(rest[0], dict)
-    receipt = submit(attempt, first | rest[0] if is_pair else first)
+    result = _value(_text(caller, attempt, args.result), takes_draft)
+    if args.more and isinstance(result, dict):
+        more = _value(_text(caller, attempt, args.more), takes_draft and "markdown" not in result)
+        if not isinstance(more, dict):
+            raise InputError("The second argument must be one JSON object, with the fields that go beside the draft.")
+        result |= more
+    receipt = submit(attempt, result)
     lines = _lines(receipt, attempt, takes_draft)
     is_done = receipt.accepted and not receipt.faults
     if is_done and attempt.task.by_lead and attempt.run.state.frame.options.get("fact"):
@@ -53,6 +55,8 @@ def hand_in(caller: Caller, args: Args) -> Reply:
 
 
 def _text(caller: Caller, attempt: Attempt, given: str) -> str:
+    if len(given) > limits.RESULT_BYTES:
+        raise InputError(f"The result is over the limit of {limits.size(limits.RESULT_BYTES)}. Trim it.")
     if caller.via == "mcp":
         return given
     if given != "-" and (JSON_START.match(given) or "\n" in given or "[@" in given or given.lstrip().startswith("@@")):

@@ -56,7 +56,7 @@ class Job(threading.Thread):
         if not outcome.failure:
             write_atomic(saved, json.dumps(outcome.result))
         used = Usage(self.task, self.attempt, worker.kind, outcome.tokens, outcome.cost, outcome.turns)
-        advance.record_usage(run, used)
+        run.record(event("used", usage=used))
         if outcome.diagnostic:
             run.record(event("diagnosed", task=self.task, text=outcome.diagnostic))
         if outcome.failure and outcome.failure.kind == "no-login":

@@ -1,9 +1,7 @@
 """One worker process: started under a warden, listened to, and ended with all its children."""
 
-import io
 import subprocess
 import sys
-import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -11,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from surefoot import limits
-from surefoot.files import decode, to_bytes
+from surefoot.engine.pipes import CHUNK_BYTES, Listener
+from surefoot.files import to_bytes
 from surefoot.model import Failure
 
 WARDEN = Path(__file__).parents[1] / "cli" / "warden.py"
 TICK_SECONDS = 0.05
 ENDING_SECONDS = 5.0
-CHUNK_BYTES = 65536
 
 # Asked at every tick, with whether the worker has printed anything since the last. A failure ends the worker.
 Watch = Callable[[bool], Failure | None]
@@ -38,28 +36,6 @@ class Ended:
     stdout: str
     stderr: str
     stopped: Failure | None = None  # why we ended it, if we did
-
-
-class Listener(threading.Thread):
-    """Drains a pipe, so that no worker blocks on one, and keeps its end."""
-
-    def __init__(self, pipe: object, keep: int) -> None:
-        super().__init__(daemon=True)
-        assert isinstance(pipe, io.BufferedReader)
-        self._pipe, self._keep, self._data = pipe, keep, bytearray()
-        self.total = 0
-        self.start()
-
-    def run(self) -> None:
-        with self._pipe:
-            while chunk := self._pipe.read1(CHUNK_BYTES):
-                self.total += len(chunk)
-                self._data += chunk
-                del self._data[: -self._keep]
-
-    def text(self) -> str:
-        self.join(1)  # A process that escaped the warden may hold the pipe open for ever.
-        return decode(bytes(self._data))
 
 
 def supervise(launch: Launch, scratch: Path, watch: Watch) -> Ended:

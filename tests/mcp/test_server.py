@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from mcp import Client, MCPError, StdioServerParameters, types
 
+from surefoot.errors import InputError
+from surefoot.mcp.tools import for_project
 from tests.support.cli import PROGRAM
 from tests.support.lead import Lead
 from tests.support.pumps import LIFT, QUESTION
@@ -141,3 +143,10 @@ def test_only_the_person_approves(surefoot, mode):
     asyncio.run(talk())
     assert all("What is ours?" in question for question in asked)
     assert '"person"' in Path(run, "journal.jsonl").read_text()
+
+
+@pytest.mark.parametrize("odd", [{"max_minutes": 10**400}, {"model": "a\0b"}, {"scope": ["\ud800"]}])
+def test_an_argument_that_no_command_line_could_hold_is_named(odd):
+    start = next(tool for tool in for_project() if tool.name == "start")
+    with pytest.raises(InputError, match=f"{next(iter(odd))}: (is no usable number|holds a NUL)"):
+        start.checked({"workflow": "research", "question": "Why?"} | odd)

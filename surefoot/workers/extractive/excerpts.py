@@ -42,7 +42,8 @@ def statement(source: str, passage: str, query: str, before: str) -> str:
     if settings and all(settings):
         passage = "\n".join(dict.fromkeys(chain.from_iterable(settings)))
     lines = [line for block in BLANK_LINE.split(passage) if wanted & set(terms(block)) for line in _lines(block)]
-    return f"In `{place}`: " * bool(place) + (" ".join(_parts(lines, wanted)).strip("… ") or _span(one_line(passage)))
+    text = " ".join(_parts(lines, wanted)).strip("… ") or _span(one_line(passage))
+    return f"In `{place}`: {text}" if place else text
 
 
 def _plain(line: str) -> str:

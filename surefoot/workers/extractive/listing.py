@@ -1,4 +1,4 @@
-"""A draft that lists the claims as they stand. Every question gets a section or is left open."""
+"""An answer that lists claims or passages as they stand. A question that none bears on is left open."""
 
 from itertools import groupby
 
@@ -16,16 +16,13 @@ MOST_IN_ANSWER = 4
 NOTHING = "No passage that was read bears on it."
 
 
-def draft(order: Order) -> Json:
+def compiled(order: Order) -> Json:
+    """A recon packet's answer, from the leading claims."""
     claims = order.input.get("claims", [])
     leading = ([claim for claim in claims if claim.get("load_bearing")] or claims[:1])[:MOST_IN_ANSWER]
-    sections, left_open = [], []
-    asked = queries.questions(order)
-    for question in asked:
+    left_open = []
+    for question in queries.questions(order):
         own = [claim for claim in claims if claim.get("question") == question.id]
-        if rest := [_sentence(claim) for claim in own if claim not in leading]:
-            heading = "Other passages" if len(asked) == 1 else ""
-            sections.append({"heading": heading or question.text[:200], "question": question.id, "points": rest})
         gaps = [
             f"Not found: {gap['text']}" for gap in order.input.get("not_found", ()) if gap["question"] == question.id
         ]
@@ -34,11 +31,7 @@ def draft(order: Order) -> Json:
         elif len(parts := queries.split(question.text)) > 1:
             missed = ((part, gap) for part in parts for gap in gaps if f"“{part}”" in gap)
             left_open += [{"question": question.id, "part": part, "why": gap} for part, gap in dict(missed).items()]
-    return {"answer": list(map(_sentence, leading)), "sections": sections, "open": left_open}
-
-
-def _sentence(claim: Json) -> Json:
-    return {"text": claim["statement"], "claims": [claim["id"]]}
+    return {"answer": [{"text": claim["statement"], "claims": [claim["id"]]} for claim in leading], "open": left_open}
 
 
 def quoted(attempt: Attempt, order: Order) -> Json:

@@ -54,8 +54,8 @@ def _fields(order: Order, attempt: Attempt | None) -> Json:
         return gathering.gather(attempt, order)
     if "candidates" in wanted and order.access == "web" and attempt:
         return gathering.scout(attempt, order)
-    if "answer" in wanted or "sections" in wanted:
-        return listing.draft(order)
+    if "answer" in wanted:
+        return listing.compiled(order)
     return {
         "questions": [{"text": question.text} for question in asked],
         "contrarian": [{"question": q.id, "query": f"problems with {queries.split(q.text)[0]}"[:200]} for q in asked],

@@ -1,0 +1,65 @@
+"""A full disk, and a run's cache as a power cut or an editor leaves it."""
+
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.cli import PROGRAM
+from tests.support.lead import Lead
+from tests.support.pumps import LIFT, QUESTION, research
+
+
+def with_files_up_to(size, surefoot, *args):
+    resource = pytest.importorskip("resource")
+    return subprocess.run(
+        [PROGRAM, *map(str, args)],
+        cwd=surefoot.project,
+        env=surefoot.env | {"PYTHONDONTWRITEBYTECODE": "1"},
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+    )
+
+
+def test_a_start_that_cannot_be_written_leaves_no_folder(surefoot):
+    done = with_files_up_to(100, surefoot, "start", "research", QUESTION)
+    assert (done.returncode, "Free some space" in done.stderr) == (2, True)
+    assert list((surefoot.project / "research").iterdir()) == []
+
+
+def test_a_commands_output_is_never_recorded_cut_short(surefoot):
+    run, loud = Lead(surefoot, "research", QUESTION).folder, "print('line\\n' * 20_000)"
+    done = with_files_up_to(50_000, surefoot, "capture", run, "--", sys.executable, "-c", loud)
+    assert (done.returncode, "Free some space" in done.stderr) == (2, True)
+    assert "command:1" not in (run / "journal.jsonl").read_text()
+
+
+def test_a_damaged_capture_is_fetched_again(surefoot, pages):
+    lead, rng = research(surefoot, [], until="draft"), random.Random(1)
+    lead.work("draft", "read", pages.maker)
+    lead.work("draft", "search", "pump")
+    for at, path in enumerate(sorted((lead.folder / "cache").glob("?" * 32 + ".*"))):
+        path.write_bytes(path.read_bytes()[: rng.choice((0, 3, 21))])
+        assert LIFT in lead.work("draft", "read", pages.maker, pages.lab if at else pages.forum).stdout
+        assert pages.maker in lead.work("draft", "search", "pump").stdout
+
+
+def test_damaged_personal_settings_are_not_blamed_on_the_journal(surefoot):
+    surefoot.write("~/.config/surefoot/config.toml", '[workflow]\naudience = "me"\n')
+    lead = Lead(surefoot, "research", QUESTION)
+    (path := lead.folder / "cache/personal.json").write_text("")
+    assert "personal.json is damaged" in lead("status", lead.folder, code=2).stderr
+    path.unlink()
+    assert lead.approve()["status"] == "running"
+
+
+def test_a_blank_text_is_an_empty_one_and_a_second_argument_is_never_dropped(surefoot, pages):
+    lead = research(surefoot, [], until="draft")
+    assert (
+        "gaps[0].text: is empty"
+        in lead.work("draft", "submit", json.dumps({"gaps": [{"text": " \x1b"}]}), code=1).stdout
+    )
+    assert "second argument" in lead.work("draft", "submit", "It lifts [@s1.2].", "[{}]", code=2).stderr
