@@ -27,9 +27,9 @@ def answer(order, script):
             "quotes": quotes,
         }
     if order["role"] in ("proofreader", "verifier"):
-        return {
-            "reviews": [{"unit": row["id"], "verdict": "affirmed", "quote": script["quote"]} for row in given["units"]]
-        }
+        quotes = [row["quote"] for row in given["passages"]] or [""]
+        quote = script["quote"] if any(script["quote"] in text for text in quotes) else quotes[0]
+        return {"reviews": [{"unit": row["id"], "verdict": "affirmed", "quote": quote} for row in given["units"]]}
     if order["role"] in ("researcher", "explorer"):
         evidence = [{"source": script["source"], "quote": script["quote"]}]
         claim = {"load_bearing": True, "evidence": evidence}
