@@ -73,6 +73,8 @@ def test_a_row_is_read_with_its_columns_and_a_long_one_cell_by_cell():
         ("@@ after d.2\nIt is very quiet.", "[@s1.2]. It draws", "[@s1.2]. It is very quiet. It draws"),
         ("@@ d.5\n", "1. Shut the main valve first. Then", "1. Then"),
         ("@@ after d.5\n1. Lock it.", "2. Drain", "2. Lock it.\n3. Drain"),
+        ("@@ d.9\nUse either plug.\n- Keep it.", "the lower plug.", "either plug.\n   - Keep it."),
+        ("@@ d.9\nUse either:\n- The lower.", "the lower plug.", "either:\n     - The lower."),
         ("@@ d.7\n```sh\nvalve -s\n```", "# close it\n   valve --shut", "valve -s"),
         ("@@ after d.11\n| C | 5 m |", "[@s1.2] |\n", "[@s1.2] |\n| C | 5 m |\n"),
         ("@@ d.11\nA | 90 m", "| 120 m [@s1.2] |", "| 90 m |"),

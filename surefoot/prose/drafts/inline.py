@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 CITATION = re.compile(r"\[(@[\w.:-]{1,80}(?: ?[;,] ?@?[\w.:-]{1,80}| @[\w.:-]{1,80}){0,60})\]")
 # What an author writes in place of a citation, or beside one.
 REASONING, UNCONFIRMED, OPEN = MARKS = ("reasoning", "unconfirmed", "open")
+DAGGER = "†"  # how a report shows the first of them
 CODE_SPAN = re.compile(r"(?<![`\\])(`++).+?(?<!`)\1(?!`)")
 CLOSERS = rf"[)\"”’*_」]*+(?: ?{CITATION.pattern})*+"
 SENTENCE_END = re.compile(

@@ -80,12 +80,18 @@ def _stays_before(unit: Unit, anchor: Unit, new: Unit) -> bool:
 
 
 def _placed(new: list[Unit], anchor: Unit) -> list[Unit]:
-    """Inside the anchor's list item; or beside it, if they are items themselves. A heading ends that."""
-    nest = anchor.nest[:-1] if new and new[0].nest else anchor.nest
+    """Inside the anchor's list item; or beside it, from the first that is an item itself. A heading ends that."""
     inside = list(takewhile(lambda unit: unit.kind != "heading", new))
-    if inside and inside[0].nest and anchor.nest:
-        inside = [replace(unit, nest=(anchor.nest[-1], *unit.nest[1:])) if unit.nest else unit for unit in inside]
-    return [replace(unit, nest=nest + unit.nest) for unit in inside] + new[len(inside) :]
+    own = list(takewhile(lambda unit: not unit.nest, inside))
+    if not anchor.nest or (own and not _goes_on(own[-1], inside[len(own) :], anchor)):
+        own = inside
+    beside = [replace(u, nest=anchor.nest + u.nest[1:] if u.nest else anchor.nest[:-1]) for u in inside[len(own) :]]
+    return [replace(unit, nest=anchor.nest + unit.nest) for unit in own] + beside + new[len(inside) :]
+
+
+def _goes_on(last: Unit, rest: Sequence[Unit], anchor: Unit) -> bool:
+    """Whether the anchor's own list goes on after some words, and no list under them begins."""
+    return bool(rest) and rest[0].nest[0][-1] == anchor.nest[-1][-1] and not last.plain.endswith(":")
 
 
 def _block(draft: Sequence[Unit], at: int) -> tuple[int, int]:
