@@ -12,7 +12,7 @@ from surefoot.steps.author import given_draft
 from surefoot.steps.exhibits import Exhibits
 from surefoot.text import one_line, shorten
 
-MOST_POINTS = 8
+MOST_POINTS = 12
 
 
 def _fields(task: Task) -> Json:

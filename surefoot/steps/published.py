@@ -14,7 +14,7 @@ from surefoot.text import count
 ANSWER = "Answer"
 MarksOf = Callable[[Sequence[Finding]], Iterable[Mark]]
 MOST_GROUNDS = 2  # shown for one piece of reasoning; claims.json has them all
-REASONED = Mark("reasoning", "†")
+REASONED = Mark("reasoning", inline.DAGGER)
 AUTHORS_MARKS = {
     inline.REASONING: REASONED,
     inline.UNCONFIRMED: Mark("unconfirmed", "unconfirmed"),
@@ -78,7 +78,7 @@ def _point(draft: Draft, unit: Unit, more_marks: MarksOf, is_all_open: bool) -> 
 
 
 def _thinned(points: Iterable[Point]) -> Iterator[Point]:
-    """A heading cites nothing, and reasoning only the first few places that its section has not cited yet.
+    """A heading cites nothing, and reasoning its first few places, unless its section has cited them all.
 
     A statement that has a page to show does not repeat the lines of a file that its section has cited.
     """
@@ -88,8 +88,9 @@ def _thinned(points: Iterable[Point]) -> Iterator[Point]:
         if point.unit and point.unit.kind == "heading":
             seen, point = set(), replace(point, cites={}, evidence=(), marks=() if point.text else point.marks)
         elif point.unit and REASONED in point.marks and len(inline.CITATION.findall(point.unit.text)) == 1:
-            new = [place for place in dict.fromkeys(places.values()) if place not in seen][:MOST_GROUNDS]
-            point = _citing(point, [item for item in point.evidence if places[item] in new])
+            # To show only those that are new would credit the point to a lesser ground.
+            first = set(list(dict.fromkeys(places.values()))[:MOST_GROUNDS])
+            point = _citing(point, [item for item in point.evidence if places[item] in first and not first <= seen])
         elif point.unit and point.unit.kind == "sentence" and not all(item.lines for item in point.evidence):
             point = _citing(point, [item for item in point.evidence if not (item.lines and places[item] in seen)])
         seen.update(places[item] for item in point.evidence)
@@ -144,7 +145,7 @@ def proof_line(draft: Draft) -> str:
     is_own = any(unit.kind != "code" for unit in draft.units if draft.mark(unit) == inline.REASONING)
     has_code = any(unit.kind == "code" for unit in own)
     notes = [
-        *(["† marks the author's reasoning."] if is_own else []),
+        *([f"{inline.DAGGER} marks the author's reasoning."] if is_own else []),
         *(["Code was reviewed, not run."] if has_code else []),
     ]
     if not draft.readings and not unread:

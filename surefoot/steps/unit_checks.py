@@ -107,6 +107,8 @@ class UnitChecks:
                 return "it holds an image. Leave that out."
             if kind == "link" and not (urls.is_url(value) and {value, urls.canonical(value)} & read):
                 return f"it links to {shorten(value, 80)}, which this run did not read. Cite a passage instead."
+            if kind == "text" and inline.DAGGER in value and not any(inline.DAGGER in text for text in held):
+                return f"the report's {inline.DAGGER} means reasoning. Put the note where it applies, in words."
             # An address that a passage holds is subject matter.
             for words in OWN_CITATION.findall(value) if kind == "text" else ():
                 if words not in read and not any(words in text for text in (*held, *self._asked)):

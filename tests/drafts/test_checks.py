@@ -32,6 +32,7 @@ from tests.support.site import article
         ("It is <https://invented.example/strong> [@{lift}].", "did not read"),
         ("It is strong [7] [@{lift}].", "the engine alone cites"),
         ("It is strong, says https://invented.example/a [@{lift}].", "the engine alone cites"),
+        ("It is strong† [@{lift}].", "† means reasoning"),
         ("It is strong, as I recall [@unconfirmed].", "nothing unconfirmed may stand in the answer"),
     ],
 )

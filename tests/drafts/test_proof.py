@@ -257,7 +257,13 @@ def test_reasoning_loses_its_mark_only_if_a_passage_states_it_figures_and_all(le
     assert "It manages 120 m [[1a]]. Two manage 240 m.†" in lead.report
 
 
-def test_reasoning_shows_only_grounds_that_its_section_has_not_cited_and_a_heading_none(lead, pages):
+def test_reasoning_is_not_credited_to_its_lesser_ground_alone(lead, pages):
+    lead.work("draft", "read", pages.lab)
+    written(lead, "It manages 120 m [@{lift}]. Two make 240 m [@reasoning; @{lift}; @s2.2].")
+    assert "120 m [[1a]]. Two make 240 m [[1a], [2a]].†" in lead.report
+
+
+def test_reasoning_shows_no_grounds_if_its_section_has_cited_them_and_a_heading_none(lead, pages):
     lead.work("draft", "read", pages.lab)
     text = "It manages 120 m [@{lift}; @s2.2].\n\n### So [@{lift}]\n\nTwo make 240 m [@reasoning; @{lift}; @s2.2]."
     written(lead, text + " Three make 360 m [@reasoning; @{lift}].")
