@@ -177,5 +177,5 @@ def markdown(report: Report, state: State, *, web: bool = True, root: str | None
     """`root` is the way to the project from the file, if that does not lie in the run folder."""
     parts = Markdown(report, state, root)
     sections = list(map(parts.section, report.sections))
-    body = [parts.head(), *sections[:1], parts.proof(), *sections[1:], liveness_line(state) if web else ""]
-    return md.join(*body, parts.sources(), GENERATED, parts.addresses()) + "\n"
+    body = [parts.head(), *sections[:1], parts.proof(), *sections[1:], GENERATED, liveness_line(state) if web else ""]
+    return md.join(*body, parts.sources(), parts.addresses()) + "\n"
