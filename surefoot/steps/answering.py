@@ -180,7 +180,9 @@ class Answering:
             asked = [question.text for question in plan.plan_of(state, 1).questions]
         questions = tuple(Question(f"W{number}", text) for number, text in enumerate(asked, 1))
         shares = plan.Plan(questions, self.effort.lanes, "").shares()
-        given = {"write_only": "a sentence or two on each question, with no title or answer: another worker has those"}
+        given = {
+            "write_only": "one short sentence on each question, with no title, answer or code: another worker has those"
+        }
         return [
             Task(
                 f"draft-{number}",

@@ -8,7 +8,7 @@ from math import ceil
 from surefoot.engine.attempts import Attempt
 from surefoot.engine.journal import Run
 from surefoot.engine.passages import source_id
-from surefoot.engine.schemas import choice, many, record, text
+from surefoot.engine.schemas import choice, many, text
 from surefoot.engine.workflow import Checked, Role, ledger_of
 from surefoot.model import Claim, Evidence, Json, Result, Review, Task, to_json
 from surefoot.prose.drafts import inline
@@ -109,16 +109,11 @@ def _with_marks(unit: Unit) -> Unit:
 
 
 def _fields(task: Task) -> Json:
-    review = {
-        "unit": text("its id"),
-        "verdict": choice(VERDICTS),
-        "quote": text("affirmed: the deciding words of its passages, exactly; … between pieces", optional=True),
-        "note": text("unless affirmed: what the passages do say", optional=True),
-    }
+    own = {"quote": blind.QUOTE}
     if classes := task.input.get("claim_classes"):
-        review["claim_class"] = choice((*classes, "unknown"), default="unknown")
+        own["claim_class"] = choice((*classes, "unknown"), default="unknown")
     return {
-        "reviews": many(record(**review), most=max(len(task.claims) * 2, 200)),
+        "reviews": blind.reviews_field(task, VERDICTS, **own),
         "primary": many(text(), "ids of the sources that are the authority on what is cited from them"),
         "twice_shown": many(text(), "ids of the units that two different publishers each bear out alone"),
     }

@@ -13,6 +13,7 @@ from surefoot.steps import method
 from surefoot.text import shorten
 
 NOTHING = "Nothing found: no source that this run could read answers the question."
+OFFICIAL = 3  # as `weight` has it
 OUTAGE = "Nothing found before the work failed or was cut short, which says nothing about what exists."
 
 
@@ -48,6 +49,9 @@ class Writeup:
         if (replacement := self.ledger.find(finding.replaced_by)) and replacement.usable:
             children.append(self.point(f"Corrected to: {replacement.claim.statement}", [replacement]))
         is_even = weight(finding.support) == weight(finding.counter) and not finding.refuted
+        if not (is_even or finding.refuted):
+            kind = "official text or code" if weight(sides[0][1]) == OFFICIAL else "a checked quote"
+            children.append(Point(f"The evidence {sides[0][0].lower()} it weighs more: only that side has {kind}."))
         standing = self.standing(finding) + (", divergence: evidence of equal weight" if is_even else "")
         return Point(
             finding.claim.statement, (finding,), (), tuple(children), marks=(Mark(badges.tone(finding), standing),)

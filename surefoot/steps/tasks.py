@@ -58,7 +58,11 @@ def earlier_findings(state: State, *, public: bool = False) -> Json:
         if (sources := list(dict.fromkeys(row["source"] for row in claim["evidence"]))) or not public
         if not public or all(map(is_public, sources))
     ]
-    found = {"earlier_findings": rows[:MOST_IN_BRIEF], "retracted_by_the_user": state.frame.facts.get("retracted")}
+    retracted = [
+        {name: value for name, value in row.items() if name != "evidence"}
+        for row in state.frame.facts.get("retracted", ())
+    ]
+    found = {"earlier_findings": rows[:MOST_IN_BRIEF], "retracted_by_the_user": retracted}
     return {name: value for name, value in found.items() if value}
 
 

@@ -40,14 +40,12 @@ class UnitChecks:
         evidence = {unit.id: self._passages(unit) for unit in units}
         leading = set() if self._task.settings.get("part") else {unit.id for unit in answer(units)}
         places = dict(zip((unit.id for unit in units), settings(units), strict=True))
-        everything = [text for unit in units for text in self._held(unit, evidence[unit.id])]
+        held = {unit.id: self._held(unit, evidence[unit.id]) for unit in units}
         found = []
         for section in sections(units):
-            nearby = (
-                everything if section[0].level == 1 else [t for u in section for t in self._held(u, evidence[u.id])]
-            )
+            nearby = [text for unit in (units if section[0].level == 1 else section) for text in held[unit.id]]
             for unit in section:
-                unit = self._checked(unit, places[unit.id], evidence[unit.id], nearby)
+                unit = self._checked(unit, places[unit.id], evidence[unit.id], held[unit.id] if unit.cites else nearby)
                 is_misplaced = unit.mark == inline.UNCONFIRMED and unit.id in leading and not unit.fault
                 found.append(replace(unit, fault=NOT_IN_ANSWER) if is_misplaced else unit)
         return found, evidence
@@ -56,11 +54,10 @@ class UnitChecks:
         """It passed when it was written, and keeps the passages that it had then."""
         return unit.id in self._before.by_id and not self._before.by_id[unit.id].fault
 
-    def _checked(self, unit: Unit, setting: Setting, evidence: Sequence[Evidence], nearby: list[str]) -> Unit:
+    def _checked(self, unit: Unit, setting: Setting, evidence: Sequence[Evidence], held: list[str]) -> Unit:
         if self._stands(unit):
             return replace(unit, verbatim=self._before.by_id[unit.id].verbatim)
         unit = replace(unit, verbatim=self._is_verbatim(unit, self._grounds(unit, evidence)))
-        held = self._held(unit, evidence) if unit.cites else nearby
         return replace(
             unit, fault=self._citations(unit) or self._markup(unit, held) or self._wording(unit, setting, held)
         )

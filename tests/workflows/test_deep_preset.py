@@ -121,6 +121,7 @@ def test_open_conflicts_go_to_a_validator(surefoot, pages):
     lead = deep(surefoot, pages, script)
     assert len(lead.given("validate")["units"]) == 2
     assert lead.report.split("## Tensions")[1].count("Against:") == 1
+    assert "The evidence for it weighs more: only that side has official text or code." in lead.report
 
 
 @pytest.mark.parametrize("folder", ["", "docs/plans"])

@@ -111,10 +111,8 @@ def _method(state: State, ledger: Ledger) -> Iterator[str]:
     found = (state.publication or {}).get("score") or scoring.run_score(state, ledger)
     lowered = f", lowered for {count(found['corrections'], 'correction')}" if found["corrections"] else ""
     # The score counts publishers, so it is low where one authority settles the matter, and that is no ground for doubt.
-    if found["confidence"] == "high":
-        yield f"Breadth of sources scores {found['total']} of 100; key points rest on authoritative or agreeing ones."
-    else:
-        yield f"Breadth of sources scores {found['total']} of 100, and confidence is {found['confidence']}{lowered}."
+    why = ": the key points rest on primary or agreeing sources" if found["confidence"] == "high" else lowered
+    yield f"Confidence is {found['confidence']}{why}. Breadth, which counts publishers, scores {found['total']} of 100."
     if state.checks["trigger"]["held"]:
         yield debate.account(state)
 
@@ -142,7 +140,7 @@ def _phases(state: State) -> Iterator[str]:
     yield f"Triage kept {len(chosen)} of {count(len(chosen) + cut.total(), 'candidate')}{reasons}."
     if not any(row["tier"] == "authoritative" for row in chosen):
         yield "Gap: no authoritative source was found and read."
-    refined = any(progress.result for progress in state.in_step("refine"))
+    refined = any(progress.result and progress.task.role != "cross-checker" for progress in state.in_step("refine"))
     yield f"The reassessment led to {'one' if refined else 'no'} refinement cycle."
 
 
