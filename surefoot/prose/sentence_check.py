@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
+from surefoot import limits
 from surefoot.prose.cited_text import CitedText, Passage, Query, nearest
 from surefoot.prose.displayed import displayed
 from surefoot.prose.figures import FigureCheck, check_figures
@@ -94,7 +95,10 @@ class SentenceCheck:
         if is_cited:
             self.near += near
             self.located += [passage for passage in near if restates(sentence, passage.text)][:1]
-        if has_digits:
+        if has_digits and len(read_numerals(normalise(sentence))) > limits.SENTENCE_FIGURES:
+            message = f"Its figures are not checked, being over {limits.SENTENCE_FIGURES}. Put them in a table."
+            self._fault("unconfirmed", message, sentence, None)
+        elif has_digits:
             self._figures(sentence, near, is_cited)
 
     def quotation(self, pieces: Sequence[str], sentence: str, is_cited: bool = True) -> None:

@@ -65,3 +65,15 @@ def test_markdown_tokens(surefoot, capped):
     surefoot.write("big.md", "|a" * 50 + "\n" + "|-" * 50 + "\n" + ("|1" * 50 + "\n") * 10_000 + "\nThe end.")
     assert "The end." in capped("read", "big.md", "--find", "The end", code=0)
     assert_refusal(capped("audit", "--offline", "big.md"), limits.MARKDOWN_TOKENS)
+
+
+def test_report_lines(surefoot, capped):
+    surefoot.write("long.md", "a\n\n" * 10 * limits.REPORT_LINES)
+    assert_refusal(capped("audit", "--offline", "long.md"), limits.REPORT_LINES)
+
+
+def test_sentence_figures(surefoot, capped, site):
+    url = site.add("/lifts", "<p>The pumps lift 40 metres.</p>")
+    lifts = ", ".join(f"{number} metres" for number in range(30 * limits.SENTENCE_FIGURES))
+    surefoot.write("data.md", f"The pumps lift {lifts} ([Guide]({url})).")
+    assert_refusal(capped("audit", "data.md", code=0), limits.SENTENCE_FIGURES)

@@ -67,4 +67,6 @@ def _text(data: bytes, name: str) -> str:
         raise InputError(f"{name} is not text: it is binary, damaged, or UTF-16 with no byte-order mark. {formats}")
     if len(text) > limits.REPORT_TEXT_BYTES:
         raise InputError(f"{name} has over {limits.size(limits.REPORT_TEXT_BYTES)} of text. Split it.")
+    if text.count("\n") > limits.REPORT_LINES:
+        raise InputError(f"{name} has over {limits.REPORT_LINES:,} lines. Split it.")
     return as_seen(text.replace("\0", ""))
