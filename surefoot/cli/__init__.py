@@ -12,6 +12,8 @@ from surefoot.cli.commands import dispatch
 from surefoot.cli.output import warn
 from surefoot.errors import InputError, explain
 
+M_ARENA_MAX = -8
+
 
 def main(args: list[str] | None = None) -> NoReturn:
     if sys.stderr is None:  # closed by the caller, who still wants the result
@@ -19,7 +21,20 @@ def main(args: list[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if sys.platform == "linux":
+        _spare_address_space()
     sys.exit(_exit_code(sys.argv[1:] if args is None else args))
+
+
+def _spare_address_space() -> None:
+    """glibc reserves 64 MB for each thread. Under `ulimit -v` a few would use it all up, and a parser would crash."""
+    import resource
+
+    if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+        with suppress(ImportError, AttributeError):  # Other C libraries reserve nothing.
+            import ctypes
+
+            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _exit_code(args: list[str]) -> int:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from surefoot.errors import InputError
@@ -44,6 +45,9 @@ class Container:
 
 def plain(text: str) -> str:
     """With spaces for the comments and last commas that some harnesses allow, so that every position holds."""
+    with suppress(ValueError, RecursionError):
+        json.loads(text)
+        return text  # It has none. Claude Code's own file runs to many megabytes, which the patterns take seconds over.
     for pattern in (COMMENT, LAST_COMMA):
         text = pattern.sub(lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]), text)
     return text

@@ -142,7 +142,7 @@ def split(text: str, most_bytes: int) -> list[str]:
     """Parts that end at a line's end where there is one near."""
     parts: list[str] = []
     while True:
-        head = text.encode(errors="replace")[:most_bytes].decode(errors="ignore")
+        head = text[:most_bytes].encode(errors="replace")[:most_bytes].decode(errors="ignore")
         head = "\n".join(head.split("\n")[:PART_LINES])
         if len(head) == len(text):
             return [*parts, head]

@@ -1,4 +1,4 @@
-"""A full disk, and a run's cache as a power cut or an editor leaves it."""
+"""A full disk, little memory, and a run's cache as a power cut or an editor leaves it."""
 
 import json
 import random
@@ -10,9 +10,10 @@ import pytest
 from tests.support.cli import PROGRAM
 from tests.support.lead import Lead
 from tests.support.pumps import LIFT, QUESTION, research
+from tests.support.site import article
 
 
-def with_files_up_to(size, surefoot, *args):
+def limited(limit, size, surefoot, *args):
     resource = pytest.importorskip("resource")
     return subprocess.run(
         [PROGRAM, *map(str, args)],
@@ -20,19 +21,19 @@ def with_files_up_to(size, surefoot, *args):
         env=surefoot.env | {"PYTHONDONTWRITEBYTECODE": "1"},
         capture_output=True,
         text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        preexec_fn=lambda: resource.setrlimit(getattr(resource, limit), (size, size)),
     )
 
 
 def test_a_start_that_cannot_be_written_leaves_no_folder(surefoot):
-    done = with_files_up_to(100, surefoot, "start", "research", QUESTION)
+    done = limited("RLIMIT_FSIZE", 100, surefoot, "start", "research", QUESTION)
     assert (done.returncode, "Free some space" in done.stderr) == (2, True)
     assert list((surefoot.project / "research").iterdir()) == []
 
 
 def test_a_commands_output_is_never_recorded_cut_short(surefoot):
     run, loud = Lead(surefoot, "research", QUESTION).folder, "print('line\\n' * 20_000)"
-    done = with_files_up_to(50_000, surefoot, "capture", run, "--", sys.executable, "-c", loud)
+    done = limited("RLIMIT_FSIZE", 50_000, surefoot, "capture", run, "--", sys.executable, "-c", loud)
     assert (done.returncode, "Free some space" in done.stderr) == (2, True)
     assert "command:1" not in (run / "journal.jsonl").read_text()
 
@@ -63,3 +64,10 @@ def test_a_blank_text_is_an_empty_one_and_a_second_argument_is_never_dropped(sur
         in lead.work("draft", "submit", json.dumps({"gaps": [{"text": " \x1b"}]}), code=1).stdout
     )
     assert "second argument" in lead.work("draft", "submit", "It lifts [@s1.2].", "[{}]", code=2).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
+def test_pages_are_read_side_by_side_under_a_cap_on_memory(surefoot, site):
+    urls = [site.add(f"/{number}", article("Pump", LIFT)) for number in range(16)]
+    done = limited("RLIMIT_AS", 250 * 2**20, surefoot, "read", *urls)
+    assert (done.returncode, done.stdout.count(LIFT)) == (0, len(urls))
