@@ -6,7 +6,7 @@ from pathlib import Path
 
 from surefoot.model import Evidence
 from surefoot.report import written
-from surefoot.report.outline import Section, location
+from surefoot.report.outline import Report, Section, citations, location
 from surefoot.report.progress import summary
 from surefoot.state import State
 from surefoot.text import printable
@@ -27,6 +27,7 @@ def answer_text(answer: Section, banners: Sequence[str], state: State, folder: P
 
 def _written(answer: Section, state: State) -> list[str]:
     pages: dict[str, int] = {}
+    cited = citations(Report("", (), (answer,)), state)
 
     def cite(evidence: Sequence[Evidence]) -> str:
         firsts = [items[0] for items in written.by_place(evidence)]
@@ -37,7 +38,7 @@ def _written(answer: Section, state: State) -> list[str]:
 
     style = replace(written.markdown_style(cite), text=printable, whole=lambda point, cell: cell)
     text = written.set_out(answer.points[:MOST_UNITS], lambda point: written.cells(point, style))
-    sources = [f"[{number}] {state.sources[ref].final_url or ref}" for ref, number in pages.items()]
+    sources = [f"[{number}] {cited[ref].url or ref}" for ref, number in pages.items()]
     return [text, *(["…"] if answer.points[MOST_UNITS:] else []), *(["", *sources] if sources else [])]
 
 

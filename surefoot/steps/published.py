@@ -14,6 +14,7 @@ from surefoot.text import count
 ANSWER = "Answer"
 MarksOf = Callable[[Sequence[Finding]], Iterable[Mark]]
 MOST_GROUNDS = 2  # shown for one piece of reasoning; claims.json has them all
+NAME_WORDS = 3
 REASONED = Mark("reasoning", inline.DAGGER)
 AUTHORS_MARKS = {
     inline.REASONING: REASONED,
@@ -40,19 +41,27 @@ def published(draft: Draft, more_marks: MarksOf = lambda findings: ()) -> tuple[
 
 
 def _standing(draft: Draft) -> list[Unit]:
-    """A gap is left in sight where closing it would mislead: in steps, in code and in a row that goes on."""
+    """A gap is left in sight where closing it would mislead: in steps, in code and in a table."""
     failed = {unit.id for unit in draft.units if draft.objection(unit)}
     units, dropped, is_headless = [], set(), False
     for at, unit in enumerate(draft.units):
         is_headless = unit.id in failed if unit.kind == "columns" else is_headless and unit.kind == "row"
         is_part = unit.kind == "row" and (unit.joins or any(each.joins for each in draft.units[at + 1 : at + 2]))
         is_step = any(marker.endswith(".") for marker in unit.nest)
-        if is_headless or (unit.id in failed and not (is_part or is_step or unit.kind in ("code", "heading"))):
+        stays = is_part or is_step or _is_named(unit) or unit.kind in ("code", "heading")
+        if is_headless or (unit.id in failed and not stays):
             dropped.add(unit.id)
         elif unit.id in failed:
             unit = _blank(unit)
         units.append(unit)
     return without(units, lambda unit: unit.id in dropped)
+
+
+def _is_named(unit: Unit) -> bool:
+    """A row whose first cell says what it is about, and is too short to be the failed statement itself."""
+    if unit.kind != "row" or unit.fault or len(unit.cells) < 2:
+        return False
+    return len(inline.plain(unit.cells[0]).split()) <= NAME_WORDS
 
 
 def _blank(unit: Unit) -> Unit:

@@ -60,6 +60,13 @@ def test_a_withheld_step_or_code_block_leaves_its_gap_in_sight(lead):
     assert "2. *(withheld: it did not pass the proof)*\n3. Start it.†\n\n*(withheld" in report
 
 
+def test_a_withheld_row_keeps_its_name_and_none_of_its_words(lead):
+    rows = ["Motor | 3 kW [@{power}]", "Main seal | It cannot leak [@{lift}]", "The pump cannot ever stall | Yes"]
+    report = written(lead, "\n".join(["Part | Note", "-|-", *rows]), failing("cannot")).report
+    assert "| Motor | 3 kW [[1a]] |\n| Main seal | *(withheld: it did not pass the proof)* |\n\n" in report
+    assert "cannot" not in report
+
+
 def test_a_repair_is_read_again_and_nothing_else_is(lead):
     script = failing("cannot") | {"revise": f"@@ draft.2\nIt can lift water [@{lead.lift}]."}
     written(lead, "It needs 3 kW [@{power}]. It cannot lift water [@{lift}].", script)

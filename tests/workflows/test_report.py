@@ -51,6 +51,7 @@ def test_a_dead_archived_link_is_replaced_and_the_original_noted(surefoot, site,
     lead.play({"draft": {"claims": [lift(pages)]}})
     assert f"[1a]: {snapshot}#:~:text=" in lead.report
     assert f"archived copy of `{pages.maker}`" in sources(lead)
+    assert f"[1] {snapshot}" in lead.last["text"]
     assert "1 wayback-substituted" in lead.report
 
 
