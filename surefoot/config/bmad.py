@@ -1,5 +1,6 @@
 """Where a BMAD project keeps its documents, by BMAD's own settings."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -36,10 +37,15 @@ def _tables(layer: Layer, root: Path) -> list[dict[str, Any]]:
     if not layer.path.exists():
         return []
     require_inside(layer, root)
-    if layer.path.suffix == ".yaml":
-        tables = [_parse_yaml(read_layer(layer), layer.label)]
+    return _parsed(read_layer(layer), layer.label)
+
+
+@lru_cache(len(YAML_FILES) + len(TOML_FILES))  # Every path with a placeholder asks.
+def _parsed(text: str, name: str) -> list[dict[str, Any]]:
+    if name.endswith(".yaml"):
+        tables = [_parse_yaml(text, name)]
     else:
-        document = parse_toml(read_layer(layer), layer.label)
+        document = parse_toml(text, name)
         modules = document.get("modules")
         tables = [document.get("core"), modules.get("bmm") if isinstance(modules, dict) else None]
     return [table for table in tables if isinstance(table, dict)]

@@ -62,7 +62,7 @@ def _warnings(above: str, has_windows: bool, unread: list[str]) -> Iterator[str]
         yield f"{shorten(above, 60)!r} stands above the list of dimensions, so it is none. Number it if it is one."
     fix = 'Write each under "Freshness:" as in "pricing ≤ 3 mo".'
     if not has_windows:
-        yield f"no freshness windows could be read, so no claim gets a re-check date. {fix}"
+        yield f"no freshness windows could be read, so no class of claim has its own. {fix}"
     else:
         yield from (f"the freshness window {phrase!r} could not be read. {fix}" for phrase in unread)
 

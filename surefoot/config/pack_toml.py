@@ -34,7 +34,7 @@ def read_toml_pack(text: str, name: str) -> Pack:
 
 def _warnings(pack: Pack) -> list[str]:
     if not pack.freshness:
-        return ["there is no [freshness] table, so no claim gets a re-check date. Add one."]
+        return ["there is no [freshness] table, so no class of claim has a window of its own. Add one."]
     return [
         f"the two-source class {code!r} has no window. Add it to [freshness].{did_you_mean(code, pack.freshness)}"
         for code in pack.two_source

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
+from zlib import crc32
 
 from filelock import FileLock
 
@@ -14,16 +15,17 @@ from surefoot.config.layers import is_inside
 from surefoot.config.load import Config
 from surefoot.engine.journal import JOURNAL, MALFORMED, Run
 from surefoot.errors import InputError
-from surefoot.files import PROJECT_MARKERS, digest, write_atomic
+from surefoot.files import PROJECT_MARKERS, digest, to_bytes, write_atomic
 from surefoot.library.standing import statement_key
+from surefoot.model import Json
 from surefoot.prose.terms import terms
 
 ROWS_A_RUN = 2**22  # more claims than the largest journal can hold
-LAYOUT = 4  # Raise it when the tables, or what goes into them, change within a release.
+LAYOUT = 5  # Raise it when the tables, or what goes into them, change within a release.
 # The words are stemmed and split by `terms` before they go in, so the tokenizer has only spaces to find.
 TABLES = """
 CREATE TABLE IF NOT EXISTS runs (folder TEXT PRIMARY KEY, stamp TEXT, problem TEXT);
-CREATE TABLE IF NOT EXISTS claims (n INTEGER PRIMARY KEY, folder TEXT, key TEXT, retracted INTEGER, row TEXT);
+CREATE TABLE IF NOT EXISTS claims (n INTEGER PRIMARY KEY, folder TEXT, key TEXT, retracted INTEGER, row TEXT, sum);
 CREATE TABLE IF NOT EXISTS lost (folder TEXT, at TEXT, source TEXT, quote TEXT);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(statement, about, tokenize="ascii tokenchars '._'");
 CREATE INDEX IF NOT EXISTS claims_by_folder ON claims (folder);
@@ -62,6 +64,18 @@ def _ask(path: Path | str, folders: Sequence[Path], query: Callable[[sqlite3.Con
         return query(db)
 
 
+def claim_in(folder: str, row: str, checksum: int) -> Json:
+    """SQLite does not notice a damaged text, which would be recalled as a finding."""
+    if _sum(folder, row) != checksum:
+        raise sqlite3.DatabaseError("A claim is damaged.")
+    claim: Json = json.loads(row)
+    return claim
+
+
+def _sum(folder: str, row: str) -> int:
+    return crc32(to_bytes(folder + row))
+
+
 def _update(db: sqlite3.Connection, folders: Sequence[Path]) -> None:
     # Stamped before it is read: a journal that grows meanwhile is then read again next time.
     now = {str(folder): _stamp(folder) for folder in folders}
@@ -94,8 +108,9 @@ def _add(db: sqlite3.Connection, folder: str) -> str:
     except (InputError, OSError) as error:
         return str(error)
     for number, row in enumerate(rows, _first_row(folder)):
-        values = number, folder, statement_key(row["statement"]), "why" in row, json.dumps(row)
-        db.execute("INSERT INTO claims VALUES (?, ?, ?, ?, ?)", values)
+        text = json.dumps(row)
+        values = number, folder, statement_key(row["statement"]), "why" in row, text, _sum(folder, text)
+        db.execute("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?)", values)
         texts = f"{row['statement']} {row.get('instead', '')}", " ".join([row["question"], *row["sources"]])
         words = (" ".join(terms(text)) for text in texts)
         db.execute("INSERT INTO words (rowid, statement, about) VALUES (?, ?, ?)", (number, *words))

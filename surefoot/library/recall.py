@@ -16,7 +16,7 @@ from surefoot.prose.terms import terms
 
 CANDIDATES = 600  # the best by BM25, which are then ranked by how many of the words they hold
 
-ROWS = "SELECT folder, row, statement, about FROM"
+ROWS = "SELECT folder, row, sum, statement, about FROM"
 SEARCH = f"""
 {ROWS} (SELECT rowid AS n, bm25(words, 1, 0.25) AS score FROM words WHERE words MATCH ? ORDER BY score, n LIMIT ?)
 CROSS JOIN claims USING (n) CROSS JOIN words ON words.rowid = n
@@ -24,7 +24,7 @@ ORDER BY score, json_extract(row, '$.started_at') DESC, n
 """
 RETRACTED = f"{ROWS} claims CROSS JOIN words ON words.rowid = n WHERE retracted = 1"
 ALIKE = """
-SELECT folder, row FROM claims
+SELECT folder, row, sum FROM claims
 WHERE retracted = 0 AND (key = ? OR EXISTS (SELECT 1 FROM json_each(?) WHERE instr(row, value))) ORDER BY folder, n
 """
 
@@ -67,7 +67,7 @@ def repeats(config: Config, retracted: Json) -> list[tuple[Path, str]]:
     values, withdrawn = (statement_key(retracted["statement"]), sources), Withdrawn([retracted])
 
     def query(db: sqlite3.Connection) -> list[tuple[Path, str]]:
-        claims = ((folder, json.loads(row)) for folder, row in db.execute(ALIKE, values))
+        claims = ((row[0], index.claim_in(*row)) for row in db.execute(ALIKE, values))
         return [(Path(folder), claim["id"]) for folder, claim in claims if withdrawn.holds(claim | {"rests_on": ()})]
 
     return index.ask(index.place(config), run_folders(config), query)
@@ -77,9 +77,9 @@ def _search(db: sqlite3.Connection, wanted: list[str]) -> Recalled:
     unread = [problem for (problem,) in db.execute("SELECT problem FROM runs WHERE problem != '' ORDER BY folder")]
     match, asked = " OR ".join(f'"{term}"' for term in wanted), set(wanted)
 
-    def hit(folder: str, row: str, statement: str, about: str) -> Hit:
-        own = asked.intersection(statement.split())
-        return Hit(Path(folder), json.loads(row), len(own), len(own | asked.intersection(about.split())))
+    def hit(folder: str, row: str, checksum: int, statement: str, about: str) -> Hit:
+        claim, own = index.claim_in(folder, row, checksum), asked.intersection(statement.split())
+        return Hit(Path(folder), claim, len(own), len(own | asked.intersection(about.split())))
 
     retracted = [hit(*row) for row in db.execute(f"{RETRACTED} ORDER BY folder, key, n")]
     withdrawn = Withdrawn(each.claim for each in retracted)

@@ -120,7 +120,7 @@ def _card(pack: Pack) -> str:
 def _rules(pack: Pack, code: str) -> str:
     months = pack.freshness.get(code)
     if months is None:
-        window = "never stale" if code in pack.freshness else "no window"
+        window = "never stale" if code in pack.freshness else "no window of its own"
     else:
         window = f"stale after {count(months, 'month')}" if months else "always re-check"
     return f"{window}; needs two sources" if code in pack.two_source else window

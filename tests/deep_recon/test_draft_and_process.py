@@ -189,3 +189,12 @@ def test_of_a_long_report_the_weightiest_sentences_are_examined_and_the_rest_cou
     for text in (lead.last["text"], lead.report):
         assert "examined 2 of 5 sentences" in text
         assert "for want of a citation: 1 further sentence" in text
+
+
+def test_a_packs_wrapped_craft_is_one_point_of_the_prompt(surefoot):
+    surefoot.write(
+        "pack.md", "Dimensions:\n1 Wear\n\nCraft:\n  read the test\n  and its method\n\n- ask owners\n- ask again\n"
+    )
+    surefoot.write(".surefoot/config.toml", '[[workflow.research_types]]\ncode = "own"\npack = "file:pack.md"\n')
+    prompt = Recon(surefoot, "--type", "own", "--tool", "Grok").play().file("brief.md")
+    assert "- read the test and its method\n- ask owners\n- ask again\n" in prompt

@@ -8,6 +8,7 @@ import pytest
 from tests.deep_recon.scene import (
     BORO_LIFT,
     BORO_MAINS,
+    BORO_SERVICE,
     LIFT,
     SERVICE,
     TESTED,
@@ -266,3 +267,13 @@ def test_a_cell_holds_one_claim_and_leads_give_way_to_the_writers_questions(sure
     assert "Who else tested it? Try the forum." in lead.file("digests/aqua-r1-1.md")
     assert "Boro scores higher on “Lift”, and Aqua on “Care”." in lead.section("Cross-dimension")
     assert lead.report.index("### The reasons") < lead.report.index("*Proof:") < lead.report.index("## Findings")
+
+
+def test_a_writer_is_asked_for_the_verdict_and_the_conclusions_that_it_left_out(surefoot, web):
+    lead = select(surefoot, web, None, "--red-team", "on", "--decision", "Which?", until="write-1")
+    faults = lead.submit("write-1", write(lead.given("write-1")))["faults"]
+    assert [fault.split(":")[0] for fault in faults] == ["markdown", "conclusions"]
+    verdict = f"## Verdict\n\n- **Strongest objection:** {sentence(BORO_SERVICE, 'boro-r1-1.2')}"
+    assert [fault[:11] for fault in lead.submit("write-1", verdict)["faults"]] == ["conclusions"]
+    lead.next()
+    assert "it was given no conclusion" in lead.play().section("Contrary evidence")

@@ -176,3 +176,10 @@ def test_a_matrix_is_told_from_other_tables(tmp_path, heading, rows, is_matrix):
     (tmp_path / ".memlog.md").write_text("---\nupdated: 2020-08-02T14:40\n---\n")
     found = takeover.matrix(tmp_path, takeover.read_memlog(tmp_path), takeover.read_report(tmp_path))
     assert found == ({"heading": heading, "date": "2020-08-02"} if is_matrix else None)
+
+
+def test_of_a_claim_revised_without_end_the_first_and_the_latest_wordings_are_kept(surefoot):
+    lines = "".join(f"- (claim) ref=1 status=verified -- It lifts {number} m.\n" for number in range(20_000))
+    surefoot.write("research/pumps/.memlog.md", lines)
+    said = stale(surefoot, 1)[0]["due"][0]["statement"].split(" Later: ")
+    assert (said[0], said[-1], len(said)) == ("It lifts 0 m.", "It lifts 19999 m.", takeover.MOST_REVISIONS + 1)

@@ -75,7 +75,16 @@ def test_what_is_cut_is_counted(surefoot):
     assert len(told(run.state.frame.facts)) == prior.MOST_CLAIMS
 
 
-@pytest.mark.parametrize("harm", [lambda data: b"junk" * 500, lambda data: data[:5000], lambda data: b""])
+@pytest.mark.parametrize(
+    "harm",
+    [
+        lambda data: b"junk" * 500,
+        lambda data: data[:5000],
+        lambda data: b"",
+        lambda data: data.replace(b"120 m", b"920 m"),
+        lambda data: data.replace(b'"sources"', b'"sourcez"'),
+    ],
+)
 def test_a_damaged_index_is_rebuilt_and_git_never_sees_one(surefoot, harm):
     pumps(surefoot)
     before, index = ask(surefoot, "recall", "pump"), surefoot.project / ".surefoot/.library/index.sqlite"

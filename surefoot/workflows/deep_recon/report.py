@@ -129,7 +129,8 @@ def _contrary(parts: Parts) -> Section:
     points = (*(_attack(parts, progress) for progress in attacks if progress.settled), *disputes)
     said = [] if points else ["No claim here is disputed."]
     said += ["The strongest objection to the pick is under Verdict."] if sections.VERDICT in parts.written else []
-    intro = " ".join([*said, "No red team ran to look for more (`--red-team on`)."])
+    why = ": it was given no conclusion" if writing.most_conclusions(parts.chosen) else " (`--red-team on`)"
+    intro = " ".join([*said, f"No red team ran to look for more{why}."])
     inner = _retracted(parts), _not_borne_out(parts)
     return Section("Contrary evidence", points, intro="" if attacks else intro, sections=inner)
 

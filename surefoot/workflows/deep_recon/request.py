@@ -147,7 +147,8 @@ def envelope(frame: Frame, planned: tuple[PlannedStep, ...]) -> Envelope:
         concurrency=1 if frame.inline else chosen.concurrency,
         max_sources=frame.options.get("max_sources", 0),
         minutes=minutes,
-        tokens=tokens,
+        # Every step of a refresh has a condition, so it is estimated at one worker for each.
+        tokens=tokens or sum(steps.tokens(replace(step, workers=1)) for step in planned if step.workers),
         notes=tuple(_notes(frame, chosen)),
         details=details,
     )

@@ -115,9 +115,17 @@ def _take(attempt: Attempt, data: Json) -> Checked:
     faults += [
         f'conclusions ("{shorten(words, 50)}"): {what} is private. Reword it.' for words, what in leaking.items()
     ]
+    faults += _left_out(task, sections.by_title(state, units), checked.result.data)
     marked = to_json([replace(unit, fault=refused.get(unit.id, unit.fault)) for unit in units])
     result = replace(checked.result, data=checked.result.data | {"units": marked})
     return replace(checked, faults=(*checked.faults, *faults), result=result)
+
+
+def _left_out(task: Task, written: dict[str, list[Unit]], data: Json) -> Iterator[str]:
+    if task.input.get("selection", {}).get("pick") and sections.VERDICT not in written:
+        yield f"markdown: add `## {sections.VERDICT}`: when another wins, the strongest objection, the cheapest hedge."
+    if task.input.get("most_conclusions") and not task.revises and not data.get("conclusions"):
+        yield "conclusions: give your main ones, or the red team has nothing to attack."
 
 
 def _joined(parts: dict[str, list[Unit]]) -> str:

@@ -41,7 +41,8 @@ def phase_steps(frame: Frame, chosen: Settings) -> Iterator[Step]:
     yield Work("reassess", reassess, what="question the framing and the claims")
     if not frame.worker:
         yield experiment(lambda state: state.rows("reassess", "experiments"))
-    size, when = Size(FOLLOW_UP_WORKERS + 2 + 2 * scoped, CHECK_CALLS), "the reassessment asks for it"
+    size = Size(FOLLOW_UP_WORKERS + 2 + 2 * scoped, CHECK_CALLS)
+    when = "the reassessment asks for it, or a key claim has one publisher"
     yield Work("refine", refine, what="one more round, and targeted checks", size=size, when=when)
     yield Work("synthesize", synthesize, what="find repeats and contradictions")
     what = f"read the claims blind, one worker to {CLAIMS_A_VERIFIER}; judge conflicts"

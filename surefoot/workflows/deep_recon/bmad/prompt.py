@@ -1,10 +1,11 @@
 """brief.md: a prompt for the user's own research tool. The whole file is the prompt, so it says nothing of us."""
 
+import re
 from collections.abc import Iterator
 
 from surefoot.model import Frame
 from surefoot.report import markdown as md
-from surefoot.text import count
+from surefoot.text import count, one_line
 from surefoot.workflows.deep_recon.settings import Settings, name_of, settings
 
 RULES = (
@@ -92,4 +93,5 @@ def _sources(frame: Frame) -> Iterator[str]:
 
 
 def _craft(frame: Frame) -> list[str]:
-    return [line.strip().removeprefix("- ") for line in frame.pack["craft"].splitlines() if line.strip()]
+    """Its list items and paragraphs, however they are wrapped."""
+    return [one_line(item) for item in re.split(r"\n\s*\n|^ *[-*•] ", frame.pack["craft"], flags=re.M) if item.strip()]

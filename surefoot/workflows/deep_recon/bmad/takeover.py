@@ -31,6 +31,7 @@ from surefoot.workflows.deep_recon.settings import MEMLOG, OTHER, REPORT
 
 COPIES = {MEMLOG: "earlier-memlog.md", REPORT: "earlier-research.md"}
 TASK = "earlier-run"
+MOST_REVISIONS = 10  # of one claim, the latest, after its first wording
 RELAYED = "The earlier run kept no quote."
 CONFIDENCE = re.compile(r"\W*(?:high|medium|low)\b", re.I)
 DIGEST_ITEM = re.compile(r"\n(?=\S)")
@@ -116,10 +117,11 @@ def read_report(folder: Path) -> Report | None:
 
 
 def logged_claims(memlog: Memlog) -> list[LoggedClaim]:
-    """Each as it stands, with all that was said of it: a later line may be only "confirmed", or a revision."""
+    """Each as it stands, with what was said of it: a later line may be only "confirmed", or a revision."""
     found = []
     for claim, history in zip(memlog.claims(), memlog.histories(), strict=True):
-        texts = dict.fromkeys(line.text for line in history if line.text)
+        texts = list(dict.fromkeys(line.text for line in history if line.text))
+        del texts[1:-MOST_REVISIONS]
         whole = [text for text in texts if not any(text in other and text != other for other in texts)]
         found.append(replace(claim, text=" Later: ".join(whole)))
     return found
