@@ -65,5 +65,5 @@ class UnreadableError(Exception):
         self.http_status = http_status
 
 
-def too_large(limit: str) -> UnreadableError:
-    return UnreadableError("too-large", f"The file is over the limit of {limit}. {ANOTHER_SOURCE}")
+def too_large(limit: str, subject: str = "The file") -> UnreadableError:
+    return UnreadableError("too-large", f"{subject} is over the limit of {limit}. {ANOTHER_SOURCE}")

@@ -10,8 +10,11 @@ from pathlib import PurePosixPath
 from pkgutil import resolve_name
 from urllib.parse import unquote
 
-from surefoot.documents.charsets import decode_text
+from w3lib.encoding import html_to_unicode
+
 from surefoot.documents.document import Document, Media, UnreadableError
+from surefoot.files import decode
+from surefoot.text import without_colours
 
 SUFFIXES: dict[str, Media] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
@@ -52,6 +55,24 @@ def extract(
     if not text.strip():
         raise UnreadableError("unsupported", "The source is empty.")
     return plain_document(_readable_json(text) if media == "json" else text, media)
+
+
+def decode_page(data: bytes, content_type: str) -> str:
+    """As a browser decodes it, by the Encoding Standard."""
+    return html_to_unicode(content_type, data)[1].replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode_text(data: bytes, content_type: str | None = None) -> str:
+    """A page, or without a type a file. Raises UnreadableError for what is binary."""
+    text = decode(data) if content_type is None else decode_page(data, content_type)
+    if is_binary(text):
+        raise UnreadableError("unsupported", "The source is binary. HTML, PDF, Office files and text can be read.")
+    return without_colours(text)
+
+
+def is_binary(text: str) -> bool:
+    """One stray NUL does not make it so."""
+    return text.count("\0", 0, 8192) > 2 or "\0" in text[:16]
 
 
 def packed_document(data: bytes) -> Document | None:

@@ -13,6 +13,9 @@ INVISIBLE = "\u00ad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2
 DASHES = "\\-\u2010-\u2015\u2212\u2e3a\u2e3b\ufffe\x02"
 QUOTE_MARKS = "\"'`´‘’‚‛“”„‟«»‹›′″ʼ「」『』"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+# Of Chinese and Japanese, Indic scripts, Urdu and Arabic, Armenian, Ethiopic, Burmese and Khmer. Unlike a dot, each
+# always ends a sentence.
+FULL_STOPS = "。！？।॥۔؟։።။។"
 # Latin, Greek and Cyrillic letters: those that run into a number in a name or a unit.
 LETTERS = "A-Za-zÀ-ÖØ-öø-ɏΑ-ӿ"
 

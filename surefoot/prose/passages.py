@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise, permutations
 
 from surefoot.patterns import regex
+from surefoot.prose.characters import FULL_STOPS
 from surefoot.prose.terms import may_hold, terms, word_pattern, word_terms
 
 SHORTEST = 100
@@ -25,7 +26,7 @@ _BREAK = regex(
 )
 _WRAPPED = regex(r"[^\n]{39}[\w,)`*'\"-]\n[ \t]*[a-z(`]")
 _CODE_LINE = regex(r"[=;{}]|\w\([^)]|^\s*(?:import|from \S+ import|return|#include)\b")
-_SENTENCE = regex(r"[.!?:][\"”')]?$|[。！？।॥۔؟։።]$")
+_SENTENCE = regex(rf"[.!?:][\"”')]?$|[{FULL_STOPS}]$")
 _DEFINITION = regex(
     r"(?:(?:export|pub|public|private|static|async|default) )*(?:def|class|function|fn|func|struct|interface|#define) "
     r"|(?:(?:export|const|let|var|final|static) )*_?[A-Z][A-Z0-9_]+(?:: [^=\n]{1,40})? ?= ?\S"

@@ -12,7 +12,7 @@ from itertools import accumulate
 
 from surefoot.patterns import regex
 from surefoot.prose.boundaries import is_boundary, word_end, word_start
-from surefoot.prose.characters import DASHES, INVISIBLE, QUOTE_MARKS, compatible, plain
+from surefoot.prose.characters import DASHES, FULL_STOPS, INVISIBLE, QUOTE_MARKS, compatible, plain
 from surefoot.prose.displayed import STRUCK, displayed
 
 BLOCK = 512
@@ -35,7 +35,7 @@ _IDLE_CARET = regex(r"(?<=[^\W\d])\^(?=-?\d)|(?<=\[)\^(?=\d{1,4}\])")
 _RECORD = regex(r"[^\W\d][,;]\S|[,;][^\W\d]")
 _LEFT_OUT = regex(f"[|^{DASHES}{QUOTE_MARKS}{INVISIBLE}]")
 _MARKS = "-−|^'"
-_SENTENCE_END = regex(r"[.!?]['\"”’)]?(?=\s)|[。！？]|\n")
+_SENTENCE_END = regex(rf"[.!?]['\"”’)]?(?=\s)|[{FULL_STOPS}\n]")
 
 
 @dataclass(frozen=True, order=True)

@@ -10,7 +10,7 @@ import idna
 
 from surefoot.patterns import regex
 
-DEFAULT_PORTS = {"http": 80, "https": 443}
+PORTS = {"http": 80, "https": 443}
 TRACKING = regex(r"(?:utm_\w*|gclid|fbclid|msclkid|mc_cid|mc_eid)(?:=|$)", re.IGNORECASE)
 SESSION = regex(
     r"(?:php|j|asp|asp\.net_|_)?sess(?:ion)?[_-]?id\w*|cfid|cftoken|oscsid|zenid|(?P<vague>sid|sess|session)",
@@ -60,7 +60,7 @@ def canonical(url: str) -> str:
         return url.strip()
     login, at, _ = parts.netloc.rpartition("@")
     host = f"[{parts.hostname}]" if ":" in parts.hostname else _ascii_host(parts.hostname)
-    port = "" if parts.port in (None, DEFAULT_PORTS.get(parts.scheme)) else f":{parts.port}"
+    port = "" if parts.port in (None, PORTS.get(parts.scheme)) else f":{parts.port}"
     query = "&".join(pair for pair in _escaped(parts.query).split("&") if not TRACKING.match(pair))
     path = _without_dot_segments(_escaped(parts.path))
     return urlunsplit((parts.scheme, f"{login}{at}{host}{port}", path, query, ""))

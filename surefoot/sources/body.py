@@ -7,7 +7,7 @@ import brotli  # type: ignore[import-untyped]
 import zstandard
 
 from surefoot import limits
-from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
+from surefoot.documents.document import UnreadableError, too_large
 
 PIECE_BYTES = 64 * 1024
 # zstandard takes no bound on its output, but this much input cannot give over 2 MB.
@@ -20,19 +20,15 @@ GZIP, ZLIB = b"\x1f", b"\x78"
 def read_whole(headers: Mapping[str, str], raw: Iterator[bytes], limit: int) -> bytes:
     length = headers.get("content-length", "")
     if length.isdecimal() and int(length) > limit:
-        raise _too_large(limit)
+        raise too_large(limits.size(limit), "The reply")
     pieces, size = [], 0
     for piece in _decoded(headers, raw):
         pieces.append(piece)
         size += len(piece)
         if size > limit:
             pieces.clear()  # the error's traceback would keep them in memory
-            raise _too_large(limit)
+            raise too_large(limits.size(limit), "The reply")
     return b"".join(pieces)
-
-
-def _too_large(limit: int) -> UnreadableError:
-    return UnreadableError("too-large", f"The reply is over the limit of {limits.size(limit)}. {ANOTHER_SOURCE}")
 
 
 def read_start(headers: Mapping[str, str], raw: Iterator[bytes], limit: int) -> tuple[bytes, bool]:

@@ -20,7 +20,7 @@ from socksio import SOCKSError
 
 from surefoot import limits
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
-from surefoot.sources import guard, resolver, tls
+from surefoot.sources import guard, tls
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.target import HEADER_CHARSET, Target
 
@@ -42,7 +42,7 @@ class Dialler(httpcore.NetworkBackend):
         if self.addresses is not None:
             return Bounded(_connect(self.addresses, port, self.deadline), self)
         try:
-            return Bounded(_connect(resolver.look_up(host, self.deadline), port, self.deadline), self)
+            return Bounded(_connect(guard.look_up(host, self.deadline), port, self.deadline), self)
         except OSError:
             fix = "Check HTTP_PROXY, HTTPS_PROXY and ALL_PROXY."
             raise UnreadableError("offline", f"The proxy at {host}:{port} does not answer. {fix}") from None

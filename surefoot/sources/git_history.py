@@ -7,9 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from surefoot import limits
-from surefoot.documents.charsets import decode_text
-from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
-from surefoot.documents.extract import packed_document
+from surefoot.documents.document import UnreadableError, too_large
+from surefoot.documents.extract import decode_text, packed_document
 from surefoot.prose.secrets import redact
 from surefoot.sources import git
 
@@ -33,9 +32,7 @@ def file_at(root: Path, commit: str, name: str) -> str:
     if git.ask(root, "cat-file", "-t", blob) != "blob\n":
         raise UnreadableError("not-found", f"Commit {commit} has no file {name}. `git:log:{name}` shows its history.")
     if int(_ask(root, "cat-file", "-s", blob)) > limits.TEXT_FILE_BYTES:
-        raise UnreadableError(
-            "too-large", f"{name} is over the limit of {limits.size(limits.TEXT_FILE_BYTES)}. {ANOTHER_SOURCE}"
-        )
+        raise too_large(limits.size(limits.TEXT_FILE_BYTES), name)
     packed = packed_document(data := _bytes(root, "cat-file", "blob", blob))
     return redact(packed.text if packed else decode_text(data)).text
 

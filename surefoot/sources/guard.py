@@ -1,12 +1,14 @@
 """The address guard: a page or a worker must not be able to aim a request at this machine or its network."""
 
 import ipaddress
+import queue
+import socket
+import threading
 from collections.abc import Iterable
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address
 
 from surefoot.documents.document import UnreadableError
-from surefoot.sources import resolver
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.target import Target
 
@@ -18,6 +20,9 @@ GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
 # Python calls some of these public: protocol assignments, the 6to4 relays and Azure's host agent.
 NEVER_PUBLIC = tuple(map(ipaddress.ip_network, ("192.0.0.0/24", "192.88.99.0/24", "168.63.129.16/32")))
+NO_SUCH_NAME = {socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME)}
+# An offline machine may answer "no such name" for everything. This name always exists, and is only ever looked up.
+CONTROL_NAME = "a.root-servers.net"
 
 
 def checked_addresses(target: Target, allowed: tuple[str, ...], deadline: Deadline, *, proxied: bool) -> list[str]:
@@ -26,12 +31,12 @@ def checked_addresses(target: Target, allowed: tuple[str, ...], deadline: Deadli
     if as_address(target.host):
         addresses = [target.host]
     elif proxied:
-        addresses = resolver.try_look_up(target.host, deadline.at_most(min(PROXIED_SECONDS, deadline.seconds / 3)))
+        addresses = _try_look_up(target.host, deadline.at_most(min(PROXIED_SECONDS, deadline.seconds / 3)))
     elif by_name or is_local_name(target.host):
         # An intranet name that does not resolve is not gone: the VPN may be down.
-        addresses = resolver.try_look_up(target.host, deadline)
+        addresses = _try_look_up(target.host, deadline)
     else:
-        addresses = resolver.resolve(target.host, deadline)
+        addresses = _resolve(target.host, deadline)
     if not by_name:
         _refuse_private(target, addresses, allowed)
     if not addresses and not proxied:
@@ -92,3 +97,45 @@ def _in_ranges(address: Address, entries: Iterable[str]) -> bool:
         except ValueError:
             continue  # a name, not a range
     return False
+
+
+def _resolve(host: str, deadline: Deadline) -> list[str]:
+    """Tells a name that is gone from a resolver that is."""
+    try:
+        return look_up(host, deadline)
+    except TimeoutError:
+        raise
+    except OSError as error:
+        if not _try_look_up(CONTROL_NAME, deadline):
+            fix = "Check the connection or the sandbox, or set HTTPS_PROXY."
+            raise UnreadableError("offline", f"This machine cannot look up names. {fix}") from None
+        if error.errno in NO_SUCH_NAME:
+            raise UnreadableError("not-found", f"There is no host named {host}.") from None
+        raise UnreadableError("unreachable", f"The name servers of {host} gave no answer.") from None
+
+
+def _try_look_up(host: str, deadline: Deadline) -> list[str]:
+    try:
+        return look_up(host, deadline)
+    except OSError:
+        return []
+
+
+def look_up(host: str, deadline: Deadline) -> list[str]:
+    """The system's resolver takes no time-out, so it runs in a thread that we can walk away from."""
+    answers: queue.SimpleQueue[list[str] | OSError] = queue.SimpleQueue()
+
+    def ask() -> None:
+        try:
+            answers.put([str(row[4][0]) for row in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)])
+        except OSError as error:
+            answers.put(error)
+
+    threading.Thread(target=ask, daemon=True).start()
+    try:
+        answer = answers.get(timeout=deadline.left())
+    except queue.Empty:
+        raise TimeoutError from None
+    if isinstance(answer, OSError):
+        raise answer
+    return list(dict.fromkeys(answer))

@@ -4,9 +4,8 @@ import stat
 from pathlib import Path
 
 from surefoot import limits
-from surefoot.documents.charsets import decode_text
-from surefoot.documents.document import ANOTHER_SOURCE, Document, UnreadableError
-from surefoot.documents.extract import media_by_suffix, packed_document, plain_document
+from surefoot.documents.document import Document, UnreadableError, too_large
+from surefoot.documents.extract import decode_text, media_by_suffix, packed_document, plain_document
 
 
 def read_file(path: Path) -> Document:
@@ -25,8 +24,7 @@ def _read(path: Path) -> bytes:
             what = "a folder. Name a file in it" if path.is_dir() else "not an ordinary file"
             raise UnreadableError("unsupported", f"{path.name} is {what}.")
         if status.st_size > limits.TEXT_FILE_BYTES:
-            limit = limits.size(limits.TEXT_FILE_BYTES)
-            raise UnreadableError("too-large", f"{path.name} is over the limit of {limit}. {ANOTHER_SOURCE}")
+            raise too_large(limits.size(limits.TEXT_FILE_BYTES), path.name)
         with path.open("rb") as file:
             return file.read(status.st_size)
     except (FileNotFoundError, NotADirectoryError, ValueError):

@@ -7,7 +7,6 @@ from functools import partial
 from surefoot.sources import papers
 from surefoot.sources.archive import find_snapshot
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.hits import Found
 from surefoot.sources.network import Network
 from surefoot.sources.providers import PROVIDERS
 from surefoot.sources.readers import arxiv, package, paper
@@ -29,7 +28,7 @@ class Probe:
 
 def probes(network: Network) -> list[Probe]:
     def searching(settings: Network, where: str) -> str:
-        result: Found = search(QUERY, settings, where=where, timeout=SECONDS)
+        result = search(QUERY, settings, where=where, timeout=SECONDS)
         return f"A search gave {count(len(result.hits), 'result')}."
 
     def depsdev() -> str:
@@ -37,18 +36,8 @@ def probes(network: Network) -> list[Probe]:
         versions = api.rows(field(api.get("/v3/systems/pypi/packages/httpx"), "versions"))
         return f"It lists {count(len(versions), 'version')} of httpx."
 
-    def crossref() -> str:
-        papers.work_of(DOI, network, Deadline(SECONDS))
-        return "It has a paper's record."
-
-    def openalex() -> str:
-        api = paper.openalex(network, Deadline(SECONDS))
-        if not field(api.get(f"/works/doi:{DOI}", {"api_key": network.openalex_api_key}), "id"):
-            raise api.unexpected()
-        return "It has a paper's record."
-
-    def preprints() -> str:
-        arxiv.entry_of("1706.03762", network, Deadline(SECONDS))
+    def record(ask: Callable[[str, Network, Deadline], object], name: str) -> str:
+        ask(name, network, Deadline(SECONDS))
         return "It has a paper's record."
 
     def archive() -> str:
@@ -57,7 +46,13 @@ def probes(network: Network) -> list[Probe]:
 
     alone = {name: replace(network, search_providers=(name,)) for name in providers(network)}
     keyless = {"GitHub": "github", "Stack Exchange": "stackoverflow", "Hacker News": "hn"}
-    others = {"deps.dev": depsdev, "Crossref": crossref, "OpenAlex": openalex, "arXiv": preprints, "Archive": archive}
+    others: dict[str, Callable[[], str]] = {
+        "deps.dev": depsdev,
+        "Crossref": partial(record, papers.work_of, DOI),
+        "OpenAlex": partial(record, paper.listing_of, DOI),
+        "arXiv": partial(record, arxiv.entry_of, "1706.03762"),
+        "Archive": archive,
+    }
     return [
         *(
             Probe(PROVIDERS[name].label, partial(searching, one, "web"), PROVIDERS[name].is_paid)

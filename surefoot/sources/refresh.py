@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from surefoot import limits
-from surefoot.documents.charsets import decode_page
+from surefoot.documents.extract import decode_page
 
 # A page that stays for longer is there to be read: its refresh is a reload, or the end of a session.
 SECONDS = 5

@@ -38,6 +38,13 @@ class Service:
     def get(self, path: str = "", query: Mapping[str, str] | None = None) -> Any:
         return self.json_of(self.ask(path, query))
 
+    def record(self, path: str, needs: str, query: Mapping[str, str] | None = None) -> Json:
+        """A reply that is what was asked for only if it has the field `needs`."""
+        found: Json = self.get(path, query)
+        if not text(found, *needs.split(".")):
+            raise self.unexpected()
+        return found
+
     def post(self, path: str, content: Json) -> Any:
         return self.json_of(self.ask(path, content=content))
 

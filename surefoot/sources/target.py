@@ -12,8 +12,8 @@ import idna
 from surefoot import limits
 from surefoot.documents.document import UnreadableError
 from surefoot.patterns import regex
+from surefoot.prose.urls import PORTS
 
-PORTS = {"http": 80, "https": 443}
 URL_PUNCTUATION = "%/:=&?~+!$,;'@()*[]"
 HEADER_CHARSET = "latin-1"  # so that a cookie or an address goes back as the bytes that it came in
 HOST_NAME = regex(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")

@@ -6,10 +6,9 @@ import pytest
 
 from surefoot.sources import connection
 from surefoot.sources.deadline import Deadline
-from surefoot.sources.guard import checked_addresses
+from surefoot.sources.guard import CONTROL_NAME, checked_addresses
 from surefoot.sources.liveness import check_links
 from surefoot.sources.network import Network
-from surefoot.sources.resolver import CONTROL_NAME
 from surefoot.sources.target import parse_target
 from tests.sources.wire import LOOPBACK, failure, json_reply, redirect, reply
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -139,17 +140,8 @@ def restyled(style: Style, looks: Looks, node: LexborNode, is_block: bool) -> St
     if shift != "note":
         is_note = "note" in looks or ("raised" in looks and re.fullmatch(r"(\[[^\[\]]{1,30}\])+", node.text().strip()))
         shift = "note" if is_note else "raised" if "raised" in looks else "lowered" if "lowered" in looks else shift
-    return Style(
-        style.line,
-        style.url,
-        style.shift if is_block else shift,
-        style.code or "code" in looks,
-        style.bold or "bold" in looks,
-        style.struck or "struck" in looks,
-        style.hidden or "hidden" in looks,
-        style.folded,
-        style.control or "control" in looks,
-    )
+    shown: dict[str, Any] = dict.fromkeys(looks & {"code", "bold", "struck", "hidden", "control"}, True)
+    return style._replace(shift=style.shift if is_block else shift, **shown)
 
 
 def is_note(link: LexborNode, style: Style) -> bool:

@@ -14,9 +14,6 @@ Kind = Literal["paragraph", "heading", "item", "row", "code", "definition"]
 
 CELL_BREAK = "\t"
 RAISE = str.maketrans("0123456789", SUPERSCRIPTS)
-# Of Chinese and Japanese, Indic scripts, Urdu and Arabic, Armenian, Ethiopic, Burmese and Khmer. Unlike a dot, each
-# always ends a sentence.
-FULL_STOPS = "。！？।॥۔؟։።။។"
 URL_PART = r"[^\s<>\"`|()\[\],;।۔\u2018-\u201f\u3000-\u303f\uff00-\uff65\ue200-\ue2ff]+|[,;](?!https?://)"
 URL_BRACKET = r"(?:\(|\[(?!\^?\d(?!\d*\]=)))"  # not one that opens a marker, though `?f[0]=x` is part of a URL
 # An address keeps the brackets that it opens itself, two deep, and ends at any other.

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
-from surefoot.documents.reports.blocks import FULL_STOPS
 from surefoot.documents.reports.markers import MASK, Mark
+from surefoot.prose.characters import FULL_STOPS
 
 CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 INDIC = "\u0900-\u0963\u0980-\u09e3"  # with the vowel signs, which `\\w` leaves out

@@ -7,11 +7,12 @@ from dataclasses import replace
 from itertools import groupby
 
 from surefoot.documents.reports.authors import is_reference
-from surefoot.documents.reports.blocks import FULL_STOPS, Block, Run
+from surefoot.documents.reports.blocks import Block, Run
 from surefoot.documents.reports.listed_quotes import is_quotation, quotes_under, quotes_within
 from surefoot.documents.reports.markers import FILE_AND_LINE, FOOTNOTE_KEY, KEYED_FORMS, LETTERED
 from surefoot.documents.reports.report import Entry
 from surefoot.documents.reports.superscripts import SUPERSCRIPT
+from surefoot.prose.characters import FULL_STOPS
 from surefoot.prose.urls import is_url
 
 LIST_NAMES = (

@@ -3,15 +3,13 @@
 import re
 
 from surefoot import files, limits
-from surefoot.documents.charsets import decode_page, is_binary
 from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
-from surefoot.documents.extract import OLD_OFFICE, ZIP, is_pdf
-from surefoot.documents.flow import Part
+from surefoot.documents.extract import OLD_OFFICE, ZIP, decode_page, is_binary, is_pdf
 from surefoot.documents.office.package import Package
 from surefoot.documents.office.word import is_word, word_parts
-from surefoot.documents.reports.blocks import Block, Writer
+from surefoot.documents.reports.blocks import Block
 from surefoot.documents.reports.markdown import read_markdown
-from surefoot.documents.reports.markup import html_parts, pdf_blocks, write_parts
+from surefoot.documents.reports.markup import html_parts, part_blocks, pdf_blocks
 from surefoot.documents.reports.pairing import build_report
 from surefoot.documents.reports.report import Format, Report
 from surefoot.errors import InputError
@@ -40,18 +38,12 @@ def _read(data: bytes, name: str) -> tuple[Format, list[Block]]:
     if data.startswith(ZIP):
         if not is_word(package := Package(data)):
             raise InputError(f"{name} is an archive but not a Word document. Export the report as .docx or Markdown.")
-        return "docx", _blocks(word_parts(package))
+        return "docx", part_blocks(word_parts(package))
     text = _text(data, name)
     if HTML_PAGE.match(text) or (text.lstrip().startswith("<") and "</" in text and not MARKDOWN_SIGN.search(text)):
-        return "html", _blocks(html_parts(text))
+        return "html", part_blocks(html_parts(text))
 
     return "markdown", read_markdown(text, name)
-
-
-def _blocks(parts: list[Part]) -> list[Block]:
-    writer = Writer()
-    write_parts(parts, writer)
-    return writer.finish()
 
 
 def _text(data: bytes, name: str) -> str:

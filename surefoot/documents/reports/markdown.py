@@ -16,7 +16,7 @@ from surefoot import limits
 from surefoot.documents.markdown import block_tokens
 from surefoot.documents.reports.blocks import BARE_URL, Block, Kind, Run, Writer, superscript, written_url
 from surefoot.documents.reports.markers import FOOTNOTE_KEY
-from surefoot.documents.reports.markup import HIDDEN_STYLE, html_parts, write_parts
+from surefoot.documents.reports.markup import HIDDEN_STYLE, html_parts, part_blocks
 from surefoot.documents.reports.mending import RENDER_TAG, mended_lines
 from surefoot.errors import InputError
 from surefoot.prose.urls import is_url
@@ -178,7 +178,7 @@ class _Reader:
             case "fence" | "code_block":
                 self.writer.code(token.content, self.line)
             case "html_block":
-                write_parts(html_parts(token.content, self.line), self.writer)
+                part_blocks(html_parts(token.content, self.line), self.writer)
             case "definition":
                 self.definition(**token.meta)
             case _:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from surefoot import limits
-from surefoot.documents.reports.blocks import FULL_STOPS, Block, Run
-from surefoot.prose.characters import SUPERSCRIPTS
+from surefoot.documents.reports.blocks import Block, Run
+from surefoot.prose.characters import FULL_STOPS, SUPERSCRIPTS
 from surefoot.prose.urls import is_url
 
 MASK = "\ufffc"

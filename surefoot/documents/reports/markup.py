@@ -21,7 +21,9 @@ def html_parts(text: str, first_line: int = 1) -> list[Part]:
     return Walk(parse(numbered), style=PLAIN._replace(line=first_line)).parts
 
 
-def write_parts(parts: list[Part], writer: Writer) -> None:
+def part_blocks(parts: list[Part], writer: Writer | None = None) -> list[Block]:
+    """Given a `writer`, they are added to what it holds."""
+    writer = writer or Writer()
     for part in parts:
         # A cell that spans columns makes its claim once.
         cells = [_said(cell) if not at or cell is not part.cells[at - 1] else [] for at, cell in enumerate(part.cells)]
@@ -36,7 +38,7 @@ def write_parts(parts: list[Part], writer: Writer) -> None:
             if part.kind == "row":
                 writer.start_cell()
             _write(cell, writer)
-    writer.start("paragraph")
+    return writer.finish()
 
 
 def _said(cell: Cell) -> Cell:

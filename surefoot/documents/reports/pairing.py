@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice, pairwise
 
 from surefoot import limits
@@ -12,7 +13,7 @@ from surefoot.documents.reports import authors, digits, superscripts
 from surefoot.documents.reports.blocks import Block, Run
 from surefoot.documents.reports.lists import split_lists
 from surefoot.documents.reports.markers import Mark, find_marks, mask
-from surefoot.documents.reports.paragraphs import Draft, Resolved, build_paragraphs
+from surefoot.documents.reports.paragraphs import Draft, build_paragraphs
 from surefoot.documents.reports.report import (
     Citation,
     Doubt,
@@ -50,9 +51,9 @@ def _drafts(items: list[Block | Entry], marks: Marks, lists: "SourceLists") -> I
         if isinstance(block, Entry):
             continue
         if block.kind == "code":
-            yield block, [Resolved(block.text, block.line, [], pieces=(Piece(block.text),))]
+            yield block, [Sentence(block.text, block.line, [], pieces=(Piece(block.text),))]
         else:
-            yield block, [lists.resolve(sentence, at) for sentence in split_sentences(block, marks[at])]
+            yield block, list(split_sentences(block, marks[at], partial(lists.resolve, at)))
 
 
 def _unwrap(items: list[Block | Entry]) -> Iterator[Block | Entry]:
@@ -141,14 +142,14 @@ class SourceLists:
                 # Of two lists for the same text, one may have titles only.
                 known[-1] = (at, entry)
 
-    def resolve(self, sentence: Sentence, at: int) -> Resolved:
-        every = (reference for mark in sentence.marks for reference in self._references(mark, at))
+    def resolve(self, at: int, marks: list[Mark]) -> list[Reference]:
+        every = (reference for mark in marks for reference in self._references(mark, at))
         references = list(islice(every, limits.REPORT_REFERENCES + 1))
         self.references += len(references)
         if self.references > limits.REPORT_REFERENCES:
             limit = f"the limit of {limits.REPORT_REFERENCES:,}"
             raise InputError(f"{self.name} is over {limit} pairs of a marker and a source. Split it.")
-        return Resolved(sentence.text, sentence.line, references, sentence.markdown, sentence.pieces)
+        return references
 
     def _references(self, mark: Mark, at: int) -> Iterator[Reference]:
         if mark.target:

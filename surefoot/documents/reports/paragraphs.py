@@ -1,39 +1,16 @@
 """From a block's sentences to its citations: which words each marker covers."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import reduce
+from dataclasses import replace
 from itertools import takewhile
-from operator import add
 
 from surefoot.documents.reports.blocks import CELL_BREAK, Block
-from surefoot.documents.reports.lists import LIST_HEADING
-from surefoot.documents.reports.report import Citation, Paragraph, Piece, Reference, Uncited
+from surefoot.documents.reports.report import Citation, Paragraph, Uncited
+from surefoot.documents.reports.splitting import Sentence
 from surefoot.prose.number_claims import claimed_text
 
 LONGEST_LEAD = 1500
-
-
-@dataclass(slots=True)
-class Resolved:
-    """A sentence or a table's cell, with what its markers lead to."""
-
-    text: str
-    line: int
-    references: list[Reference]
-    markdown: str = ""
-    pieces: tuple[Piece, ...] = ()
-
-    def __add__(self, other: "Resolved") -> "Resolved":
-        texts = self.text + other.text, self.markdown + other.markdown
-        return Resolved(texts[0], other.line, other.references, texts[1], self.pieces + other.pieces)
-
-    @property
-    def has_words(self) -> bool:
-        return any(map(str.isalnum, self.text)) and not LIST_HEADING.fullmatch(self.text.strip(" .,;|")[:80])
-
-
-Draft = tuple[Block, list[Resolved]]
+Draft = tuple[Block, list[Sentence]]
 
 
 def build_paragraphs(drafts: Iterable[Draft]) -> tuple[Paragraph, ...]:
@@ -51,14 +28,14 @@ def build_paragraphs(drafts: Iterable[Draft]) -> tuple[Paragraph, ...]:
     return tuple(_paragraphs(kept))
 
 
-def _take_from_label(row: list[Resolved]) -> list[Resolved]:
+def _take_from_label(row: list[Sentence]) -> list[Sentence]:
     """A row's only markers, if they follow its label. A label that is itself a link only names its subject."""
     label, *cells = row
     is_marked = any(piece.kind == "marker" for piece in label.pieces)
     if not (is_marked and cells and label.pieces[-1].cell == 0) or any(cell.references for cell in cells):
         return []
     row[0] = replace(label, references=[])
-    return [Resolved("", label.line, label.references)]
+    return [Sentence("", label.line, label.references)]
 
 
 def _paragraphs(drafts: list[Draft]) -> Iterator[Paragraph]:
@@ -90,7 +67,7 @@ def _in_table(part: Citation | Uncited, cells: list[str], header: list[str]) -> 
     return replace(part, context=" | ".join([*row, *header[column : column + 1]]))
 
 
-def _prose_above(kept: list[Draft], block: Block) -> list[Resolved]:
+def _prose_above(kept: list[Draft], block: Block) -> list[Sentence]:
     """The sentences that are closed by markers with no words before them. With no prose near, they stand alone."""
     for above, sentences in reversed(kept[-2:]):
         if above.kind not in ("code", "heading"):
@@ -99,8 +76,8 @@ def _prose_above(kept: list[Draft], block: Block) -> list[Resolved]:
     return kept[-1][1]
 
 
-def _parts(block: Block, sentences: list[Resolved]) -> Iterator[Citation | Uncited]:
-    waiting: list[Resolved] = []
+def _parts(block: Block, sentences: list[Sentence]) -> Iterator[Citation | Uncited]:
+    waiting: list[Sentence] = []
     for sentence in _with_following_markers(sentences):
         if not sentence.references:
             waiting.append(sentence)
@@ -109,23 +86,28 @@ def _parts(block: Block, sentences: list[Resolved]) -> Iterator[Citation | Uncit
             words = waiting.pop()
             sentence = replace(words, references=sentence.references, pieces=words.pieces + sentence.pieces)
             if block.kind == "row":  # a cell that holds only markers cites all the cells before it
-                sentence = reduce(add, [*_take_lead(waiting), sentence])
+                sentence = _joined([*_take_lead(waiting), sentence])
         whole = [*_take_lead(waiting), sentence]
         yield from map(_uncited, waiting)
         waiting = []
         lead, markdown = tuple(each.text for each in whole[:-1]), tuple(each.markdown for each in whole)
-        pieces = tuple(piece for each in whole for piece in each.pieces)
-        yield Citation(lead, sentence.text, sentence.line, tuple(sentence.references), markdown, pieces)
+        yield Citation(lead, sentence.text, sentence.line, tuple(sentence.references), markdown, _joined(whole).pieces)
     yield from map(_uncited, waiting)
 
 
-def _uncited(sentence: Resolved) -> Uncited:
+def _joined(cells: list[Sentence]) -> Sentence:
+    text, markdown = "".join(cell.text for cell in cells), "".join(cell.markdown for cell in cells)
+    pieces = tuple(piece for cell in cells for piece in cell.pieces)
+    return replace(cells[-1], text=text, markdown=markdown, pieces=pieces)
+
+
+def _uncited(sentence: Sentence) -> Uncited:
     return Uncited(sentence.text, sentence.line, sentence.markdown, sentence.pieces)
 
 
-def _with_following_markers(sentences: list[Resolved]) -> list[Resolved]:
+def _with_following_markers(sentences: list[Sentence]) -> list[Sentence]:
     """Markers that stand alone after a cited sentence are that sentence's too."""
-    merged: list[Resolved] = []
+    merged: list[Sentence] = []
     for sentence in sentences:
         if sentence.references and merged and merged[-1].references and not sentence.has_words:
             merged[-1].references += sentence.references
@@ -135,7 +117,7 @@ def _with_following_markers(sentences: list[Resolved]) -> list[Resolved]:
     return merged
 
 
-def _take_lead(waiting: list[Resolved]) -> list[Resolved]:
+def _take_lead(waiting: list[Sentence]) -> list[Sentence]:
     """Remove from the end of `waiting` the sentences that a marker may still cover, and return them."""
     lead, room = [], LONGEST_LEAD
     while waiting and (room := room - len(waiting[-1].text)) >= 0:

@@ -2,14 +2,16 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from surefoot.documents.reports import authors
-from surefoot.documents.reports.blocks import CELL_BREAK, FULL_STOPS, Block
+from surefoot.documents.reports.blocks import CELL_BREAK, Block
+from surefoot.documents.reports.lists import LIST_HEADING
 from surefoot.documents.reports.markers import ASIDE_CLOSES, ASIDE_OPENS, Mark, overwrite
-from surefoot.documents.reports.report import Piece
+from surefoot.documents.reports.report import Piece, Reference
+from surefoot.prose.characters import FULL_STOPS
 from surefoot.prose.sentences import OWN_WORD, QUOTATION
 
 # While sentences are cut, one of these stands for each character of a mark that leaves the text.
@@ -29,16 +31,24 @@ SPACES = re.compile("  +")
 LONGEST_QUOTATION = 600  # beyond it, two stray quotation marks are the likelier reading
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Sentence:
+    """A sentence or a table's cell, with what its markers lead to."""
+
     text: str  # with the space after it, so that sentences join as they stood
     line: int
-    marks: tuple[Mark, ...]
-    markdown: str  # `text` with its code in backticks
-    pieces: tuple[Piece, ...]
+    references: list[Reference]
+    markdown: str = ""  # `text` with its code in backticks
+    pieces: tuple[Piece, ...] = ()
+
+    @property
+    def has_words(self) -> bool:
+        return any(map(str.isalnum, self.text)) and not LIST_HEADING.fullmatch(self.text.strip(" .,;|")[:80])
 
 
-def split_sentences(block: Block, marks: list[Mark]) -> Iterator[Sentence]:
+def split_sentences(
+    block: Block, marks: list[Mark], resolve: Callable[[list[Mark]], list[Reference]]
+) -> Iterator[Sentence]:
     shown, sealed = _texts(block, marks)
     citing = sorted((mark for mark in marks if mark.form), key=lambda mark: mark.start)
     mark_starts = [mark.start for mark in citing]
@@ -55,7 +65,7 @@ def split_sentences(block: Block, marks: list[Mark]) -> Iterator[Sentence]:
         markdown = _plain(_with_backticks(shown[start:end], code)) if code else text
         # Before a bar, a cell that is only a number would pass for the number of a row.
         markdown = f"{markdown.removesuffix(' | ')}; " if shown[start:end].endswith(CELL_BREAK) else markdown
-        yield Sentence(text, run.line, tuple(own), markdown, tuple(piece for _, piece in within))
+        yield Sentence(text, run.line, resolve(own), markdown, tuple(piece for _, piece in within))
 
 
 def _pieces(block: Block, marks: list[Mark]) -> Iterator[tuple[int, Piece]]:

@@ -6,9 +6,8 @@ from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from surefoot import limits
-from surefoot.documents.charsets import decode_page
 from surefoot.documents.document import Document, UnreadableError
-from surefoot.documents.extract import extract
+from surefoot.documents.extract import decode_page, extract
 from surefoot.model import Json
 from surefoot.patterns import regex
 from surefoot.prose import urls
@@ -81,21 +80,14 @@ def _owner(repo: str) -> str:
     return f"github.com/{repo.partition('/')[0].lower()}"
 
 
-def _record(api: Service, path: str, needs: str) -> Json:
-    record: Json = api.get(path)
-    if not text(record, needs):
-        raise api.unexpected()
-    return record
-
-
 def _thread(api: Service, repo: str, number: str) -> tuple[Document, str]:
-    issue = _record(api, f"/repos/{repo}/issues/{number}", "title")
+    issue = api.record(f"/repos/{repo}/issues/{number}", "title")
     state, reason = text(issue, "state"), text(issue, "state_reason").replace("_", " ")
     state += f" ({reason})" if reason else ""
     lists = {"Comment": f"issues/{number}/comments"}
     if is_pull := bool(issue.get("pull_request")):
         lists |= {"Review": f"pulls/{number}/reviews", "Review comment": f"pulls/{number}/comments"}
-        pull = _record(api, f"/repos/{repo}/pulls/{number}", "state")
+        pull = api.record(f"/repos/{repo}/pulls/{number}", "state")
         merged, commit = day(text(pull, "merged_at")), text(pull, "merge_commit_sha")
         state = f"merged into {text(pull, 'base', 'ref')} on {merged} as {commit}" if merged else f"{state}, not merged"
     posts, unread = [], []
@@ -157,7 +149,7 @@ def _releases(api: Service, repo: str, which: str) -> tuple[Document, str]:
         date = day(text(rows[0], "published_at")) if rows else ""
         return compose.document(SITE, f"Releases of {repo}", date, compose.lines(listed), *map(_release, rows)), ""
     path = "latest" if which == "latest" else f"tags/{quote(unquote(which.removeprefix('tag/')), safe='')}"
-    row = _record(api, f"/repos/{repo}/releases/{path}", "tag_name")
+    row = api.record(f"/repos/{repo}/releases/{path}", "tag_name")
     tag, address = text(row, "tag_name"), text(row, "html_url")
     document = compose.document(address or SITE, f"{repo} {tag}", day(text(row, "published_at")), _release(row))
     return replace(document, version=tag), address
@@ -194,7 +186,7 @@ def _file(api: Service, repo: str, rest: str) -> tuple[Document, str]:
 
 
 def _repository(api: Service, repo: str, rest: str) -> tuple[Document, str]:
-    row = _record(api, f"/repos/{repo}", "full_name")
+    row = api.record(f"/repos/{repo}", "full_name")
     status = {True: "archived (read-only, no longer maintained here)", False: "active (not archived)"}
     about = {
         "Description": text(row, "description"),

@@ -29,9 +29,7 @@ def identify(name: str, network: Network) -> str | None:
 def read(ref: str, means: Means) -> Reading:
     api = service(means.network, Deadline(means.timeout))
     try:
-        item = api.get(f"/api/v1/items/{ref.removeprefix(ITEM_URL)}")
-        if not text(item, "author"):
-            raise api.unexpected()
+        item = api.record(f"/api/v1/items/{ref.removeprefix(ITEM_URL)}", "author")
     except UnreadableError as error:
         return page.instead(ref, means, error, "some of the comments")
     title = text(item, "title") or f"A comment by {compose.handle(text(item, 'author'))} on Hacker News"
@@ -43,9 +41,8 @@ def _posts(item: Json, kind: str, to: str) -> Iterator[str]:
     author = text(item, "author")
     if author:  # a deleted comment has none, but may have replies
         points = f", {points} points" if (points := text(item, "points")) else ""
-        yield compose.heading(
-            f"{kind} by {compose.handle(author)}{to}, {day(text(item, 'created_at'))}{points}", text(item, "id")
-        )
+        words = f"{kind} by {compose.handle(author)}{to}, {day(text(item, 'created_at'))}{points}"
+        yield compose.heading(words, text(item, "id"))
         yield compose.from_html(text(item, "text"))
     for child in records(item, "children"):
         is_top = kind == "Posted"

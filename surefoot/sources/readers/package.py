@@ -58,9 +58,7 @@ def read(ref: str, means: Means) -> Reading:
     rows = sorted(api.rows(field(api.json_of(reply), "versions")), key=lambda row: text(row, "publishedAt"))[::-1]
     default = next((_number(row) for row in rows if row.get("isDefault")), "")
     version = _meant(wanted or default, [_number(row) for row in rows], name)
-    record = api.get(f"{path}/versions/{_part(version)}")
-    if not _number(record):
-        raise api.unexpected()
+    record = api.record(f"{path}/versions/{_part(version)}", "versionKey.version")
     date, licences = day(text(record, "publishedAt")), field(record, "licenses")
     about = {
         "Package": f"{name} ({system})",
@@ -73,15 +71,8 @@ def read(ref: str, means: Means) -> Reading:
     parts = [compose.facts(about), *links, *_advisories(api, f"{name} {version}", record)]
     if default and default != version and records(record, "advisoryKeys"):
         parts.append(_on_default(api, f"{path}/versions/{_part(default)}", f"{name} {default}"))
-    parts.append(compose.heading(f"Versions: the newest {min(len(rows), limits.PACKAGE_VERSIONS)} of {len(rows)}"))
-    parts.append(
-        compose.lines(
-            *(
-                f"{_number(row)}: {day(text(row, 'publishedAt')) or 'undated'}"
-                for row in rows[: limits.PACKAGE_VERSIONS]
-            )
-        )
-    )
+    dated = [f"{_number(row)}: {day(text(row, 'publishedAt')) or 'undated'}" for row in rows[: limits.PACKAGE_VERSIONS]]
+    parts += [compose.heading(f"Versions: the newest {len(dated)} of {len(rows)}"), compose.lines(*dated)]
     document = replace(compose.document(ref, f"{name} {version} ({system})", date, *parts), version=version)
     note = f"There is no version {wanted}, so this is {version}." if wanted and wanted != version else ""
     address = "" if wanted == version else f"{SITE}/{system}/{_part(name)}/{_part(version)}"

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
-from surefoot.documents.document import Document, UnreadableError
+from surefoot.documents.document import UnreadableError
 from surefoot.model import Json
 from surefoot.prose import urls
 from surefoot.prose.secrets import redact_url
@@ -35,6 +35,10 @@ def openalex(network: Network, deadline: Deadline, quota: str = "") -> Service:
     return Service("OpenAlex", network.openalex_url or OPENALEX_URL, network, deadline, fixes=fixes, quota=quota)
 
 
+def listing_of(doi: str, network: Network, deadline: Deadline) -> Json:
+    return openalex(network, deadline).record(f"/works/doi:{quote(doi)}", "id", {"api_key": network.openalex_api_key})
+
+
 def identify(name: str, network: Network) -> str | None:
     name = urls.canonical(name) if urls.is_url(name) else name
     doi = papers.DOI_PREFIX.sub("", name)
@@ -52,8 +56,7 @@ def read(ref: str, means: Means) -> Reading:
     except UnreadableError as error:
         failure = error
     try:
-        api = openalex(network, Deadline(means.timeout / 2))
-        listed = api.get(f"/works/doi:{quote(doi)}", {"api_key": network.openalex_api_key})
+        listed = listing_of(doi, network, Deadline(means.timeout / 2))
     except UnreadableError:
         listed = {}
     title = _plain(text(work, "title") or text(listed, "display_name"))
@@ -61,10 +64,9 @@ def read(ref: str, means: Means) -> Reading:
         return page.instead(ref, means, failure, "word of a retraction")
     notice, status = _status(doi, work, listed, failure)
     date = _date(field(work, "issued")) or day(text(listed, "publication_date"))
+    authors = [f"{text(row, 'given')} {text(row, 'family') or text(row, 'name')}" for row in records(work, "author")]
     about = {
-        "Authors": names(
-            [f"{text(row, 'given')} {text(row, 'family') or text(row, 'name')}" for row in records(work, "author")]
-        ),
+        "Authors": names(authors),
         "Published in": text(work, "container-title") or text(listed, "primary_location", "source", "display_name"),
         "Publisher": text(work, "publisher"),
         "Date": date,
@@ -103,7 +105,7 @@ def with_text(
         except UnreadableError as error:
             cause = str(error)
     note = f"The full text could not be read, so this is only the paper's record. {cause}".strip()
-    record: Document = compose.document(ref, title, date, *parts, compose.lines("The full text could not be read."))
+    record = compose.document(ref, title, date, *parts, compose.lines("The full text could not be read."))
     # A browser may well show more, so a quote that is not here is not thereby false.
     return Reading(replace(record, has_scripts=True), note=note, details=details | {"partial": True})
 
@@ -116,9 +118,8 @@ def _status(doi: str, work: Json, listed: Json, failure: UnreadableError | None)
     """The gravest notice, and a sentence about it."""
     if gravest := papers.gravest_notice(doi, work):
         notice, row = gravest
-        when = ", ".join(
-            filter(None, (_date(field(row, "updated")), f"doi:{text(row, 'DOI')}" if text(row, "DOI") else ""))
-        )
+        named = f"doi:{text(row, 'DOI')}" if text(row, "DOI") else ""
+        when = ", ".join(filter(None, (_date(field(row, "updated")), named)))
         return notice, f"{WARNINGS[notice][1]}{f' (notice: {when})' if when else ''}."
     if field(listed, "is_retracted") is True:
         return "retraction", "This paper has been retracted, according to OpenAlex."

@@ -79,10 +79,8 @@ def read(ref: str, means: Means) -> Reading:
         kind = "Question" if post is question else "Accepted answer" if post.get("is_accepted") else "Answer"
         parts.append(_post(kind, post, "" if post is question else key))
         parts += [_post("Comment on it", row) for row in comments if text(row, "post_id") == key]
-    title = html.unescape(text(question, "title"))
-    return Reading(
-        compose.document(ref, title, _day(question, "creation_date"), *parts), details={"via": "stackexchange"}
-    )
+    document = compose.document(ref, html.unescape(text(question, "title")), _day(question, "creation_date"), *parts)
+    return Reading(document, details={"via": "stackexchange"})
 
 
 def _one(api: Service, path: str, site: str, needs: str) -> Json:
