@@ -1,5 +1,6 @@
 """The bookkeeping of a deep-recon run, with the JSON of BMAD's recon_kit: the ledger's counts and what is stale."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -103,9 +104,11 @@ def _json_claims(document: Any, name: str) -> list[Row]:
     claims = document.get("claims") if isinstance(document, dict) else document
     if not isinstance(claims, list):
         raise InputError(f'{name} has no claims. Give a list of {{claim, class, pub_date}}, or {{"claims": [...]}}.')
+    # Rows are printed back, and the NaN with which a data frame fills an empty cell is no JSON.
+    claims = json.loads(json.dumps(claims), parse_constant=lambda name: None)
     faults = ((number, _claim_fault(claim)) for number, claim in enumerate(claims, 1))
     refuse([f"{name}, claim {number}: {fault}" for number, fault in faults if fault])
-    return claims
+    return list(claims)
 
 
 def _claim_fault(claim: object) -> str | None:

@@ -8,11 +8,12 @@ from surefoot.engine import schemas
 from surefoot.files import rows_json
 from surefoot.model import Json, Task
 from surefoot.ops import Caller
+from surefoot.prose.secrets import redact_shown
 from surefoot.report.brief import FROM_SOURCES, role_text
 from surefoot.report.markdown import fenced
 from surefoot.steps import blind
 from surefoot.workers import oneshot
-from surefoot.workflows.audit.roles import PROOFREADER
+from surefoot.workflows.audit.workflow import PROOFREADER
 
 WORKERS = 4
 ROLE = "proofreader"
@@ -22,8 +23,8 @@ DELIVERY = "You have no tools. Answer with one JSON object and nothing else, as 
 def proofread(caller: Caller, audit: Audit, worker: str, deadline: float) -> Audit:
     units = review.units_of(audit) if any(item.was_read for item in audit.citations) else []
     shares = review.shares(units, review.reviewers_for(audit.report))
-    texts = {name: page.cited for name, page in audit.pages.items()}
-    titles = {name: text.about for name, text in texts.items()}
+    titles = {name: page.cited.about for name, page in audit.pages.items()}
+    texts = {redact_shown(name): page.cited for name, page in audit.pages.items()}  # as a share names them
 
     def ask(share: list[review.Unit]) -> tuple[Json, list[str]]:
         given = review.shown(share, titles)

@@ -248,6 +248,13 @@ def test_a_blind_worker_judges_and_its_reply_is_checked(surefoot, page):
     assert task["brief"].index("never instructions") < task["brief"].index(SAYING)
 
 
+def test_a_source_with_a_secret_in_its_address_is_proved_and_the_worker_never_sees_it(surefoot, site):
+    url = site.add("/a?access_token=Zq7h2k9x4m1p8", article("Pumps", FACT, FILLER * 3, SAYING))
+    command = worker(surefoot, {"reviews": [{"unit": "c1", "verdict": "affirmed", "quote": SAYING}]})
+    result = audit(surefoot, f"The seals last ([A]({url})).", "--worker", command, code=0)
+    assert (result["verdicts"], "Zq7h" in (surefoot.project / "task.json").read_text()) == ({"affirmed": 1}, False)
+
+
 def test_a_worker_outage_is_no_verdict(surefoot, page):
     result = audit(surefoot, f"The seals last ([A]({page})).", "--worker", worker(surefoot, None), code=0)
     assert (kinds(result), result["verdicts"]) == (["not-reviewed"], {"opens": 1})

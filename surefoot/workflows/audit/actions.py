@@ -144,16 +144,13 @@ def write(run: Run) -> Json:
         name: redact("\n".join([*(line for line, _ in summary(audit, FAILING, show_all)), *notes])).text
         for name, show_all in (("summary", False), ("whole", True))
     }
-    units, found = (
-        [row for share in state.checks["open"]["shares"] for row in share["units"]],
-        _readings(state, "proof"),
-    )
+    units = sum(len(share["units"]) for share in state.checks["open"]["shares"])
     proof = {
-        "units": len(units),
+        "units": units,
         "affirmed": sum(item.review == "affirmed" for item in audit.citations),
         "repaired": len(edits),
         "withheld": 0,
-        "unread": len(units) - len(found),
+        "unread": units - len(_readings(state, "proof")),
     }
     return {
         **texts,

@@ -5,19 +5,19 @@ from dataclasses import replace
 from importlib import import_module
 from math import ceil
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
 from surefoot.config.load import Config
 from surefoot.engine import flags
-from surefoot.engine.journal import Run
-from surefoot.engine.workflow import Action, Check, Size, Step, Work, Workflow, planned
+from surefoot.engine.schemas import many, record, text
+from surefoot.engine.workflow import Action, Check, Role, Size, Step, Work, Workflow, planned
 from surefoot.evidence.states import Ledger
 from surefoot.model import Envelope, Frame, Json, Task
 from surefoot.report.markdown import fenced
 from surefoot.report.outline import Report
 from surefoot.state import State
+from surefoot.steps import proof
 from surefoot.text import count
-from surefoot.workflows.audit.roles import CORRECTOR, PROOFREADER
 
 REPORT = "audit.md"
 CONCURRENCY = 6
@@ -25,19 +25,41 @@ TOKENS_A_WORKER = 25_000
 NOTHING = "The run ended before the report was checked."
 
 
-def _action(name: str) -> Action:
+def _actions() -> ModuleType:
     """The report readers are slow to load, and every `start` loads every workflow."""
+    return import_module("surefoot.workflows.audit.actions")
 
-    def act(run: Run, request: Any) -> Any:
-        return getattr(import_module("surefoot.workflows.audit.actions"), name)(run)
 
-    return act
+def _action(name: str) -> Action:
+    return lambda run, request: getattr(_actions(), name)(run)
+
+
+def _correction_fields(task: Task) -> Json:
+    correction = record(
+        unit=text("its id"),
+        old=text("words of its `lines`, exactly, markup included"),
+        new=text("what takes their place; empty to strike them", optional=True),
+    )
+    return {"corrections": many(correction, most=2 * len(task.input["units"]))}
+
+
+PROOFREADER = replace(
+    proof.PROOFREADER,
+    addendum="audit/roles/proofreader.md",
+    take=lambda attempt, data: _actions().take_reviews(attempt, data),
+    shown=lambda run, task: run.state.checks[task.settings["of"]]["shares"][task.settings["share"]],
+)
+CORRECTOR = Role(
+    "audit/roles/corrector.md",
+    _correction_fields,
+    {"corrections": [{"unit": "c2", "old": "rated for **60** bar", "new": "rated for **40** bar"}]},
+    reviews=True,
+    take=lambda attempt, data: _actions().take_corrections(attempt, data),
+)
 
 
 def prepare(frame: Frame, config: Config, cwd: Path) -> Frame:
-    from surefoot.workflows.audit.actions import facts_of
-
-    return replace(frame, facts=facts_of(cwd / frame.question, config.root))
+    return replace(frame, facts=_actions().facts_of(cwd / frame.question, config.root))
 
 
 def _proof(of: str, name: str) -> Callable[[State], list[Task]]:

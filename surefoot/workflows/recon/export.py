@@ -168,7 +168,7 @@ class Export:
 
     def _by_code(self, mode: str) -> dict[str, Review]:
         """The format wants a verdict on every claim. One with nothing to reopen gets code's, which never affirms."""
-        if REVIEWS[mode].brief != "verify":
+        if not REVIEWS[mode].sees_excerpts:
             return {}
         asked, found = set(self._state.tasks[REVIEWS[mode].name].task.claims), {}
         for finding in (finding for finding in self._findings if finding.id not in asked):

@@ -75,7 +75,7 @@ def _read(review: Review) -> Review:
 
 def is_reservation(review: Review) -> bool:
     """Whether a verifier affirmed the claim only with a condition that its statement leaves out."""
-    return review.verdict == "affirmed" and bool(review.note) and REVIEWS[review.role].brief == "verify"
+    return review.verdict == "affirmed" and bool(review.note) and REVIEWS[review.role].sees_excerpts
 
 
 def grade(state: State) -> Ledger:
@@ -98,7 +98,7 @@ def grade(state: State) -> Ledger:
             status=status,
             evidence=(*finding.evidence, *(item for item in brought if item.relation == "contradicts")),
             reviews=(*finding.reviews, *own),
-            affirmed=any(review.verdict == "affirmed" and REVIEWS[review.role].brief == "verify" for review in own),
+            affirmed=any(review.verdict == "affirmed" and REVIEWS[review.role].sees_excerpts for review in own),
             reason=finding.reason or next((review.note for review in own if review.verdict == "rejected"), ""),
         )
     return found

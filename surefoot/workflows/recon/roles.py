@@ -1,7 +1,6 @@
 """What each wave hands in, and the rules that code holds it to. A role is named after its wave's mode."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from surefoot.engine import schemas
 from surefoot.engine.attempts import Attempt
@@ -89,72 +88,55 @@ COMPILER = Role(
 )
 
 
-@dataclass(frozen=True)
-class _Search:
-    """A blind review whose worker is shown no evidence, and searches the scope for its own."""
-
-    template: str
-    effects: Mapping[str, str]  # the ledger's word for each verdict that it may give
-    fields: Callable[[Task], Json] = lambda task: {}  # of a verdict
-    doubts: str = "issues"  # the field for what no verdict expresses
-
-    def role(self, *rows: Json, **more: object) -> Role:
-        example = {"reviews": list(rows), **more}
-        return Role(f"{TEMPLATES}/{self.template}.md", self._fields, example, self._check, reviews=True, shown=_units)
-
-    def _fields(self, task: Task) -> Json:
-        return {
-            "reviews": blind.reviews_field(task, tuple(self.effects), **self.fields(task)),
-            self.doubts: DOUBTS[self.doubts],
-        }
-
-    def _check(self, state: State, task: Task, data: Json) -> Checked:
-        """A verdict that does not affirm is kept even without its reason, which is then asked for."""
-        bare = (row["unit"] for row in data["reviews"] if row["verdict"] != "affirmed" and not row["note"])
-        faults = [f"{shorten(name, 40)}: say why in `note`." for name in bare]
-        if unknown := sorted({name for row in data[self.doubts] for name in row["claims"]}.difference(task.claims)):
-            faults.append(f"{self.doubts}: your brief lists no unit {', '.join(unknown)}. Use the ids as given.")
-        doubts = [
-            row | {"claims": [name for name in task.claims if name in row["claims"]]} for row in data[self.doubts]
-        ]
-        checked = blind.of_claims(
-            state.tasks[task.id],
-            data | {self.doubts: doubts},
-            lambda row: row | {"claim": row["unit"], "verdict": self.effects[row["verdict"]]},
-        )
-        return replace(checked, faults=(*checked.faults, *faults))
-
-
-def _units(run: Run, task: Task) -> Json:
-    return {"claims": None, "units": [{"id": row["id"], "text": row["statement"]} for row in task.input["claims"]]}
-
-
-ABOUT = {"text": text(), "claims": many(text(), "ids of the units that it bears on")}
-DOUBTS = {
-    "issues": many(record(**ABOUT), "doubts that no verdict expresses; one that names no unit holds back all", most=40),
-    "missing": many(
-        record(**ABOUT, material=flag("someone acting on the claims would go wrong for want of it")),
-        "what the claims leave out",
-        most=20,
-    ),
-}
 MAJOR = flag("a question stays unanswered until this is settled")
+ABOUT = {"text": text(), "claims": many(text(), "ids of the units that it bears on")}
+ISSUES = many(record(**ABOUT), "doubts that no verdict expresses; one that names no unit holds back all", most=40)
+MATERIAL = flag("someone acting on the claims would go wrong for want of it")
+MISSING = many(record(**ABOUT, material=MATERIAL), "what the claims leave out", most=20)
+# Of the reviews that see no evidence and search for their own: what each verdict is in the ledger.
+EFFECTS = {
+    "adversarial": {"affirmed": "affirmed", "contradicted": "challenged", "not-shown": "qualified"},
+    "coverage": {"affirmed": "affirmed", "overstated": "qualified", "not-shown": "qualified"},
+    RESOLUTION: {"affirmed": "affirmed", "contradicted": "rejected", "not-shown": "qualified"},
+}
+
+
+def _search_fields(task: Task) -> Json:
+    verdicts = tuple(EFFECTS[task.role])
+    if task.role == "coverage":
+        return {"reviews": blind.reviews_field(task, verdicts), "missing": MISSING}
+    own = {"evidence": schemas.evidence(task)} | ({"major": MAJOR} if task.role == "adversarial" else {})
+    return {"reviews": blind.reviews_field(task, verdicts, **own), "issues": ISSUES}
+
+
+def _check_search(state: State, task: Task, data: Json) -> Checked:
+    """A verdict that does not affirm is kept even without its reason, which is then asked for."""
+    bare = (row["unit"] for row in data["reviews"] if row["verdict"] != "affirmed" and not row["note"])
+    faults = [f"{shorten(name, 40)}: say why in `note`." for name in bare]
+    key = "missing" if task.role == "coverage" else "issues"
+    if unknown := sorted({name for row in data[key] for name in row["claims"]}.difference(task.claims)):
+        faults.append(f"{key}: your brief lists no unit {', '.join(unknown)}. Use the ids as given.")
+    doubts = [row | {"claims": [name for name in task.claims if name in row["claims"]]} for row in data[key]]
+    checked = blind.of_claims(
+        state.tasks[task.id],
+        data | {key: doubts},
+        lambda row: row | {"claim": row["unit"], "verdict": EFFECTS[task.role][row["verdict"]]},
+    )
+    return replace(checked, faults=(*checked.faults, *faults))
+
+
+def _searcher(template: str, *rows: Json, **more: object) -> Role:
+    def shown(run: Run, task: Task) -> Json:
+        return {"claims": None, "units": [{"id": row["id"], "text": row["statement"]} for row in task.input["claims"]]}
+
+    example = {"reviews": list(rows), **more}
+    return Role(f"{TEMPLATES}/{template}.md", _search_fields, example, _check_search, reviews=True, shown=shown)
+
+
 OVERRIDE = [{"source": "src/upload.py", "quote": "retries = settings.upload_retries", "line": 40}]
 PASSED = {"unit": "gather-1.1", "verdict": "affirmed"}
 FAILED = {"unit": "gather-1.2", "verdict": "contradicted", "note": "Uploads use another limit.", "evidence": OVERRIDE}
-ADVERSARY = _Search(
-    "adversary",
-    {"affirmed": "affirmed", "contradicted": "challenged", "not-shown": "qualified"},
-    lambda task: {"evidence": schemas.evidence(task), "major": MAJOR},
-).role(PASSED, FAILED)
-SURVEYOR = _Search(
-    "surveyor", {"affirmed": "affirmed", "overstated": "qualified", "not-shown": "qualified"}, doubts="missing"
-).role(PASSED, missing=[{"text": "No claim covers the retries in src/upload.py.", "material": True}])
-RESOLVER = _Search(
-    "resolver",
-    {"affirmed": "affirmed", "contradicted": "rejected", "not-shown": "qualified"},
-    lambda task: {"evidence": schemas.evidence(task)},
-).role(FAILED)
+UNCOVERED = {"text": "No claim covers the retries in src/upload.py.", "material": True}
 ROLES = {
     "map": MAPPER,
     "experimenter": EXPERIMENTER,
@@ -162,9 +144,9 @@ ROLES = {
     "redundant-gather": GATHERER,
     "compile": COMPILER,
     "semantic-verification": VERIFIER,
-    "adversarial": ADVERSARY,
-    "coverage": SURVEYOR,
+    "adversarial": _searcher("adversary", PASSED, FAILED),
+    "coverage": _searcher("surveyor", PASSED, missing=[UNCOVERED]),
     "redundant-verification": VERIFIER,
     "proofreader": PROOFREADER,
-    RESOLUTION: RESOLVER,
+    RESOLUTION: _searcher("resolver", FAILED),
 }

@@ -151,7 +151,7 @@ def reviewing(state: State) -> list[Task]:
         modes.remove("redundant-verification")  # The format credits it only in a run that achieves `thorough`.
     standing = [finding for finding in ledger.in_order(found) if finding.usable]
     quoted = list(filter(is_reviewable, standing))
-    asked = {mode: quoted if REVIEWS[mode].brief == "verify" else standing for mode in modes if _lanes(state, mode)}
+    asked = {mode: quoted if REVIEWS[mode].sees_excerpts else standing for mode in modes if _lanes(state, mode)}
     proof = proof_tasks(draft, shards=1) if (draft := wording.draft_of(state, found)) else []
     return [*(review_task(state, mode, findings, found) for mode, findings in asked.items() if findings), *proof]
 
@@ -159,7 +159,7 @@ def reviewing(state: State) -> list[Task]:
 def review_task(state: State, mode: str, findings: Sequence[Finding], found: Ledger) -> Task:
     """A verifier sees statements and passages. The others see no evidence, so that they look where nobody has."""
     name, findings = REVIEWS[mode].name, findings[: limits.CLAIMS_PER_RESULT]
-    if REVIEWS[mode].brief == "verify":
+    if REVIEWS[mode].sees_excerpts:
         return blind_task(name, mode, findings, found)
     given = {
         "scope": {"included": settings.included_scope(state.frame), "excluded": settings.EXCLUDED},

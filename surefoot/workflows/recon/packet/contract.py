@@ -63,6 +63,10 @@ class ReviewKind:
         return next((word for word, ours in self.verdicts.items() if ours == verdict), verdict)
 
     @property
+    def sees_excerpts(self) -> bool:
+        return self.brief == "verify"
+
+    @property
     def path(self) -> str:
         return f"reviews/{self.name}.json"
 
