@@ -78,6 +78,12 @@ def test_staleness_keeps_the_input_and_folds_classes(surefoot):
     assert staleness(surefoot, claims, "--type", "market", "--windows", '{"SIZE/growth": "1"}', code=1)["stale_count"]
 
 
+def test_the_empty_cells_of_a_data_frame_are_printed_as_null(surefoot):
+    claims = [{"claim": float("nan"), "class": "empirical", "pub_date": float("nan")}]
+    [row] = staleness(surefoot, claims, "--windows", WINDOWS, code=1)["claims"]
+    assert (row["claim"], row["freshness"]) == (None, "undated")
+
+
 def test_an_undated_claim_is_a_finding(surefoot):
     claims = [{"class": "empirical"}, {"class": "empirical", "pub_date": "n.d."}]
     result = staleness(surefoot, claims, "--windows", WINDOWS, code=1)
