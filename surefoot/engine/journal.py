@@ -123,19 +123,25 @@ class Run:
             yield
 
     def append(self, *events: Json) -> None:
-        """Record events, inside `editing`."""
+        """Record events, inside `editing`. On a full disk, none of them is kept."""
         lines, previous, at = [], self._sum, timestamp(time.time())
         root = self.root if self._state else self.folder / events[0]["frame"]["root"]
         for number, event in enumerate(events, self._count + 1):
             entry = {"v": FORMAT, "n": number, "at": at, **without_machine_paths(self.personal.hidden(event), root)}
             entry["sum"] = previous = checksum(previous, entry)
             lines.append(json.dumps(entry, separators=(",", ":")) + "\n")
-        with self.path(JOURNAL).open("ab") as file:
+        with self.path(JOURNAL).open("ab", buffering=0) as file:
             file.truncate(self._offset)
-            file.write((self._line_end() + "".join(lines)).encode())
-            file.flush()
-            if any(event["type"] != "touched" for event in events):
-                os.fsync(file.fileno())
+            left = (self._line_end() + "".join(lines)).encode()
+            try:
+                while left:
+                    left = left[file.write(left) :]
+                if any(event["type"] != "touched" for event in events):
+                    os.fsync(file.fileno())
+            except OSError as error:
+                file.truncate(self._offset)
+                error.filename = file.name
+                raise
         self.refresh()
 
     def record(self, *events: Json) -> None:
@@ -152,7 +158,9 @@ class Run:
         path = self.path(JOURNAL)
         if not path.exists():
             return []
-        if path.stat().st_size > limits.JOURNAL_BYTES:
+        if (size := path.stat().st_size) < self._offset:
+            raise RefusedError(f"{path} was cut short while this command ran. Run the command again.")
+        if size > limits.JOURNAL_BYTES:
             raise InputError(f"{path} is over the limit of {limits.size(limits.JOURNAL_BYTES)}. Start a new run.")
         with path.open("rb") as file:
             file.seek(self._offset)

@@ -7,9 +7,9 @@ Every pattern starts at a literal or at the start of a word, and its repeats are
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from urllib.parse import unquote
 
+from surefoot.patterns import regex
 from surefoot.prose.secret_names import Secret, named_secrets, read_name
 from surefoot.prose.secret_values import MARK, is_placeholder, is_random, is_words
 from surefoot.prose.urls import is_session, without_parameters
@@ -32,6 +32,7 @@ TOKENS = {
     "jwt": r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
 }
 BY_CONTEXT = ("password", "secret", "token")  # known by a name or a place, and not by their own look
+ANY_TOKEN = regex(r"(?<![\w-])(?:" + "|".join(f"({token})" for token in TOKENS.values()) + ")", re.ASCII)
 SHORTEST_TOKEN = 16
 TOKEN_CHARACTERS = bytes(ord("x" if re.match(r"[\w.-]", chr(byte), re.ASCII) else " ") for byte in range(256))
 # Secrets known by where they stand: a hint without which the pattern is not tried, and the group `secret`, which goes.
@@ -62,16 +63,20 @@ PLACES = (
     ("token", "token>", r"<\w{0,30}(?i:token)>(?P<secret>[^<\s]{1,256}+)</"),
 )
 # A key block that an excerpt cuts short has no END line, so the body is known by its look.
-PRIVATE_KEY = (
+PRIVATE_KEY = regex(
     r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
     r"(?P<secret>(?:(?:[\s'\"+,#>*]|\\[nr]){0,40}+(?:[A-Za-z0-9+/=]{16,}+"
     r"|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*+"
-    r"|[A-Za-z0-9+/=]{1,15}+(?=(?:[\s'\"+,#>*]|\\[nr]){0,40}+(?:-----END|=\w{4}\s))))++)"
+    r"|[A-Za-z0-9+/=]{1,15}+(?=(?:[\s'\"+,#>*]|\\[nr]){0,40}+(?:-----END|=\w{4}\s))))++)",
+    re.ASCII,
 )
-KEY_TAIL = r"(?<![\w+/=])(?P<secret>(?:[A-Za-z0-9+/=]++\s{1,40}+)++)(?P<end>-----END [A-Z0-9 ]{0,30}PRIVATE KEY)?"
-PARAMETER = r"[?&;#](?P<name>[\w.%-]{1,64}+)=(?P<secret>[^\s&#;?'\"<>)\]]++)"
-ADDRESS = r"(?i)https?://[^\s<>\"]*[^\s<>\".,;)]"
-SIGNATURE = r"(?i)(?:.*[_.-])?(?:sig|signature|jwt)"
+KEY_TAIL = regex(
+    r"(?<![\w+/=])(?P<secret>(?:[A-Za-z0-9+/=]++\s{1,40}+)++)(?P<end>-----END [A-Z0-9 ]{0,30}PRIVATE KEY)?", re.ASCII
+)
+KEY_LINE = regex(r"(?<!\\)[A-Za-z0-9+/=]++(?::[^\n\\]*+)?|(?<=\\[nr])[A-Za-z0-9+/=]++", re.ASCII)
+PARAMETER = regex(r"[?&;#](?P<name>[\w.%-]{1,64}+)=(?P<secret>[^\s&#;?'\"<>)\]]++)", re.ASCII)
+ADDRESS = regex(r"(?i)https?://[^\s<>\"]*[^\s<>\".,;)]", re.ASCII)
+SIGNATURE = regex(r"(?i)(?:.*[_.-])?(?:sig|signature|jwt)", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -106,12 +111,12 @@ def safe_line(text: str) -> str:
 def redact_url(url: str) -> str:
     """A URL that is safe to publish. A visit's own values are left out; a password, signature or token is marked."""
     url = without_parameters(url, lambda name, value: is_session(name, value) or _is_grant(name, value))
-    return redact(_pattern(PARAMETER).sub(_redact_parameter, url)).text
+    return redact(PARAMETER.sub(_redact_parameter, url)).text
 
 
 def redact_shown(text: str) -> str:
     """An address, or words that may hold some."""
-    return redact(_pattern(ADDRESS).sub(lambda found: redact_url(found[0]), text)).text
+    return redact(ADDRESS.sub(lambda found: redact_url(found[0]), text)).text
 
 
 def _is_grant(name: str, value: str) -> bool:
@@ -124,50 +129,41 @@ def _redact_parameter(match: re.Match[str]) -> str:
     name, value = read_name(spelt := unquote(match["name"])), match["secret"]
     # `?key=price` chooses a page; a credential is longer.
     is_named = name and (name.is_plain or spelt.lower().endswith("token") or (len(value) >= 16 and not is_words(value)))
-    if MARK not in value and (is_named or _pattern(SIGNATURE).fullmatch(spelt)):
+    if MARK not in value and (is_named or SIGNATURE.fullmatch(spelt)):
         return f"{match[0].removesuffix(value)}{MARK}:token]"
     return match[0]
-
-
-@cache
-def _pattern(source: str) -> re.Pattern[str]:
-    """Compiled on first use: most commands that import this module never redact."""
-    return re.compile(source, re.ASCII)
 
 
 def _private_keys(text: str) -> Iterator[Secret]:
     if "PRIVATE KEY" not in text:
         return
-    tails = (match for match in _pattern(KEY_TAIL).finditer(text) if match["end"])
-    for block in (*_pattern(PRIVATE_KEY).finditer(text), *tails):
-        for line in _pattern(r"(?<!\\)[A-Za-z0-9+/=]++(?::[^\n\\]*+)?|(?<=\\[nr])[A-Za-z0-9+/=]++").finditer(
-            text, *block.span("secret")
-        ):
+    tails = (match for match in KEY_TAIL.finditer(text) if match["end"])
+    for block in (*PRIVATE_KEY.finditer(text), *tails):
+        for line in KEY_LINE.finditer(text, *block.span("secret")):
             if line[0] != "+":
                 yield Secret(*line.span(), "private-key")
 
 
 def _tokens(text: str) -> Iterator[Secret]:
     categories = list(TOKENS)
-    source = r"(?<![\w-])(?:" + "|".join(f"({token})" for token in TOKENS.values()) + ")"
     # Each lies in a long run of such characters, which is ten times quicker to find than any of them.
     shapes, end = text.encode("ascii", errors="replace").translate(TOKEN_CHARACTERS) + b" ", 0
     while (start := shapes.find(b"x" * SHORTEST_TOKEN, end)) >= 0:
         end = shapes.find(b" ", start)
-        for match in _pattern(source).finditer(text, start, end):
+        for match in ANY_TOKEN.finditer(text, start, end):
             yield Secret(*match.span(), categories[(match.lastindex or 1) - 1])
 
 
 def _placed(text: str, lower: str) -> Iterator[Secret]:
     for category, hint, source in PLACES:
-        for match in _pattern(source).finditer(text) if hint in lower else ():
+        for match in re.finditer(source, text, re.ASCII) if hint in lower else ():
             if not is_placeholder(match["secret"]) and not (category == "token" and is_words(match["secret"])):
                 yield Secret(*match.span("secret"), category)
 
 
 def _in_urls(text: str) -> Iterator[Secret]:
-    for match in _pattern(PARAMETER).finditer(text):
+    for match in PARAMETER.finditer(text):
         name, value = match["name"], match["secret"]
-        is_signed = len(value) >= 16 and _pattern(SIGNATURE).fullmatch(name)
+        is_signed = len(value) >= 16 and SIGNATURE.fullmatch(name)
         if (is_signed or is_session(name, value) or _is_grant(name, value)) and not is_placeholder(value):
             yield Secret(*match.span("secret"), "token")

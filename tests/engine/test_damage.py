@@ -7,16 +7,18 @@ import sys
 
 import pytest
 
+from surefoot.engine.journal import Run
+from surefoot.errors import RefusedError
 from tests.support.cli import PROGRAM
 from tests.support.lead import Lead
 from tests.support.pumps import LIFT, QUESTION, research
 from tests.support.site import article
 
 
-def limited(limit, size, surefoot, *args):
+def limited(limit, size, surefoot, *args, program=PROGRAM):
     resource = pytest.importorskip("resource")
     return subprocess.run(
-        [PROGRAM, *map(str, args)],
+        [program, *map(str, args)],
         cwd=surefoot.project,
         env=surefoot.env | {"PYTHONDONTWRITEBYTECODE": "1"},
         capture_output=True,
@@ -71,3 +73,22 @@ def test_pages_are_read_side_by_side_under_a_cap_on_memory(surefoot, site):
     urls = [site.add(f"/{number}", article("Pump", LIFT)) for number in range(16)]
     done = limited("RLIMIT_AS", 250 * 2**20, surefoot, "read", *urls)
     assert (done.returncode, done.stdout.count(LIFT)) == (0, len(urls))
+
+
+def test_a_full_disk_keeps_all_of_a_batch_of_events_or_none(surefoot):
+    folder = Lead(surefoot, "research", QUESTION).folder
+    before = (folder / "journal.jsonl").read_bytes()
+    batch = "[{'type': 'noted', 'text': text} for text in ('short', 'long' * 500)]"
+    program = f"import sys; from surefoot.engine.journal import Run; Run.open(sys.argv[1]).record(*{batch})"
+    done = limited("RLIMIT_FSIZE", len(before) + 500, surefoot, "-c", program, folder, program=sys.executable)
+    assert "File too large" in done.stderr
+    assert (folder / "journal.jsonl").read_bytes() == before
+
+
+def test_nothing_is_added_to_a_journal_that_git_took_back_meanwhile(surefoot):
+    run = Run.open(Lead(surefoot, "research", QUESTION).folder)
+    first = (path := run.folder / "journal.jsonl").read_bytes().splitlines(keepends=True)[0]
+    path.write_bytes(first)
+    with pytest.raises(RefusedError, match="cut short"):
+        run.record({"type": "briefing-asked"})
+    assert path.read_bytes() == first

@@ -60,8 +60,6 @@ def test_page_bytes(capped, endless, path):
 
 
 def test_page_bytes_of_many_pages_at_once(surefoot, capped, endless):
-    # The cap counts addresses, of which glibc would reserve 64 MB for each thread, used or not.
-    surefoot.env["MALLOC_ARENA_MAX"] = "1"
     surefoot.write("quotes.json", json.dumps([{"source": f"{endless}/{n}", "quote": LIFT} for n in range(16)]))
     assert capped("quote-check", "quotes.json", "--json", code=1).count(size(limits.PAGE_BYTES)) == 16
 
