@@ -20,6 +20,7 @@ FAILURES = {
     "interrupted": "was interrupted",
     "cut-short": "was cut short",
 }
+INTERNAL = ("v", "n", "at", "type", "sum", "states")  # fields of the journal's event
 BUDGETS = {"max_tokens": "{:,} tokens", "max_cost": "${:g} as workers report it", "max_minutes": "{:g} minutes"}
 
 
@@ -86,11 +87,8 @@ def confinement(state: State) -> dict[str, int]:
     return {"confined": known.count(True), "unconfined": known.count(False)}
 
 
-def confinement_text(state: State) -> str:
-    held, free = confinement(state).values()
-    if free:
-        return f"Only the brief, not the harness, kept {free} of {count(held + free, 'worker')} from other tools."
-    return "The harness gave workers their task's tools and no shell." if held else ""
+def sources_read(state: State) -> int:
+    return sum(bool(source.digest) for source in state.sources.values())
 
 
 def run_status(state: State) -> str:
@@ -116,17 +114,8 @@ def summary(state: State, folder: Path) -> Json:
     known["proof"] = dict.fromkeys(("units", "affirmed", "repaired", "withheld", "unread"), 0)
     about = {"workflow": state.frame.workflow, "question": state.frame.question, "updated_at": state.updated_at}
     about |= {"type": state.frame.pack["code"]} if state.frame.pack else {}
-    read = sum(bool(source.digest) for source in state.sources.values())
-    return (
-        known
-        | outcome
-        | paths
-        | about
-        | {"tasks": tasks, "sources": read, "usage": usage(state), "workers": confinement(state)}
-    )
-
-
-INTERNAL = ("v", "n", "at", "type", "sum", "states")
+    work = {"tasks": tasks, "sources": sources_read(state), "usage": usage(state), "workers": confinement(state)}
+    return known | outcome | paths | about | work
 
 
 def _path(state: State, folder: Path, name: str | list[str]) -> str | list[str]:
@@ -146,6 +135,5 @@ def status_text(state: State, folder: Path) -> str:
 
 
 def totals_text(state: State) -> str:
-    read = sum(bool(source.digest) for source in state.sources.values())
     claims = ", ".join(f"{number} {label}" for label, number in (state.publication or {}).get("claims", {}).items())
-    return f"{count(read, 'source')} read; claims: {claims or len(state.claims)}; {usage_text(state)}"
+    return f"{count(sources_read(state), 'source')} read; claims: {claims or len(state.claims)}; {usage_text(state)}"

@@ -7,7 +7,7 @@ from surefoot.evidence.differences import Diff
 from surefoot.evidence.states import Ledger, links
 from surefoot.model import Failure
 from surefoot.report.outline import gate_failure
-from surefoot.report.progress import failure_text, usage_text
+from surefoot.report.progress import failure_text, sources_read, usage_text
 from surefoot.state import State
 from surefoot.text import count
 
@@ -44,9 +44,8 @@ def _failures(state: State) -> Iterator[str]:
 
 
 def reading(state: State) -> Iterator[str]:
-    read = sum(bool(source.digest) for source in state.sources.values())
     searches = f", from {count(len(state.searches), 'search', 'searches')}" if state.searches else ""
-    yield f"Read {read} of {count(len(state.sources), 'source')} tried{searches}, on {state.frame.date}."
+    yield f"Read {sources_read(state)} of {count(len(state.sources), 'source')} tried{searches}, on {state.frame.date}."
     quotes = {(item.source, item.quote): item.grade for claim in state.claims for item in claim.evidence}
     if relayed := Counter(quotes.values())["relayed"]:
         yield f"{relayed} of {count(len(quotes), 'passage')} could not be checked: only a worker saw them."

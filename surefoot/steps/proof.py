@@ -19,6 +19,7 @@ from surefoot.state import State
 from surefoot.steps import blind, effort
 from surefoot.steps.draft import VERDICTS, Draft, added_by, every_unit, fails, rewordings, unit_from
 from surefoot.steps.exhibits import Exhibits
+from surefoot.steps.tasks import claim_classes
 from surefoot.text import one_line
 
 Words = tuple[Evidence | None, str]  # a passage, and the words as it has them; no passage if they stand only beside one
@@ -28,8 +29,7 @@ def proof_tasks(draft: Draft, task_id: str = "proof", *, shards: int = 0, given:
     """A reviewer for every so many unread units, in their order. `given` is what the user said beside the question."""
     units, state = draft.unread(), draft.state
     shards = min(shards or ceil(len(units) / effort.UNITS_A_REVIEWER), len(units))
-    classes = list(dict.fromkeys([*state.frame.pack.get("freshness", ()), *state.frame.pack.get("two_source", ())]))
-    tasks = []
+    classes, tasks = claim_classes(state), []
     for number in range(shards):
         share = units[number * len(units) // shards : (number + 1) * len(units) // shards]
         refs = (item.source for item in _exhibited(draft, share) if item.grade == "matched")

@@ -85,12 +85,14 @@ def planned(state: State, step: str = "plan") -> dict[Question, Json]:
     return {Question(f"Q{number}", one_line(row["text"])): row for number, row in enumerate(rows, 1)}
 
 
+def claim_classes(state: State) -> list[str]:
+    """Those for which the run's pack has a rule."""
+    return list(dict.fromkeys([*state.frame.pack.get("freshness", ()), *state.frame.pack.get("two_source", ())]))
+
+
 def gathering_task(state: State, task_id: str, questions: Sequence[Question], calls: int, given: Json) -> Task:
     """A researcher with `calls` web calls, or with none an explorer of the local files."""
-    if classes := list(
-        dict.fromkeys([*state.frame.pack.get("freshness", ()), *state.frame.pack.get("two_source", ())])
-    ):
-        given = given | {"claim_classes": classes}
+    given = given | {"claim_classes": claim_classes(state)}
     title = "; ".join(question.text for question in questions) or "Corroborate"
     role = "researcher" if calls else "explorer"
     given = {name: value for name, value in given.items() if value}

@@ -29,10 +29,8 @@ def assert_same_as_markdown(lead):
     body, _, rest = lead.report.partition("<!-- Rendered")
     body += "\n".join(re.findall(r"^\[\w+\]: .*", rest, re.M))
     page, report = parsed(lead), MarkdownIt().enable("table")
-    shown = squeezed("".join(texts(page, "header h1, .banner, section:not(#sources, section section)")))
+    shown = squeezed("".join(texts(page, "header h1, .banner, .proof, section:not(#sources, section section)")))
     lines, position = LexborHTMLParser(report.render(body)).body.text().splitlines(), 0
-    for proof in texts(page, ".proof"):  # The page has it at the top, and the Markdown after the answer.
-        lines.remove(proof)
     for text in lines:
         position = shown.index(squeezed(text), position)
     links = {node.attrs["href"] for node in LexborHTMLParser(report.render(lead.report)).css("a[href^=http]")}
