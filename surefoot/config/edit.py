@@ -81,7 +81,9 @@ def _edit(layer: Layer, table: str, change: Callable[[Any], None]) -> None:
 
 
 def _write(layer: Layer, text: str) -> None:
-    path = layer.path.resolve()
+    path, ignore = layer.path.resolve(), layer.path.with_name(".gitignore")
+    if layer.scope == "personal" and not ignore.exists():  # First, so that git never sees the file.
+        files.write_atomic(ignore, f"{layer.path.name}\n")
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         # The user's own file may come to hold a key.
@@ -91,6 +93,3 @@ def _write(layer: Layer, text: str) -> None:
     mode = path.stat().st_mode
     files.write_atomic(path, text)
     path.chmod(mode)
-    ignore = layer.path.with_name(".gitignore")
-    if layer.scope == "personal" and not ignore.exists():
-        files.write_atomic(ignore, f"{layer.path.name}\n")

@@ -15,6 +15,7 @@ CODE = regex(r"[^\W_][\w.-]{0,63}")
 # In double quotes, TOML takes the "\r" of "docs\research" for one of these.
 CONTROL_CODE = regex("[\x00-\x08\x0b-\x1f]")
 BACKSLASH_FIX = "Write paths with forward slashes, or in 'single quotes'."
+SUBAGENTS = {"none": 0, "low": 2, "normal": 3, "high": 6}
 TYPE_FIELDS = ("code", "name", "when", "pack")
 
 
@@ -90,7 +91,7 @@ def number(ceiling: int) -> Rule:
 
 
 def worker_count(value: Any) -> str | int:
-    rule = number(10) if str(value).lstrip("-").isdigit() else choice("", "none", "low", "normal", "high")
+    rule = number(10) if str(value).lstrip("-").isdigit() else choice("", *SUBAGENTS)
     count: str | int = rule(value)
     return count
 

@@ -183,3 +183,18 @@ def test_of_a_claim_revised_without_end_the_first_and_the_latest_wordings_are_ke
     surefoot.write("research/pumps/.memlog.md", lines)
     said = stale(surefoot, 1)[0]["due"][0]["statement"].split(" Later: ")
     assert (said[0], said[-1], len(said)) == ("It lifts 0 m.", "It lifts 19999 m.", takeover.MOST_REVISIONS + 1)
+
+
+@pytest.mark.parametrize("kept", [0, 1])
+def test_a_take_over_whose_journal_was_cut_off_loses_no_claim(surefoot, foreign, kept):
+    folder, files = foreign
+    lead = Recon(surefoot, "--intent", "refresh").play(until="refresh-1")
+    last = next(event["n"] for event in lead.events if event.get("step") == "inherit") + kept
+    lines = (folder / "journal.jsonl").read_bytes().splitlines(keepends=True)
+    (folder / "journal.jsonl").write_bytes(b"".join(lines[:last]) + lines[last][:20])
+    (folder / "claims.json").unlink()
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    lead.next("--finish")
+    assert len(lead.claims) == 4
+    lead("verify", folder)

@@ -117,12 +117,13 @@ def test_brief_context_chars(surefoot, capped):
     assert len(brief) < 2 * limits.BRIEF_CONTEXT_CHARS
 
 
-def test_import_sentences(surefoot, capped, site):
+def test_import_sentences(surefoot, capped, site, monkeypatch):
+    monkeypatch.setattr(limits, "IMPORT_SENTENCES", 400)
     url, total = site.add("/pump", article("Pump", LIFT)), 3 * limits.IMPORT_SENTENCES
     surefoot.write("theirs.md", "".join(f"Pump {number} is quiet ([source]({url})).\n\n" for number in range(total)))
     lead = Lead(surefoot, "deep-recon", "Pumps", "--import", "theirs.md")
     lead.approve()
-    capped("next", lead.folder, code=0)
+    capped("next", lead.folder, code=0, IMPORT_SENTENCES=limits.IMPORT_SENTENCES)
     assert f"examined {limits.IMPORT_SENTENCES:,} of {total:,} sentences" in lead.next("--finish")["text"] + lead.report
 
 

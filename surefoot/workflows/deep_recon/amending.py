@@ -134,7 +134,8 @@ def unfiled(state: State) -> list[str]:
 
 def file_stated(run: Run, texts: list[str]) -> list[str]:
     """Each becomes a claim that rests on the user's word. The capture lets the firewall know their text."""
-    name, whole = phase.free_id(standing.USER, set(run.state.tasks)), "\n".join(texts)
+    filed = {progress.task.id for progress in phase.results(run.state, standing.USER)}
+    name, whole = phase.free_id(standing.USER, filed), "\n".join(texts)
     source = Source(f"stated:{name}", "stated", timestamp(time()), title="Stated by the user")
     source = captures.record(run, source, Document(whole, (0, len(whole))))
     quotes = [Evidence(source.ref, text, "relayed", source_type=standing.USER, note=source.title) for text in texts]

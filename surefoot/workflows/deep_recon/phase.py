@@ -113,14 +113,17 @@ def _frames_at(state: State, kind: str) -> Iterator[tuple[Json, Json]]:
 
 
 def record_results(run: Run, filed: list[Json]) -> list[str]:
-    """Journal tasks that the engine did itself, so that their claims are filed like any worker's."""
+    """Journal tasks that the engine did itself, so that their claims are filed like any worker's.
+
+    A write that was cut off may have left the step open and its results out, so each part is added if it is missing.
+    """
     with run.editing():
-        new = [each for each in filed if each["task"]["id"] not in run.state.tasks]
-        if new:
-            step = new[0]["task"]["step"]
-            run.append(
-                event("opened", step=step, tasks=[each["task"] for each in new]),
-                *(event("submitted", task=e["task"]["id"], attempt=0, result=e["result"], final=True) for e in new),
-                event("closed", step=step),
-            )
+        state, step, events = run.state, filed[0]["task"]["step"], []
+        if step not in state.steps:
+            events.append(event("opened", step=step, tasks=[each["task"] for each in filed]))
+        for name, result in ((each["task"]["id"], each["result"]) for each in filed):
+            if not (name in state.tasks and state.tasks[name].result):
+                events.append(event("submitted", task=name, attempt=0, result=result, final=True))
+        if step not in state.closed:
+            run.append(*events, event("closed", step=step))
     return [each["task"]["id"] for each in filed]

@@ -3,13 +3,16 @@
 from collections import Counter
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from surefoot import limits
 from surefoot.engine import schemas
 from surefoot.engine.actions import capture_all
 from surefoot.engine.journal import Run
 from surefoot.engine.workflow import Checked
+from surefoot.errors import InputError
 from surefoot.evidence.states import Finding, Ledger
+from surefoot.files import read_text
 from surefoot.library.recheck import recheck_quotes
 from surefoot.model import Json, Question, Task
 from surefoot.sources.local import Scope
@@ -225,10 +228,16 @@ def consumers(run: Run, request: object) -> list[str]:
     """The project's documents that name the run's folder."""
     project = Scope(run.root, (run.root,), (run.folder,))
     documents = (path for path in project.files() if path.suffix.lower() in DOCUMENTS)
-    small = (path for path in documents if path.stat().st_size <= limits.SEARCH_FILE_BYTES)
-    naming = [project.name(path) for path in small if run.folder.name.encode() in path.read_bytes()]
+    naming = [project.name(path) for path in documents if _mentions(path, run.folder.name)]
     more = [count(len(naming) - MOST_CONSUMERS, "more document")] if len(naming) > MOST_CONSUMERS else []
     return [*naming[:MOST_CONSUMERS], *more]
+
+
+def _mentions(path: Path, name: str) -> bool:
+    try:
+        return name in read_text(path, limits.SEARCH_FILE_BYTES)
+    except InputError:  # One that is too large or cannot be opened is no reason to hold back the warning.
+        return False
 
 
 def _warning(state: State, finding: Finding, outcome: str) -> str:

@@ -62,7 +62,8 @@ def _lanes(chosen: Settings, questions: Sequence[Question], finalists: Sequence[
         sources = min(sources, SOURCES_WHEN_STRAIGHTFORWARD)
         return [Lane(name, every, sources, {"candidates": list(finalists)}, chosen.gates)]
     if chosen.selects:
-        hands = steps.deal(finalists, LEAN_GATHERERS - chosen.reads_code if chosen.is_lean else len(finalists))
+        lean = LEAN_GATHERERS - 1 if chosen.reads_code else LEAN_GATHERERS
+        hands = steps.deal(finalists, lean if chosen.is_lean else len(finalists))
         about = {" and ".join(hand): sources * len(hand) for hand in hands}
         return [Lane(slug(names), every, pages, {"only_about": names}, chosen.gates) for names, pages in about.items()]
     if chosen.topology == "breadth-first":

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
+from surefoot.config.rules import SUBAGENTS
 from surefoot.engine import flags
 from surefoot.engine.workflow import Flag
 from surefoot.errors import InputError
@@ -18,7 +19,6 @@ REPORT, MEMLOG, BRIEF = "research.md", ".memlog.md", "brief.md"
 PRESETS = {"quick": (2, 5, 1), "standard": (3, 8, 2), "deep": (6, 12, 3)}
 CEILINGS = (10, 25, 5)
 KNOBS = (("agents", "subagents"), ("max_sources_per_round",) * 2, ("max_depth",) * 2)  # a flag and its key
-SUBAGENTS = {"none": 0, "low": 2, "normal": 3, "high": 6}
 GATES = Question("hard-gates", "Hard gates: does it meet each of them?")
 COST = Question("cost-and-lock-in", "Cost and lock-in: what does it cost to run over the years, and to leave?")
 FIT = Question("fit", "Fit with our code: does it offer what the project relies on?")
