@@ -206,3 +206,11 @@ def test_a_claim_of_no_class_falls_due_after_a_year(surefoot, web):
     lead = explore(surefoot, web, script)
     assert [(row["id"], row["recheck"]) for row in stale(surefoot, 1)[0]["due"]] == [(SERVICE_ID, "2021-01-02")]
     assert "and so given 12 months: 2." in lead.section("Staleness map")
+
+
+def test_the_warning_names_a_document_in_any_encoding(surefoot, site, web):
+    first = explore(surefoot, web)
+    surefoot.write("docs/prd.md", f"See {first.folder.name}.".encode("utf-16"))
+    site.add("/aqua", article("Aqua", LOWER, date=RECENT))
+    lead = refresh(surefoot, {"refresher": changed(LIFT_ID, web.maker, LOWER)})
+    assert "docs/prd.md" in lead.last["deltas"][0]["warnings"][0]
