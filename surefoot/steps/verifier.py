@@ -88,14 +88,18 @@ class _Share:
     def has_passages(self, unit: str) -> bool:
         return "inferred_from" not in self.units[unit]
 
-    def find(self, unit: str, words: str) -> str | None:
-        texts = map(self._exhibits.whole, self._evidence(unit))
-        return words if any(Haystack(text).find(words) for text in texts) else None
+    def find(self, unit: str, words: str) -> bool | None:
+        """False for words that are only elsewhere in its sources, which a reviewer who reopened one may add."""
+        evidence = self._evidence(unit)
+        if any(Haystack(self._exhibits.whole(item)).find(words) for item in evidence):
+            return True
+        sources = (found[0].text for found in map(self._exhibits.locate, evidence) if found)
+        return False if any(Haystack(text).find(words) for text in sources) else None
 
-    def reading(self, unit: str, row: Json, found: Sequence[str]) -> Json | str:
+    def reading(self, unit: str, row: Json, found: Sequence[bool]) -> Json | str:
         """A review, in the ledger's words."""
         stands = row["verdict"] == "affirmed" or (row["verdict"] == "overstated" and row["qualification"])
-        if stands and self.has_passages(unit) and not found:
+        if stands and self.has_passages(unit) and not any(found):
             return blind.UNQUOTED
         is_unclear = row["verdict"] == "not-shown" and row["unclear"]
         return {

@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.recon.subject import GOOD
+from tests.support.lead import task_data
+
 FINISHED = {
     "deep-recon-refreshed": ({"verified": 0, "unverified": 2, "disputed": 0, "overturned": 1}, "Delta: refresh"),
     "deep-recon-selection": ({"verified": 0, "unverified": 4, "disputed": 0, "overturned": 0}, "Boro"),
@@ -78,3 +81,14 @@ def test_an_unfinished_run_goes_on_and_publishes(surefoot, stored, name):
     assert done["status"] == "partial"
     assert (run / UNFINISHED[name]).is_file()
     surefoot("verify", run)
+
+
+def test_reviews_that_were_under_way_are_answered_in_todays_words_beside_one_in_the_old(surefoot, stored):
+    run = stored("recon-in-review")
+    step = surefoot.json("next", run, code=None)
+    for _ in range(4):  # Its new steps need a new approval, before or after the reviews.
+        for task in step["launch"]:
+            result = GOOD[task["role"]](task_data(Path(task["brief"]).read_text(encoding="utf-8")))
+            surefoot("submit", "--task", task["handle"], json.dumps(result))
+        step = surefoot.json("approve" if step["status"] == "awaiting-approval" else "next", run, code=None)
+    assert (step["status"], step["claims"]) == ("complete", {"verified": 2})

@@ -125,6 +125,14 @@ def test_an_affirmation_without_words_of_the_claims_own_passages_is_no_verdict(r
     assert (run.states, run.gaps) == ({LIMIT: "unresolved", USE: "verified"}, ["REVIEW_DISPOSITION_OMITTED"])
 
 
+@pytest.mark.parametrize(("quote", "state"), [("TRIES = 3 … return TRIES", "verified"), ("return TRIES", "unresolved")])
+def test_words_from_the_reopened_file_may_go_with_the_passages_but_not_stand_for_them(recon, surefoot, quote, state):
+    surefoot.write("src/far.py", "TRIES = 3\n" + "pass\n" * 20 + "return TRIES\n")
+    gathered = {"claims": [claim("TRIES is 3.", "src/far.py", "TRIES = 3"), CLAIMS[1]]}
+    reading = verdicts("affirmed", {LIMIT: {"verdict": "affirmed", "quote": quote}})
+    assert recon().play({"gather": gathered, SEMANTIC: reading}).states[LIMIT] == state
+
+
 def test_a_rejected_claim_keeps_its_history_and_leaves_the_answer(recon):
     run = recon().play({SEMANTIC: verdicts("affirmed", said("contradicted"))})
     history = [row for name in ("raw/drafts/claims-v1.json", "claims.json") for row in run.file(name)["transitions"]]
