@@ -30,7 +30,7 @@ def main() -> None:
         searches: dict[str, Callable[[], str]] = {
             "exact": lambda: match_files(scope, "os.environ").note(),
             "regex": lambda: match_files(scope, r"environ\[.\w+", regex=True).note(),
-            "ranked": lambda: search_files(scope, "Where is the home read from the environment?", limit=12).note(),
+            "ranked": lambda: search_files(scope, ["Where is the home read from the environment?"], limit=12)[0].note(),
         }
         for name, search in searches.items():
             start = cpu_seconds()

@@ -21,8 +21,8 @@ from surefoot.files import project_root
 from surefoot.model import Json, Source
 from surefoot.prose.secrets import redact
 from surefoot.sources import search as providers
-from surefoot.sources.file_match import match_files
-from surefoot.sources.file_search import search_files
+from surefoot.sources.file_match import Matches, match_files
+from surefoot.sources.file_search import FileSearch, search_files
 from surefoot.sources.local import Scope
 from surefoot.sources.network import Network
 from surefoot.state import event
@@ -58,6 +58,9 @@ def search_all(attempt: Attempt | None, queries: Sequence[str], how: How) -> lis
             raise RefusedError("This task has no search: judge by what its brief holds and the sources that it lists.")
     if how.site:
         return [*sweeping.sweep(attempt, how.site, queries, regex=how.regex, page=how.page)]
+    if attempt and attempt.task.access == "local" and not how.matches:
+        ranked = search_files(captures.scope(attempt.run), queries, limit=FILE_HITS)
+        return [_citable(attempt, found) for found in ranked]
 
     def one(query: str) -> Json | InputError:
         try:
@@ -73,14 +76,14 @@ def search_all(attempt: Attempt | None, queries: Sequence[str], how: How) -> lis
 def _search_alone(query: str, how: How) -> Json:
     if how.matches:
         root = project_root(Path.cwd())
-        return _in_files(Scope(root, (root,)), query, how)[0]
+        return _as_json(match_files(Scope(root, (root,)), query, regex=how.regex, page=how.page))
     return _on_the_web(captures.network(), query, how, lambda: None)
 
 
 def search(attempt: Attempt, query: str, how: How = USUAL) -> Json:
     run, task = attempt.run, attempt.task
     if task.access == "local":
-        return _in_scope(attempt, query, how)
+        return _matches(attempt, query, how)
     if how.matches:
         raise RefusedError("This task reads the web, and has no files to search. To sweep a site, add --site URL.")
     query = redact(one_line(query)).text
@@ -117,14 +120,18 @@ def _on_the_web(network: Network, query: str, how: How, charge: Callable[[], Non
     return {"hits": hits} | ({"note": found.note} if found.note else {})
 
 
-def _in_scope(attempt: Attempt, query: str, how: How) -> Json:
-    """Each hit's file is captured, so that the hit can be cited as it stands."""
-    run, task = attempt.run, attempt.task
-    found, missed = _in_files(captures.scope(run), query, how)
-    if missed:
-        note_missed(attempt, missed)
+def _matches(attempt: Attempt, query: str, how: How) -> Json:
+    found = match_files(captures.scope(attempt.run), query, regex=how.regex, page=how.page)
     if how.inventory:
-        _hold(run, query, how)
+        _hold(attempt.run, query, how)
+    return _citable(attempt, found)
+
+
+def _citable(attempt: Attempt, search: FileSearch | Matches) -> Json:
+    """Each hit's file is captured, so that the hit can be cited as it stands."""
+    run, task, found = attempt.run, attempt.task, _as_json(search)
+    if not search.coverage.is_complete:
+        note_missed(attempt, search.coverage.note())
     paths = list(dict.fromkeys(hit["source"] for hit in found["hits"]))
     sources = dict(zip(paths, actions.open_all(run, task, paths), strict=True))
     for hit in found["hits"]:
@@ -149,15 +156,12 @@ def _hold(run: Run, query: str, how: How) -> None:
     run.record(event("listed", pattern=pattern, matches=[f"{hit.path}:{hit.line_start}" for hit in every.hits]))
 
 
-def _in_files(scope: Scope, query: str, how: How) -> tuple[Json, str]:
-    """The result, and what it missed if some files could not be searched."""
-    found = match_files(scope, query, regex=how.regex, page=how.page) if how.matches else None
-    either = found or search_files(scope, query, limit=FILE_HITS)
-    result = {
-        "hits": [asdict(hit) | {"source": hit.path} for hit in either.hits],
-        "examined": either.coverage.examined,
-        "total": either.coverage.total,
-        **({"matches": found.total, "page": found.page, "pages": found.pages} if found else {}),
-        "note": either.note(),
+def _as_json(found: FileSearch | Matches) -> Json:
+    paging = {} if isinstance(found, FileSearch) else {"matches": found.total, "page": found.page, "pages": found.pages}
+    return {
+        "hits": [asdict(hit) | {"source": hit.path} for hit in found.hits],
+        "examined": found.coverage.examined,
+        "total": found.coverage.total,
+        **paging,
+        "note": found.note(),
     }
-    return result, "" if either.coverage.is_complete else either.coverage.note()

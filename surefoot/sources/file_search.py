@@ -4,7 +4,8 @@ import heapq
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
@@ -15,7 +16,7 @@ from surefoot.prose.passages import rank
 from surefoot.prose.secrets import redact
 from surefoot.prose.terms import terms
 from surefoot.sources.file_texts import Coverage, texts
-from surefoot.sources.local import Scope
+from surefoot.sources.local import Listing, Scope
 from surefoot.sources.local_file import read_file
 from surefoot.text import count
 
@@ -63,14 +64,20 @@ class Candidate:
     counts: dict[str, int]
 
 
-def search_files(scope: Scope, query: str, *, limit: int) -> FileSearch:
+def search_files(scope: Scope, queries: Sequence[str], *, limit: int) -> list[FileSearch]:
+    """Opening the files is most of the work, so each is opened once for all the queries."""
+    coverage, listing = Coverage(), scope.listing()
+    searches = [(query, _needles(query), list[Candidate]()) for query in queries]
+    for name, text in texts(listing, coverage, limits.SEARCH_FILE_BYTES):
+        folded = _fold(f"{name}\n{text}")
+        for _, needles, matching in searches:
+            if counts := _counts(folded, needles):
+                matching.append(Candidate(name, len(text), counts))
+    return [_ranked(query, matching, listing, deepcopy(coverage), limit) for query, _, matching in searches]
+
+
+def _ranked(query: str, matching: list[Candidate], listing: Listing, coverage: Coverage, limit: int) -> FileSearch:
     """Passages come from files that were redacted whole: a piece of a key does not look like one."""
-    needles, coverage, listing = _needles(query), Coverage(), scope.listing()
-    matching = [
-        Candidate(name, len(text), counts)
-        for name, text in texts(listing, coverage, limits.SEARCH_FILE_BYTES)
-        if (counts := _counts(f"{name}\n{text}", needles))
-    ]
     files_with = Counter(needle for file in matching for needle in file.counts)
     rarity = {needle: math.log(1 + coverage.examined / files) for needle, files in files_with.items()}
     best = heapq.nlargest(max(limit, RANKED_FILES), matching, key=lambda file: _file_score(file, rarity))
@@ -103,15 +110,14 @@ def _fold(text: str) -> str:
     return text.lower() if text.isascii() else ACCENT.sub("", normalize("NFKD", text)).casefold()
 
 
-def _counts(text: str, needles: set[str]) -> dict[str, int]:
-    folded = _fold(text)
+def _counts(folded: str, needles: set[str]) -> dict[str, int]:
     return {needle: times for needle in sorted(needles) if (times := folded.count(needle))}
 
 
 def _file_score(file: Candidate, rarity: dict[str, float]) -> float:
     """BM25, with a file of 8,000 characters as the usual length and a bonus for words in its path."""
     damping = 0.6 + 0.6 * file.length / 8000
-    in_name = _counts(file.name, set(file.counts))
+    in_name = _counts(_fold(file.name), set(file.counts))
     return sum(rarity[needle] * (n / (n + damping) + (needle in in_name) / 2) for needle, n in file.counts.items())
 
 
@@ -120,7 +126,7 @@ def _hits(file: Candidate, whole: str, query: str, rarity: dict[str, float]) -> 
     for passage in rank(whole, query, COUNTED_PER_FILE):
         text = whole[passage.start : passage.end]
         # A passage's own score knows neither which words are rare in the scope nor what its file is about.
-        coverage = sum(rarity[needle] for needle in _counts(text, set(rarity)))
+        coverage = sum(rarity[needle] for needle in _counts(_fold(text), set(rarity)))
         score = passage.score * (1 + (coverage + context) / sum(rarity.values()))
         first = whole.count("\n", 0, passage.start) + 1
         yield FileHit(file.name, first, first + text.rstrip("\n").count("\n"), text, round(score, 4))

@@ -107,7 +107,7 @@ def test_no_search_shows_or_confirms_a_secret(tmp_path):
     scope = write(tmp_path, {"notes.md": f"{key}\nDB_PASSWORD=hunter2\n"})
     assert match_files(scope, "hunter").total == match_files(scope, KEY_LINES[0][:9]).total == 0
     assert places(match_files(scope, "DB_PASSWORD")) == [("notes.md", 63)]
-    hits = match_files(scope, ".", regex=True).hits + search_files(scope, f"{KEY_LINES[0]} password", limit=9).hits
+    hits = match_files(scope, ".", regex=True).hits + search_files(scope, [f"{KEY_LINES[0]} password"], limit=9)[0].hits
     assert not any(secret in hit.text for hit in hits for secret in ("hunter2", *KEY_LINES))
 
 
@@ -128,12 +128,12 @@ def test_ranked_search_counts_what_it_leaves_out(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "SEARCH_FILE_BYTES", 100)
     files = {f"{number}.txt": "A turbine turns." for number in range(35)}
     scope = write(tmp_path, files | {"big.txt": "turbine " * 20, "a.png": "", "blob": b"\0\0\0", "bad.pdf": "%PDF-1.4"})
-    found = search_files(scope, "turbine", limit=5)
+    found = search_files(scope, ["turbine"], limit=5)[0]
     assert (len(found.hits), found.passages, found.unranked) == (5, 30, 5)
     assert found.coverage.skipped == {"too-large": 1, "binary": 2, "unreadable": 1}
     assert "Searched 35 of 39 files: 1 could not be read (bad.pdf); 1 too large (big.txt)" in found.note()
     monkeypatch.setattr(limits, "SEARCH_SECONDS", -1)
-    late = search_files(scope, "turbine", limit=5).coverage
+    late = search_files(scope, ["turbine"], limit=5)[0].coverage
     assert (late.skipped["out-of-time"], late.is_complete) == (38, False)
 
 
@@ -148,3 +148,12 @@ def test_what_may_not_be_opened_is_counted(tmp_path, in_repository):
     coverage = match_files(scope, "x").coverage
     (tmp_path / "shut").chmod(0o700)
     assert (coverage.examined, coverage.skipped) == (0, {"unreadable": 2})
+
+
+def test_several_queries_find_together_what_each_finds_alone(tmp_path):
+    for name, text in {"a.txt": "The turbine hums.", "b.txt": "A pump and a turbine.", "c.txt": "One pump."}.items():
+        (tmp_path / name).write_text(text)
+    scope, queries = Scope(tmp_path, (tmp_path,)), ["turbine", "pump", "valve"]
+    together = search_files(scope, queries, limit=5)
+    assert together == [search_files(scope, [query], limit=5)[0] for query in queries]
+    assert [{hit.path for hit in found.hits} for found in together] == [{"a.txt", "b.txt"}, {"b.txt", "c.txt"}, set()]

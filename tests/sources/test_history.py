@@ -126,7 +126,7 @@ def test_a_dependency_is_read_at_the_projects_version_once_the_scope_names_it(tm
     commit(root)
     assert failure(read, plain, ref).kind == "out-of-scope"
     scope = Scope.of(root, [".", f"dep:{name}"])
-    for found in (match_files(scope, "turbine"), search_files(scope, "turbine", limit=5)):
+    for found in (match_files(scope, "turbine"), search_files(scope, ["turbine"], limit=5)[0]):
         assert [hit.path for hit in found.hits] == [ref]
     document = read(scope, ref)
     assert (document.text, document.version.lstrip("v")) == ("The turbine turns.", "1.4.0")

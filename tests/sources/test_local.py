@@ -114,7 +114,7 @@ def test_search_gives_the_lines_that_answer(tmp_path, query, name):
         "store.md": "The database is small.",
         "city.txt": "Zürich",
     }
-    found = search_files(write(tmp_path, files), query, limit=5)
+    found = search_files(write(tmp_path, files), [query], limit=5)[0]
     hit = found.hits[0]
     assert (hit.path, found.examined, found.total) == (name, 3, 3)
     assert hit.text in "\n".join(files[name].split("\n")[hit.line_start - 1 : hit.line_end])

@@ -11,7 +11,7 @@ from surefoot.errors import RefusedError
 from surefoot.model import Json, Question
 from surefoot.prose.passages import rank
 from surefoot.prose.quotes import fold
-from surefoot.sources.file_search import search_files
+from surefoot.sources.file_search import FileSearch, search_files
 from surefoot.text import count, shorten
 from surefoot.turns import in_turns
 from surefoot.workers.extractive import queries
@@ -57,7 +57,7 @@ def gather(attempt: Attempt, order: Order) -> Json:
     topic, first = order.input.get("only_about") or order.input.get("topic", ""), attempt.run.state.questions[:1]
     asked = {each: queries.of(each, topic, first=[each] == first or not first) for each in queries.questions(order)}
     in_files = order.access == "local" and attempt.task.permit.search
-    look = partial(_in_files, attempt) if in_files else partial(_in_pages, _pages(attempt, order, asked))
+    look = _in_files(attempt, asked).__getitem__ if in_files else partial(_in_pages, _pages(attempt, order, asked))
     chosen: list[Found] = []
     claims, gaps = [], []
     for question, own in asked.items():
@@ -92,10 +92,16 @@ def scout(attempt: Attempt, order: Order) -> Json:
     return {"candidates": in_turns(rows)}
 
 
-def _in_files(attempt: Attempt, query: Query) -> Ranking:
+def _in_files(attempt: Attempt, asked: dict[Question, list[Query]]) -> dict[Query, Ranking]:
     """More hits than `search` shows a model, since those at the top may all be tests."""
     attempt.touch()
-    search, found = search_files(captures.scope(attempt.run), query.text, limit=FILE_HITS), []
+    every = [query for own in asked.values() for query in own]
+    searches = search_files(captures.scope(attempt.run), [query.text for query in every], limit=FILE_HITS)
+    return {query: _of_files(attempt, query, search) for query, search in zip(every, searches, strict=True)}
+
+
+def _of_files(attempt: Attempt, query: Query, search: FileSearch) -> Ranking:
+    found = []
     if not search.coverage.is_complete:
         searching.note_missed(attempt, search.coverage.note())
     if not search.total:
