@@ -156,7 +156,7 @@ def _web_tools(brief: Brief, flag: str, read: str) -> list[str]:
     if task.permit.read:
         lines += [
             f"{read} `--links` lists links. A source may also be `pkg:pypi/NAME@VERSION`, `doi:ID` or `arxiv:ID`.",
-            "Read only on sites that your task, a search result or a link gave you, never on one from memory.",
+            "Read any page of a site that your task, a search result or a link gave you, but no site from memory.",
             "Only what `read` printed is evidence: a snippet or your own fetch tool's summary is not the page. If "
             "scripts fill a page in and you have a browser tool, quote it from there and set `seen_in_browser`.",
         ]
