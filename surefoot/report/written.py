@@ -49,11 +49,17 @@ def _line(cell: str, point: Point, style: Style, is_last: bool) -> str:
         elif kind == "end-link":
             parts[link[0] :] = [style.link("".join(parts[link[0] :]), link[1])]
         elif kind == "citation":
-            parts.append(_citation(point, value.split(), style))
+            parts += [_citation(point, value.split(), style), *map(style.mark, _marks(point, value.split()))]
         else:
             parts.append({"code": style.code, "emphasis": style.emphasis}.get(kind, style.text)(value))
     parts.append(_citation(point, [*last, ""] if is_last else last, style))
-    return "".join([*parts, stop, *(map(style.mark, point.marks) if is_last else ())]).strip()
+    return "".join([*parts, stop, *map(style.mark, _marks(point, last, with_rest=is_last))]).strip()
+
+
+def _marks(point: Point, names: Sequence[str], *, with_rest: bool = False) -> list[Mark]:
+    """An author's mark stands where it was put, or the words before it would pass for proved."""
+    placed = point.unit.names if point.unit else []
+    return [mark for mark in point.marks if mark.tone in names or (with_rest and mark.tone not in placed)]
 
 
 def _cites(piece: inline.Piece) -> bool:

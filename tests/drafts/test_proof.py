@@ -280,3 +280,11 @@ def test_reasoning_shows_no_grounds_if_its_section_has_cited_them_and_a_heading_
 def test_the_reviewer_sees_which_part_of_a_unit_is_marked(lead):
     text = "It needs 3 kW [@{power}].\n\n## More\n\nIt lifts water [@{lift}], and oil too [@unconfirmed]."
     assert written(lead, text).given("proof")["units"][-1]["text"] == "It lifts water, and oil too (unconfirmed)."
+
+
+def test_a_mark_stands_beside_the_words_that_it_is_about(lead):
+    row = "| Part | Oil | Air |\n|-|-|-|\n| Motor [@{power}] | 2 l [@unconfirmed]; 3 kW | none [@unconfirmed] |"
+    text = "It needs 3 kW [@{power}].\n\n## More\n\nIt lifts oil [@unconfirmed], and water [@{lift}].\n\n"
+    report = written(lead, text + row).report
+    assert "It lifts oil *(unconfirmed)*, and water [[1b]].\n" in report
+    assert "| 2 l *(unconfirmed)*; 3 kW | none *(unconfirmed)* |" in report
