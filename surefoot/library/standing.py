@@ -57,16 +57,20 @@ class Withdrawn:
     """The project's retracted claims, as the library's rows. What was retracted from one run is as wrong in another."""
 
     def __init__(self, claims: Iterable[Json]) -> None:
-        self._claims = list(claims)
-        self._keys = {statement_key(claim["statement"]) for claim in self._claims}
+        self._keys: set[str] = set()
+        self._by_source: dict[str, list[Json]] = {}
+        for claim in claims:
+            self._keys.add(statement_key(claim["statement"]))
+            for source in {row["source"] for row in claim["evidence"]}:
+                self._by_source.setdefault(source, []).append(claim)
 
     def holds(self, claim: Json) -> bool:
         """Whether it, or a premise, is one of their sentences, or takes the same from the same passage."""
         passages = [(row["source"], row["quote"]) for row in claim["evidence"]]
+        near = [each for source, _ in passages for each in self._by_source.get(source, ())]
         return "why" in claim or any(
-            statement_key(said) in self._keys or any(repeats(said, passages, each) for each in self._claims)
+            statement_key(said) in self._keys or any(repeats(said, passages, each) for each in near)
             for said in (claim["statement"], *claim.get("rests_on", ()))
-            if self._claims
         )
 
 
