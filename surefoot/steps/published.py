@@ -167,6 +167,6 @@ def proof_line(draft: Draft) -> str:
         repaired = f" ({found['repaired']} after repair)" if found["repaired"] else ""
         line = f"{found['affirmed']} of {count(said, 'statement')} checked against the sources by {by}{repaired}"
         line += f"; {unread} not read" if unread else ""
-    line += f"; {found['unconfirmed']} from memory, marked unconfirmed" if found["unconfirmed"] else ""
+    line += f"; {found['unconfirmed']} with a point from memory, marked unconfirmed" if found["unconfirmed"] else ""
     line += f"; {found['withheld']} withheld" if found["withheld"] else ""
     return " ".join([f"Proof: {line}.", *notes])
