@@ -29,7 +29,7 @@ def answer(value: object) -> Any:
         return shaped(result, order.schema)
     # The engine's own schema also says which texts may not be empty.
     rules = result_schema(workflow_of(attempt.run).roles[attempt.task.role], attempt.task)
-    return shaped(shaped(result | attempt.task.settings.get("extractive", {}), rules), order.schema)
+    return shaped(shaped(result, rules), order.schema)
 
 
 def _order(value: object) -> Order:
