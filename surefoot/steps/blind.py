@@ -12,12 +12,13 @@ from surefoot.engine.schemas import choice, many, record, text
 from surefoot.engine.workflow import Checked
 from surefoot.model import Json, Task
 from surefoot.state import Progress
+from surefoot.steps.draft import VERDICTS
 from surefoot.text import shorten
 
 Found = TypeVar("Found")
 Judge = Callable[[Json], Json | str]  # from a reviewer's row to what is kept of it, or why it does not count
 
-ON_CLAIMS = ("affirmed", "overstated", "contradicted", "not-shown")  # A claim is never `no-fact`.
+ON_CLAIMS = tuple(verdict for verdict in VERDICTS if verdict != "no-fact")
 QUOTE = text("affirmed: the deciding words of its passages, exactly; … between pieces", optional=True)
 OMISSION = re.compile(r"\s*(?:\[?…\]?|\[\.\.\.\]|\s\.\.\.\s|\n)\s*")
 UNKNOWN = "your brief lists no such unit. Use the ids as given."

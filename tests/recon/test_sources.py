@@ -8,7 +8,19 @@ import pytest
 
 from surefoot import limits
 from surefoot.files import digest
-from tests.recon.subject import CLAIMS, GOOD, LIMIT, NET, OVERRIDE, codes, commit, forge, without_journal
+from tests.recon.subject import (
+    CHALLENGE,
+    CLAIMS,
+    GOOD,
+    LIMIT,
+    NET,
+    OVERRIDE,
+    codes,
+    commit,
+    forge,
+    verdicts,
+    without_journal,
+)
 from tests.support.lead import Lead, call, claim
 from tests.support.site import article
 
@@ -64,6 +76,15 @@ def test_of_a_file_whose_bytes_are_not_its_text_the_excerpts_are_copied_and_a_ch
     assert f"`src/{name}, lines " in run.section("Key Claims")
     path.write_bytes(NOT_AS_READ[name] + b"  ")
     assert codes(surefoot, run.folder) == {"SOURCE_DRIFT"}
+
+
+def test_such_a_file_that_was_read_before_and_after_a_change_is_stale(recon, surefoot):
+    surefoot.write("src/mac.txt", NOT_AS_READ["mac.txt"])
+    run = recon().play(gathering(claim("It is open.", "src/mac.txt", "Café is open")), until="adversarial")
+    surefoot.write("src/mac.txt", NOT_AS_READ["mac.txt"] + b"It is shut\r")
+    shut = CHALLENGE | {"evidence": [{"source": "src/mac.txt", "quote": "It is shut"}]}
+    run.play({"adversarial": verdicts("affirmed", {LIMIT: shut})}).verified()
+    assert (run.last["status"], "SOURCE_STALE" in run.gaps) == ("partial", True)
 
 
 @pytest.mark.parametrize("change", [lambda path: path.write_text(NET + "\n"), lambda path: path.unlink()])

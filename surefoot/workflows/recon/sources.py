@@ -153,7 +153,7 @@ def describe(state: State, ref: str, authority: str, pins: Pins) -> list[Json]:
     if not _is_on_disk(source):
         return [_copied(state, source, pins.captures.get(ref, source.digest)) | common]
     file = _local(state, source) | common
-    if ref not in pins.captures:
+    if ref not in pins.captures or ref in pins.stale:
         return [file]
     return [_copied(state, source, pins.captures[ref]) | common, file | {"id": f"{source_id(ref)}-file"}]
 
