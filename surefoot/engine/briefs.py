@@ -10,9 +10,7 @@ from surefoot.state import Progress
 
 def schema(run: Run, progress: Progress) -> Json:
     """The result's schema, as its worker gets it."""
-    role = role_of(run, progress.task)
-    found: Json = schemas.strict(schemas.result_schema(role, progress.task))
-    return found
+    return schemas.strict(schemas.result_schema(role_of(run, progress.task), progress.task))
 
 
 def given(run: Run, task: Task) -> Json:
@@ -29,6 +27,5 @@ def brief(run: Run, progress: Progress, handle: str, via: str = "cli") -> str:
     context = {name: text for name, key in known.items() if (text := cache.load_text(run, key))}
     example = schemas.conform(role.example, rules)
     craft = "\n\n".join(role_text(name) for name in (role.template, role.addendum) if name)
-    return render(
-        Brief(run.state, progress, handle, craft, given(run, task), schemas.strict(rules), example, context, via)
-    )
+    shown = schemas.strict(rules) if frame.worker else schemas.as_enforced(rules)
+    return render(Brief(run.state, progress, handle, craft, given(run, task), shown, example, context, via))

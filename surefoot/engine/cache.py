@@ -3,6 +3,7 @@
 import json
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from surefoot.documents.document import Block, Document
@@ -42,13 +43,20 @@ def intact_text(run: Run, key: str) -> str | None:
 
 
 def load_document(run: Run, key: str) -> Document | None:
-    if (text := intact_text(run, key)) is None:
-        return None
     try:
-        stored = json.loads(_path(run, key, ".json").read_bytes())
-        return Document(**stored | {"text": text, "blocks": tuple(Block(**row) for row in stored.get("blocks", ()))})
+        files = (_path(run, key, suffix).stat() for suffix in (".txt", ".json"))
+        return _document(run, key, tuple((file.st_ctime_ns, file.st_size) for file in files))
     except (FileNotFoundError, *MALFORMED):
         return None
+
+
+@lru_cache(8)
+def _document(run: Run, key: str, stamps: object) -> Document | None:
+    """Whoever opens a source asks whether its text is whole, and then for the text."""
+    if (text := intact_text(run, key)) is None:
+        return None
+    stored = json.loads(_path(run, key, ".json").read_bytes())
+    return Document(**stored | {"text": text, "blocks": tuple(Block(**row) for row in stored.get("blocks", ()))})
 
 
 def store_shingles(run: Run, key: str, shingles: frozenset[int]) -> None:

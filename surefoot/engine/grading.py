@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
 
@@ -126,7 +127,7 @@ def _context(text: str, span: Span) -> tuple[str, str]:
     )
 
 
-def check_claim(claim: Claim) -> Claim:
+def check_claim(claim: Claim, sources: Mapping[str, Source]) -> Claim:
     """The claim with its `fault`, if it lacks what its kind needs."""
     quotes = [item.quote for item in claim.evidence if item.grade != "mismatch"]
     if claim.kind == "inferred":
@@ -138,4 +139,9 @@ def check_claim(claim: Claim) -> Claim:
         return replace(claim, fault=why)
     figures = check_figures(claim.statement, quotes)
     fault = f"its quotes do not hold {', '.join(figures.refused)}" if figures.refused else ""
-    return replace(claim, fault=fault, warnings=figures.warned)
+    # A claim is to name the version that it holds for, which a page often gives only in its title.
+    cited = (sources[item.source] for item in claim.evidence if item.grade != "mismatch")
+    about = [text for source in cited for text in (source.title, source.details.get("version")) if text]
+    wider = check_figures(claim.statement, [*quotes, *about]) if figures.warned else figures
+    doubts = tuple(figure for figure in figures.warned if figure in (*wider.warned, *wider.refused))
+    return replace(claim, fault=fault, warnings=doubts)

@@ -1,7 +1,7 @@
 """JSON schemas for workers' results. A field with a default may be left out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from surefoot import limits
@@ -93,13 +93,23 @@ def result_schema(role: Role, task: Task) -> Json:
     return record(outcome=outcome, note=text("why, unless done", optional=True), **role.fields(task))
 
 
-def strict(schema: Any) -> Any:
-    """The schema that workers are given: every field required, as Codex's strict mode demands."""
-    if not isinstance(schema, dict):
-        return schema
-    kept = {key: strict(value) for key, value in schema.items() if key not in (*ENGINE_ONLY, "properties")}
+def strict(schema: Json) -> Json:
+    """For structured output: every field required, as Codex's strict mode demands."""
+    return _shown(schema, lambda rule: True)
+
+
+def as_enforced(schema: Json) -> Json:
+    """For a worker that types its result: only what it may not leave out is required."""
+    return _shown(schema, lambda rule: "default" not in rule)
+
+
+def _shown(schema: Json, is_required: Callable[[Json], bool]) -> Json:
+    kept = {key: value for key, value in schema.items() if key not in (*ENGINE_ONLY, "properties")}
+    if "items" in schema:
+        kept["items"] = _shown(schema["items"], is_required)
     if "properties" in schema:
-        kept["properties"] = {name: strict(value) for name, value in schema["properties"].items()}
+        kept["required"] = [name for name in schema.get("required", ()) if is_required(schema["properties"][name])]
+        kept["properties"] = {name: _shown(rule, is_required) for name, rule in schema["properties"].items()}
     return kept
 
 

@@ -147,7 +147,7 @@ def _claim(attempt: Attempt, grader: Grader, row: Json, claim_id: str, key: str,
     )
     if unknown := [premise for premise in premises if premise not in known]:
         return replace(claim, fault=f"its premise {unknown[0]} is no claim that comes before it")
-    return check_claim(claim)
+    return check_claim(claim, attempt.run.state.sources)
 
 
 def _claim_faults(claim: Claim) -> list[str]:
@@ -193,6 +193,7 @@ def _reviews(attempt: Attempt, grader: Grader, rows: list[Json], ids: Json, faul
 def _notes(result: Result) -> Iterator[str]:
     for claim in result.claims:
         if claim.warnings and not claim.fault:
-            yield f"claim {claim.key} is kept, though its quotes do not show: {', '.join(claim.warnings)}."
+            unshown = ", ".join(claim.warnings)
+            yield f"claim {claim.key} is kept and needs no repair, though its quotes do not show: {unshown}."
         if any(item.grade == "relayed" for item in claim.evidence):
             yield f"claim {claim.key} has evidence that the engine could not check. It will be labelled as relayed."

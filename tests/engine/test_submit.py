@@ -34,6 +34,18 @@ def test_a_figure_that_the_quote_lacks_is_refused(lead, pages):
     assert states(lead) == ["unsupported"]
 
 
+def test_a_version_that_only_the_pages_title_gives_draws_no_warning(lead, site):
+    url = site.add("/manual", article("PumpOS 15 manual", LIFT))
+    rows = [claim(f"In PumpOS {n}, the pump lifts water 120 m.", url, LIFT, key=f"v{n}") for n in (15, 16)]
+    receipt = lead.submit("read-1", {"claims": rows})
+    assert receipt["notes"] == ["claim v16 is kept and needs no repair, though its quotes do not show: 16."]
+
+
+def test_a_brief_requires_only_what_the_engine_does(lead):
+    schema = json.loads(lead.brief("read-1").split("Schema:")[1].split("```json\n")[1].split("\n")[0])
+    assert (schema["required"], schema["properties"]["claims"]["items"]["required"]) == ([], ["id", "statement"])
+
+
 def test_good_rows_are_kept_every_fault_is_listed_and_a_repair_replaces_only_its_row(lead, pages):
     rows = [lift(pages), claim("It draws 4 kW.", pages.maker, key="c2"), {"id": "c3"}, {"id": "c4", "statement": "So."}]
     receipt = lead.submit("read-1", {"claims": rows})
