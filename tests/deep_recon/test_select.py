@@ -277,3 +277,12 @@ def test_a_writer_is_asked_for_the_verdict_and_the_conclusions_that_it_left_out(
     assert [fault[:11] for fault in lead.submit("write-1", verdict)["faults"]] == ["conclusions"]
     lead.next()
     assert "it was given no conclusion" in lead.play().section("Contrary evidence")
+
+
+@pytest.mark.parametrize(("flags", "calls"), [((), [30, 15, 15]), (("--max-sources-per-round", "2"), [6, 3, 3])])
+def test_a_researchers_calls_follow_its_candidates_and_questions_and_the_plan_shows_them(surefoot, web, flags, calls):
+    more = ("--candidate", "Cora", "--candidate", "Dora", "--preset", "quick", *flags)
+    lead = select(surefoot, web, None, *more, until="aqua-and-dora-r1-1")
+    opened = next(event for event in lead.events if event.get("step") == "research-r1")
+    assert [task["budget"] for task in opened["tasks"]] == calls
+    assert f"share has {calls[1]} calls (up to 3 workers, {calls[0]} web calls each)" in lead.plan

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from string import ascii_lowercase
 
 from surefoot.engine.schemas import flag, many, question_id, record, text
-from surefoot.engine.workflow import Size
 from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Frame, Json, Permit, Question, Task
 from surefoot.slug import slug
@@ -16,7 +15,8 @@ from surefoot.steps import tasks as steps
 from surefoot.workflows.deep_recon import phase, project, selection, standing
 from surefoot.workflows.deep_recon.settings import FIT, Errand, Settings, name_of, role_file, settings
 
-MOST_CALLS = 20  # for one worker
+MOST_CALLS = 20  # for one worker, or for each of its candidates
+CALLS_A_QUESTION = 5  # about one candidate
 SOURCES_WHEN_STRAIGHTFORWARD = 4
 LEAN_GATHERERS = 3  # researchers, and the reader of the code if there is one
 MOST_KNOWN = 30  # claims shown to a researcher
@@ -46,11 +46,13 @@ class Lane:
     sources: int
     given: Json
     gates: Sequence[str] = ()
+    least_calls: int = 0
 
     @property
     def calls(self) -> int:
         """The pages, and a search for every two."""
-        return min(self.sources + math.ceil(self.sources / 2), max(MOST_CALLS, self.sources + 2))
+        calls = min(self.sources + math.ceil(self.sources / 2), max(MOST_CALLS, self.sources + 2))
+        return max(calls, self.least_calls)
 
 
 def _lanes(chosen: Settings, questions: Sequence[Question], finalists: Sequence[str]) -> list[Lane]:
@@ -64,8 +66,7 @@ def _lanes(chosen: Settings, questions: Sequence[Question], finalists: Sequence[
     if chosen.selects:
         lean = LEAN_GATHERERS - 1 if chosen.reads_code else LEAN_GATHERERS
         hands = steps.deal(finalists, lean if chosen.is_lean else len(finalists))
-        about = {" and ".join(hand): sources * len(hand) for hand in hands}
-        return [Lane(slug(names), every, pages, {"only_about": names}, chosen.gates) for names, pages in about.items()]
+        return [_about(chosen, hand, every, chosen.gates) for hand in hands]
     if chosen.topology == "breadth-first":
         return [Lane(question.id, (question,), sources, {}) for question in every]
     total = sources * len(every)
@@ -78,15 +79,22 @@ def _errand(chosen: Settings, errand: Errand, questions: Sequence[Question]) -> 
     wanted = tuple(
         each for each in questions if each.id in errand.dimensions or (chosen.reads_code and each.id == FIT.id)
     )
-    return Lane(
-        slug(errand.candidate or FIT.id), wanted, chosen.sources, {"only_about": errand.candidate}, errand.gates
-    )
+    return _about(chosen, [errand.candidate], wanted, errand.gates)
 
 
-def size(chosen: Settings) -> Size:
+def _about(chosen: Settings, candidates: Sequence[str], questions: tuple[Question, ...], gates: Sequence[str]) -> Lane:
+    """A candidate is asked every question at once, so its calls follow their number, unless the user set the pages."""
+    names = " and ".join(candidates)
+    each = 0 if chosen.caps_pages else min(CALLS_A_QUESTION * len(questions), MOST_CALLS)
+    sources, calls = chosen.sources * len(candidates), each * len(candidates)
+    return Lane(slug(names or FIT.id), questions, sources, {"only_about": names}, gates, calls)
+
+
+def planned_calls(chosen: Settings) -> list[int]:
+    """Of each researcher of a round."""
     finalists = len(chosen.candidates) if len(chosen.candidates) > 1 else selection.MOST_FINALISTS
     lanes = _lanes(chosen, chosen.dimensions, ascii_lowercase[: min(finalists, selection.MOST_FINALISTS)])
-    return Size(len(lanes), lanes[0].calls)
+    return [lane.calls for lane in lanes]
 
 
 def needs_plan(frame: Frame) -> bool:

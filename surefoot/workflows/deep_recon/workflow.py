@@ -84,8 +84,7 @@ def _round(chosen: Settings, number: int) -> Iterator[Step]:
     def owed(state: State, ledger: Ledger) -> list[Finding]:
         return checking.owed(state, ledger) if rounds.active(state, number) else []
 
-    research = partial(rounds.research, number=number)
-    yield Work(f"research-{name}", research, what=what, size=rounds.size(chosen), when=when)
+    yield _researchers(chosen, number, what, when)
     yield checking.check_papers(name)
     if not chosen.is_lean:
         yield Work(f"reconcile-{name}", partial(checking.reconcile, step=f"research-{name}"), what=PAIR, when=when)
@@ -95,10 +94,16 @@ def _round(chosen: Settings, number: int) -> Iterator[Step]:
     yield memlog.checkpoint(name)
 
 
+def _researchers(chosen: Settings, number: int, what: str, when: str = "") -> Work:
+    calls = rounds.planned_calls(chosen)
+    what += f"; a worker with a smaller share has {min(calls)} calls" if min(calls) < max(calls) else ""
+    size = Size(len(calls), max(calls))
+    return Work(f"research-r{number}", partial(rounds.research, number=number), what=what, size=size, when=when)
+
+
 def _amend(frame: Frame, chosen: Settings) -> Iterator[Step]:
     if chosen.amendment.errands:
-        what = "research only what is new to the decision"
-        yield Work("research-r1", partial(rounds.research, number=1), what=what, size=rounds.size(chosen))
+        yield _researchers(chosen, 1, "research only what is new to the decision")
         yield checking.check_papers("r1")
         if not chosen.selects:
             yield _verify("r1", chosen, checking.owed)
