@@ -99,8 +99,11 @@ def _is_common(value: str) -> bool:
 def _secrets_given(argv: list[str]) -> set[str]:
     """A command may print what it was given with no name beside it."""
     variables = {name: value for name, value in os.environ.items() if name not in ("PWD", "OLDPWD")}
-    named = {value for name, value in variables.items() if _is_secret(name, value)}
-    return named | _secrets_in(argv) | _recognised("\n".join(variables.values()))
+    held = {value for name, value in variables.items() if _is_secret(name, value)}
+    held |= _recognised("\n".join(variables.values()))
+    # A common word in the output is hardly that of a variable which the command does not name.
+    asked = {value for name, value in variables.items() if name in " ".join(argv)}
+    return {value for value in held if value in asked or not _is_common(value)} | _secrets_in(argv)
 
 
 def _secrets_in(argv: list[str]) -> set[str]:

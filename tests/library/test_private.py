@@ -148,6 +148,14 @@ def test_a_command_that_only_mentions_secrets_stays_readable(surefoot):
     assert command in committed(run.folder)
 
 
+@pytest.mark.parametrize(("command", "shown"), [("printenv DB_PASSWORD", "[REDACTED:secret]"), ("ls", "shop")])
+def test_a_common_password_is_hidden_only_where_the_command_asks_for_it(surefoot, command, shown):
+    run, _ = start(surefoot, workflow="research")
+    surefoot.write("shop", "")
+    said = surefoot("capture", run.folder, "--", *command.split(), PATH=os.defpath, DB_PASSWORD="shop").stdout
+    assert f"\n{shown}\n" in said
+
+
 def test_a_captured_command_leaves_no_secret(surefoot):
     run, _ = start(surefoot, workflow="research")
     secret, show = "correct horse battery", "import os; print(os.environ['DB_PASSWORD'])"
