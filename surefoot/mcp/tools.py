@@ -19,6 +19,7 @@ from surefoot.text import shorten, well_formed
 TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 LARGEST_NUMBER = 1e15
 HANDLE = {"type": "string", "minLength": 1, "description": "The task's handle: what follows --task in your message."}
+REPLY_PART = "reply_part"  # `part` is a flag of `start`
 PART = {"type": "integer", "minimum": 1, "description": "Only when a reply says that it goes on in another part."}
 AS_JSON = {"type": "boolean", "description": "Reply with JSON."}
 TEXT = {"type": "string", "description": "A report's own Markdown, in place of a file."}
@@ -58,7 +59,7 @@ class Tool:
             properties["json"] = AS_JSON
         if self.takes_text:
             properties["text"] = TEXT
-        properties["part"] = PART
+        properties[REPLY_PART] = PART
         return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
     def _workflow_flags(self) -> Json:
@@ -100,7 +101,7 @@ class Tool:
         if faults:
             raise InputError(f"{'; '.join(faults)}. {self.name} takes: {', '.join(self.schema['properties'])}.")
         # JSON does not tell 1.0 from 1.
-        kinds = {"part": int} | {name: each.kind for name, each in self.parameters.items() if not each.many}
+        kinds = {REPLY_PART: int} | {name: each.kind for name, each in self.parameters.items() if not each.many}
         return {name: kinds[name](value) if name in kinds else value for name, value in values.items()} | {**self.fixed}
 
 

@@ -97,12 +97,12 @@ def test_a_long_reply_comes_whole_in_parts(text):
 
     async def talk():
         for number, part in enumerate(parts, 1):
-            reply = await verb(text=text, part=number)
+            reply = await verb(text=text, reply_part=number)
             assert part in reply
             assert len(reply.encode()) < 40_000
             assert reply.count("\n") < 2_000
-            assert (f"part: {number + 1}" in reply) == (number < len(parts))
-        assert "no part 99" in await verb(text=text, part=99)
+            assert (f"reply_part: {number + 1}" in reply) == (number < len(parts))
+        assert "no part 99" in await verb(text=text, reply_part=99)
 
     asyncio.run(talk())
     assert verb.began == 1

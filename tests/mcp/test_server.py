@@ -9,7 +9,7 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters, types
 
 from surefoot.errors import InputError
-from surefoot.mcp.tools import for_project
+from surefoot.mcp.tools import REPLY_PART, for_project
 from tests.support.cli import PROGRAM
 from tests.support.lead import Lead
 from tests.support.pumps import LIFT, QUESTION
@@ -150,3 +150,13 @@ def test_an_argument_that_no_command_line_could_hold_is_named(odd):
     start = next(tool for tool in for_project() if tool.name == "start")
     with pytest.raises(InputError, match=f"{next(iter(odd))}: (is no usable number|holds a NUL)"):
         start.checked({"workflow": "research", "question": "Why?"} | odd)
+
+
+def test_start_takes_a_plans_parts_and_no_tool_hides_a_flag(surefoot):
+    async def talk():
+        async with connect(surefoot) as call:
+            plan = await call("start", workflow="research", question="Retries?", part=["How many?", "How fast?"])
+            assert "Parts: How many?; How fast?" in plan
+
+    asyncio.run(talk())
+    assert not any(tool.parameters.keys() & {REPLY_PART, "json"} for tool in for_project())
