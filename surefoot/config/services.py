@@ -12,6 +12,15 @@ from surefoot.config.rules import TABLES, Fault
 VARIABLES = {key: key.upper() if key.endswith("_key") else f"SUREFOOT_{key.upper()}" for key in TABLES["services"]}
 VARIABLES["github_api_key"] = "GH_TOKEN"
 SECOND_CHOICE = {"GH_TOKEN": "GITHUB_TOKEN"}
+# What a tool server needs in order to read and search, where a harness passes it only the variables that are named.
+USUAL_VARIABLES = (
+    *VARIABLES.values(),
+    *SECOND_CHOICE.values(),
+    *("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"),
+    *("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "all_proxy", "no_proxy"),
+    *("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS"),
+    *("SUREFOOT_BROWSER", "VIRTUAL_ENV", "CARGO_HOME", "GOPATH", "GOMODCACHE"),
+)
 UNSET = {key: rule("") for key, rule in TABLES["services"].items()}
 
 
@@ -27,9 +36,9 @@ def services() -> dict[str, Any]:
 
 
 def variables() -> list[str]:
-    """Every variable that reading and searching may need."""
+    """The usual ones, and those that hold the user's logins."""
     named = [entry.rpartition(":")[2] for entry in services()["host_headers"]]
-    return [*VARIABLES.values(), *SECOND_CHOICE.values(), *named]
+    return list(dict.fromkeys([*USUAL_VARIABLES, *named]))
 
 
 def chosen_services() -> dict[str, Service]:

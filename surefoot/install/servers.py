@@ -18,21 +18,13 @@ from surefoot.install.saved import line_end
 from surefoot.install.scope import Scope
 from surefoot.model import Json
 
-# What the server needs besides the services' own variables, where a harness passes only those that are named.
-VARIABLES = (
-    *("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"),
-    *("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "all_proxy", "no_proxy"),
-    *("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS"),
-)
-
 
 def variables(scope: Scope) -> list[str]:
     """A project's entry is shared, so it names none of the variables that only this user's config does."""
-    names = [*services.VARIABLES.values(), *services.SECOND_CHOICE.values(), *VARIABLES]
     if not scope.is_project:
         with suppress(InputError):  # A mistake in the config is for `doctor` to name.
-            names += services.variables()
-    return list(dict.fromkeys(names))
+            return services.variables()
+    return list(services.USUAL_VARIABLES)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from surefoot import limits
+from surefoot.config import services
 from surefoot.errors import InputError
 from surefoot.files import read_text
 from surefoot.model import Json
@@ -34,8 +35,6 @@ ISOLATED: Json = {
     "tool_output_token_limit": 25_000,  # for some models the default is 10 KB, which cuts the middle out of a page
     **{f"features.{name}": False for name in FEATURES_OFF},
 }
-# Codex gives a tool server only the variables that are named.
-PASSED_ON = re.compile(r"SUREFOOT_\w+|BRAVE_API_KEY|\w+_proxy|SSL_CERT_\w+|\w+_CA_BUNDLE|XDG_\w+|PYTHON\w+", re.I)
 REFUSED = re.compile(r"invalid_request_error|model_not_found|status 40[034]\b")
 TOOL_SECONDS = 120
 
@@ -56,10 +55,11 @@ def launch(worker: Worker, order: Order, scratch: Path) -> Launch:
 
 def _tool_settings(worker: Worker, order: Order) -> Json:
     program, rest = server_command(worker, order)
+    wanted = set(services.variables())  # Codex gives a tool server only those that are named.
     server = {
         "command": program,
         "args": rest,
-        "env_vars": sorted(filter(PASSED_ON.fullmatch, os.environ)),
+        "env_vars": sorted(name for name in os.environ if name in wanted or name.startswith(("SUREFOOT_", "PYTHON"))),
         "enabled": True,
         "required": True,
         "supports_parallel_tool_calls": True,
