@@ -16,6 +16,7 @@ from surefoot.steps import blind
 from surefoot.steps.exhibits import Exhibits
 
 COUNTERS = ("none", "stands", "dismissed", "prevails")
+UNQUOTED = "to affirm or qualify it, quote the deciding words of a passage. If none has them, it is not-shown."
 
 
 def is_reviewable(finding: Finding) -> bool:
@@ -100,7 +101,7 @@ class _Share:
         """A review, in the ledger's words."""
         stands = row["verdict"] == "affirmed" or (row["verdict"] == "overstated" and row["qualification"])
         if stands and self.has_passages(unit) and not any(found):
-            return blind.UNQUOTED
+            return UNQUOTED
         is_unclear = row["verdict"] == "not-shown" and row["unclear"]
         return {
             "claim": unit,

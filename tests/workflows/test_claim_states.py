@@ -97,3 +97,9 @@ def test_a_verifiers_outage_refutes_nothing_and_resuming_redoes_only_that_task(s
     lead.seen.clear()
     lead.next("--resume")
     assert (lead.play().last["status"], lead.states, list(lead.seen)) == ("complete", {CLAIM: "verified"}, ["verify"])
+
+
+def test_a_verifier_that_quotes_nothing_is_offered_only_verdicts_that_it_may_give(surefoot, pages):
+    row = {"unit": CLAIM, "verdict": "overstated", "qualification": "At sea level."}
+    [fault] = deep(surefoot, pages, until="verify").submit("verify", {"reviews": [row]})["faults"]
+    assert "or qualify it, quote" in fault and "no-fact" not in fault
