@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from surefoot import limits
 from surefoot.errors import InputError
+from surefoot.text import plain_line_ends
 
 if TYPE_CHECKING:
     from bs4 import UnicodeDammit
@@ -24,8 +25,7 @@ _COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 def decode(data: bytes) -> str:
     """Text with plain line ends and no byte-order mark."""
-    text = _decoded(data).unicode_markup or ""
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return plain_line_ends(_decoded(data).unicode_markup or "")
 
 
 def encoding_of(data: bytes) -> str:

@@ -23,6 +23,10 @@ def well_formed(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 

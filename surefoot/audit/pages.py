@@ -14,7 +14,8 @@ from surefoot.prose.cited_text import CitedText
 from surefoot.prose.secrets import redact
 from surefoot.sources import readers
 from surefoot.sources.archive import find_snapshot
-from surefoot.sources.local import Scope, read_file
+from surefoot.sources.local import Scope
+from surefoot.sources.local_file import read_file
 from surefoot.sources.network import Network
 from surefoot.sources.parallel import map_urls
 

@@ -14,7 +14,7 @@ from w3lib.encoding import html_to_unicode
 
 from surefoot.documents.document import Document, Media, UnreadableError
 from surefoot.files import decode
-from surefoot.text import without_colours
+from surefoot.text import plain_line_ends, without_colours
 
 SUFFIXES: dict[str, Media] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
@@ -59,7 +59,7 @@ def extract(
 
 def decode_page(data: bytes, content_type: str) -> str:
     """As a browser decodes it, by the Encoding Standard."""
-    return html_to_unicode(content_type, data)[1].replace("\r\n", "\n").replace("\r", "\n")
+    return plain_line_ends(html_to_unicode(content_type, data)[1])
 
 
 def decode_text(data: bytes, content_type: str | None = None) -> str:

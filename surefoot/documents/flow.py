@@ -48,8 +48,8 @@ def words(runs: list[Run]) -> str:
     return " ".join("".join([text for text, _ in runs]).split())
 
 
-def plain_part(kind: BlockKind, text: str, *, level: int = 0, place: str = "") -> Part:
-    return Part(kind, [[(text, PLAIN)]], level, place=place)
+def plain_part(kind: BlockKind, text: str, *, level: int = 0) -> Part:
+    return Part(kind, [[(text, PLAIN)]], level)
 
 
 def joined(parts: list[Part]) -> Cell:

@@ -114,21 +114,13 @@ def _is_outdated(state: State, source: Source) -> bool:
     return source.at < max((str(row["at"]) for row in state.history if row.get("new_phase")), default="")
 
 
-def keep(run: Run, ref: str, reading: readers.Reading) -> Source:
-    """Capture a page that has been read already. Nothing is fetched or charged."""
-    rules.check_url(run.state, ref)
-    with FileLock(cache.lock_for(run, ref)):
-        run.refresh()
-        return _captured(run, ref) or record(run, *_read(run, ref, reading))
-
-
-def _read(run: Run, ref: str, reading: readers.Reading | None = None) -> tuple[Source, Document | None]:
+def _read(run: Run, ref: str) -> tuple[Source, Document | None]:
     kind = "url" if urls.is_url(ref) else "resource" if ref.startswith(RESOURCE) else "file"
     source = Source(ref, kind, timestamp(time.time()), publisher=urls.publisher(ref) if kind == "url" else "local")
     try:
         if kind == "resource":
             raise UnreadableError("unsupported", "Only the worker's connector can open this resource.")
-        reading = reading or readers.read_or_archived(ref, readers.Means(network(run), scope(run)))
+        reading = readers.read_or_archived(ref, readers.Means(network(run), scope(run)))
         if any(url and is_banned(run.state, url) for url in (reading.address, reading.details.get("text_from"))):
             raise UnreadableError("out-of-scope", f"{ref} redirects to a source that this project bans.")
     except UnreadableError as error:

@@ -81,7 +81,7 @@ class Checked:
 @dataclass(frozen=True)
 class Role:
     template: str  # a file under the bundle's `skills/`
-    fields: Callable[[Task], Json]  # the result's properties, built with `workflows.schemas`
+    fields: Callable[[Task], Json]  # the result's properties, built with `engine.schemas`
     example: Json
     check: Callable[[State, Task, Json], Checked] = lambda state, task, data: Checked(data)
     reviews: bool = False  # judges other workers' claims, which takes a model

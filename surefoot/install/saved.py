@@ -44,7 +44,3 @@ def line_end(text: str) -> str:
     if last < 0:
         return "\n"
     return "\r\n" if text.endswith("\r\n", 0, last + 1) else text[last]
-
-
-def plain_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from surefoot.errors import InputError
 from surefoot.files import parse_json
-from surefoot.install.saved import line_end, plain_line_ends
+from surefoot.install.saved import line_end
+from surefoot.text import plain_line_ends
 
 RULES = ("permissions", "allow")
 STRING = r'"(?:[^"\\]|\\.)*"'

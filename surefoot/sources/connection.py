@@ -12,7 +12,6 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 import httpcore
@@ -23,6 +22,7 @@ from surefoot.documents.document import ANOTHER_SOURCE, UnreadableError
 from surefoot.sources import guard, tls
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.target import HEADER_CHARSET, Target
+from surefoot.turns import in_turns
 
 OUR_FAULT = {errno.ENETUNREACH, errno.ENETDOWN, errno.EHOSTUNREACH, errno.EACCES, errno.EPERM, errno.EMFILE}
 OUR_FAULT |= {errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT}
@@ -159,8 +159,7 @@ def _as_built_in(error: Exception) -> Exception:
 
 def _connect(addresses: list[str], port: int, deadline: Deadline) -> httpcore.NetworkStream:
     """Try the families in turn, so that a broken IPv6 route costs one short wait."""
-    families = zip_longest([a for a in addresses if ":" not in a], [a for a in addresses if ":" in a])
-    ordered = [address for address in chain.from_iterable(families) if address]
+    ordered = in_turns([[a for a in addresses if ":" not in a], [a for a in addresses if ":" in a]])
     errors: list[OSError] = []
     for address in ordered:
         share = deadline.left() if address == ordered[-1] else min(SECONDS_PER_ADDRESS, deadline.left() / 2)

@@ -8,6 +8,7 @@ from surefoot.documents.document import UnreadableError
 from surefoot.documents.extract import extract, is_pdf
 from surefoot.prose.secrets import redact_url
 from surefoot.sources import body, connection  # noqa: F401 (loaded now, or a busy machine spends the first URLs' time on it)
+from surefoot.sources.archive import find_snapshot
 from surefoot.sources.client import Reply, Request, send
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.network import Network
@@ -58,7 +59,6 @@ def _check(url: str, network: Network, deadline: Deadline, sniff: bool) -> Link:
 
 def _sniff(reply: Reply) -> str | None:
     """Raises for a not-found page or a wall, and returns a note on a page that opens but cannot be read."""
-
     if is_pdf(reply.body) or not reply.body:
         return None
     try:
@@ -71,8 +71,6 @@ def _sniff(reply: Reply) -> str | None:
 
 
 def _look_in_archive(link: Link, network: Network, deadline: Deadline) -> Link:
-    from surefoot.sources.archive import find_snapshot
-
     try:
         snapshot = find_snapshot(link.url, network, timeout=round(deadline.left(), 1))
     except UnreadableError as error:

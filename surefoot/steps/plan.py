@@ -11,6 +11,7 @@ from surefoot.prose.secrets import safe_line
 from surefoot.state import State
 from surefoot.steps.effort import MOST_LANES
 from surefoot.steps.tasks import planned
+from surefoot.turns import evenly
 
 TEXTS = ("part", "item", "aspect")
 FLAGS = (
@@ -31,8 +32,7 @@ class Plan:
 
     def shares(self) -> list[tuple[Question, ...]]:
         """Each lane's questions, in the plan's order."""
-        size, lanes = len(self.questions), min(self.lanes, len(self.questions))
-        return [self.questions[lane * size // lanes : (lane + 1) * size // lanes] for lane in range(lanes)]
+        return evenly(self.questions, self.lanes)
 
 
 def checked(options: Json) -> Json:

@@ -93,7 +93,7 @@ def claim_classes(state: State) -> list[str]:
 def gathering_task(state: State, task_id: str, questions: Sequence[Question], calls: int, given: Json) -> Task:
     """A researcher with `calls` web calls, or with none an explorer of the local files."""
     given = given | {"claim_classes": claim_classes(state)}
-    title = "; ".join(question.text for question in questions) or "Corroborate"
+    title = "; ".join(question.text for question in questions)
     role = "researcher" if calls else "explorer"
     given = {name: value for name, value in given.items() if value}
     return Task(task_id, role, title, "web" if calls else "local", calls, tuple(questions), input=given)

@@ -15,6 +15,7 @@ from surefoot.steps import plan, tasks
 from surefoot.steps.answering import experiment, outputs
 from surefoot.steps.seek import seek
 from surefoot.steps.verifier import blind_task, is_reviewable
+from surefoot.turns import evenly
 from surefoot.workflows.deep_research.settings import Settings, settings
 from surefoot.workflows.deep_research.triage import Candidate, Triage, triage
 
@@ -124,11 +125,9 @@ def final_triage(state: State) -> Json:
 def read(state: State) -> list[Task]:
     chosen, found = settings(state.frame), []
     sources = sorted(state.checks["triage"]["chosen"], key=lambda row: row["question"])
-    hands = min(chosen.researchers, ceil(len(sources) / 3))
-    for number in range(hands):
-        hand = sources[number * len(sources) // hands : (number + 1) * len(sources) // hands]
+    for number, hand in enumerate(evenly(sources, min(chosen.researchers, ceil(len(sources) / 3))), 1):
         given = {"read_these": [{"source": row["url"], "found_for": row["question"]} for row in hand]}
-        task = tasks.gathering_task(state, f"read-{number + 1}", state.questions, LINKS_FOLLOWED, given)
+        task = tasks.gathering_task(state, f"read-{number}", state.questions, LINKS_FOLLOWED, given)
         budget, refs = LINKS_FOLLOWED if chosen.follows_links else 0, tuple(row["url"] for row in hand)
         found.append(
             replace(task, title=f"Read {len(hand)} sources", budget=budget, sources=refs, permit=Permit(search=False))
