@@ -9,7 +9,6 @@ from textwrap import dedent
 from surefoot.config.prose_classes import read_two_source, read_windows
 from surefoot.errors import InputError
 from surefoot.pack import Dimension, Pack
-from surefoot.patterns import regex
 from surefoot.prose.characters import INVISIBLE
 from surefoot.slug import has_words, slug
 from surefoot.text import printable, shorten
@@ -24,12 +23,12 @@ PARTS = {
 }
 PART = "|".join(f"(?P<{name}>{words})" for name, words in PARTS.items())
 LABEL_WORDS = rf"(?:{PART})(?: (?:bars?|windows?|class(?:es)?|claims))?(?: \([^()]*\))?"
-LABEL = regex(rf"(?P<italic>[*_]?){LABEL_WORDS}(?P=italic)?(?: ?[:：](?P=italic)?| [—–] |$)", re.I)
-FRONT_MATTER = regex(r"\A---\n[\w-]+:.*?\n---\n", re.S)
-HEADING = regex(r"#{1,6} +(?:\d{1,2}\. )?")
-ITEM = regex(r"( *)(?:\d{1,3}[.)]?|[-*+•]) +(.*)")
-NAME_END = regex(r" [—–-]{1,2} |—|: ")
-ANONYMOUS = regex(r"\b(?:anonymi[sz]e|user ?names|redact)", re.I)
+LABEL = re.compile(rf"(?P<italic>[*_]?){LABEL_WORDS}(?P=italic)?(?: ?[:：](?P=italic)?| [—–] |$)", re.I)
+FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n---\n", re.S)
+HEADING = re.compile(r"#{1,6} +(?:\d{1,2}\. )?")
+ITEM = re.compile(r"( *)(?:\d{1,3}[.)]?|[-*+•]) +(.*)")
+NAME_END = re.compile(r" [—–-]{1,2} |—|: ")
+ANONYMOUS = re.compile(r"\b(?:anonymi[sz]e|user ?names|redact)", re.I)
 
 
 def read_prose_pack(text: str, name: str) -> Pack:

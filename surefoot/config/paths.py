@@ -1,18 +1,18 @@
 """Paths and globs in settings, kept inside the project wherever the project had a say in them."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from surefoot.config.bmad import BMAD_FOLDERS, ROOT, bmad_folders
 from surefoot.config.layers import Layer, is_inside, user_layer
 from surefoot.errors import InputError, did_you_mean
-from surefoot.patterns import regex
 from surefoot.text import shorten
 
 FILE = "file:"
-PLACEHOLDER = regex(r"\{[\w-]+\}")
-WILDCARD = regex(r"[*?\[]")
+PLACEHOLDER = re.compile(r"\{[\w-]+\}")
+WILDCARD = re.compile(r"[*?\[]")
 
 
 @dataclass(frozen=True)

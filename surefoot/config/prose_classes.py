@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
-from surefoot.patterns import regex
 from surefoot.slug import has_words, slug
 
 NUMBER_WORDS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "twelve": 12}
@@ -14,14 +13,14 @@ MONTHS_IN = {"d": 1 / 30, "w": 7 / 30, "m": 1, "q": 3, "y": 12}
 UNIT = r"days?|d|weeks?|wks?|months?|mos?|m|quarters?|years?|yrs?|y"
 NUMBER = rf"\d{{1,4}}(?:\.\d{{1,2}})?|(?a:{'|'.join(NUMBER_WORDS)})(?= )"
 # Of a range, such as "6-12 months", the shorter end counts.
-AGE = regex(rf"(?<![\w.])({NUMBER})(?: ?[-–] ?\d{{1,4}})?[ -]?({UNIT})\b", re.I)
-LIMIT = regex(rf"{AGE.pattern}$", re.I)
-NEVER = regex(r"\b(?:no (?:freshness|window|bar|limit|expiry)|never (?:stale|expires?|ages?)|timeless)", re.I)
-ALWAYS = regex(r"\b(?:always|verify current|re-?check(?:ed)?|re-?verif(?:y|ied))\b", re.I)
-ASIDE = regex(r"\(([^()]*)\)")
-PHRASE_END = regex(r"[·;]|\. ")
-NAME_END = regex(r"[:≤<=—–]| - |\b(?:within|under|at most|up to|no older|max|has|have|is|are|must)\b", re.I)
-SUBJECT_END = regex(r"[—–:]|\b(?:an?|the) \w+ (?:rests|depends|relies) on")
+AGE = re.compile(rf"(?<![\w.])({NUMBER})(?: ?[-–] ?\d{{1,4}})?[ -]?({UNIT})\b", re.I)
+LIMIT = re.compile(rf"{AGE.pattern}$", re.I)
+NEVER = re.compile(r"\b(?:no (?:freshness|window|bar|limit|expiry)|never (?:stale|expires?|ages?)|timeless)", re.I)
+ALWAYS = re.compile(r"\b(?:always|verify current|re-?check(?:ed)?|re-?verif(?:y|ied))\b", re.I)
+ASIDE = re.compile(r"\(([^()]*)\)")
+PHRASE_END = re.compile(r"[·;]|\. ")
+NAME_END = re.compile(r"[:≤<=—–]| - |\b(?:within|under|at most|up to|no older|max|has|have|is|are|must)\b", re.I)
+SUBJECT_END = re.compile(r"[—–:]|\b(?:an?|the) \w+ (?:rests|depends|relies) on")
 FILLER = {"a", "an", "any", "all", "the", "claim", "claims", "data", "assertions", "signals", "about", "that", "s"}
 CODE_WORDS = 4
 

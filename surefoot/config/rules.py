@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from surefoot.errors import InputError, did_you_mean
-from surefoot.patterns import regex
 from surefoot.slug import folder_name
 from surefoot.text import printable, shorten, without_colours
 
 Rule = Callable[[Any], Any]
 
-CODE = regex(r"[^\W_][\w.-]{0,63}")
+CODE = re.compile(r"[^\W_][\w.-]{0,63}")
 # In double quotes, TOML takes the "\r" of "docs\research" for one of these.
-CONTROL_CODE = regex("[\x00-\x08\x0b-\x1f]")
+CONTROL_CODE = re.compile("[\x00-\x08\x0b-\x1f]")
 BACKSLASH_FIX = "Write paths with forward slashes, or in 'single quotes'."
 SUBAGENTS = {"none": 0, "low": 2, "normal": 3, "high": 6}
 TYPE_FIELDS = ("code", "name", "when", "pack")

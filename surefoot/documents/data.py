@@ -17,14 +17,13 @@ from surefoot.documents.html.page import fragment
 from surefoot.documents.layout import cell_text, lay_out, row_text
 from surefoot.documents.markdown import read_markdown
 from surefoot.documents.tables import header_row
-from surefoot.patterns import regex
 from surefoot.text import printable, shorten, well_formed, without_colours
 
 T = TypeVar("T")
 SEPARATORS = "\t;,|"  # where two fit equally well, the first is the rarer within a cell
 SAMPLE_LINES = 200
-DATA_ADDRESS = regex(r";base64,[A-Za-z0-9+/=]+(?:\n[A-Za-z0-9+/=]{60,})*")
-HTML_ENTITY = regex(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos);|#)(\w*;?)", re.DOTALL)
+DATA_ADDRESS = re.compile(r";base64,[A-Za-z0-9+/=]+(?:\n[A-Za-z0-9+/=]{60,})*")
+HTML_ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos);|#)(\w*;?)", re.DOTALL)
 
 
 def read_csv(text: str) -> Document | None:

@@ -6,21 +6,20 @@ from itertools import groupby, zip_longest
 
 from surefoot.documents.document import Block, Document, Media
 from surefoot.documents.flow import BREAK, Cell, Part, Run
-from surefoot.patterns import regex
 from surefoot.prose.characters import SUPERSCRIPTS
 from surefoot.text import printable
 
 RAISE = str.maketrans("0123456789-−–+", SUPERSCRIPTS + "⁻⁻⁻⁺")
 LOWER = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-NUMBER = regex(r"[-−–+]?[0-9]+(?:[,–-] ?[0-9]+)*[-−+]?")
-TERM = regex(r"[-−–+]?(?:\w+|\d+[.,]\d+)|\(.*\)")
+NUMBER = re.compile(r"[-−–+]?[0-9]+(?:[,–-] ?[0-9]+)*[-−+]?")
+TERM = re.compile(r"[-−–+]?(?:\w+|\d+[.,]\d+)|\(.*\)")
 # Raised by custom alone: ordinals, abbreviations and signs.
-ORNAMENT = regex(r"st|nd|rd|th|[èe]?re?s?|er|[eè]me|es|lle|nde|TM|SM|MC|MD|\W+")
-ORDINAL = regex(r"(?:\d|\b[IVX]+|\b[Nn])\.?[eoa]$")
-CENTS = regex(r"[$€£] ?[\d,]+\.?$")
-NUMERATOR = regex(r"\^([0-9]+)(?=\0[⁄/]\0[₀-₉])")  # of a fraction after a whole number, which is no power
+ORNAMENT = re.compile(r"st|nd|rd|th|[èe]?re?s?|er|[eè]me|es|lle|nde|TM|SM|MC|MD|\W+")
+ORDINAL = re.compile(r"(?:\d|\b[IVX]+|\b[Nn])\.?[eoa]$")
+CENTS = re.compile(r"[$€£] ?[\d,]+\.?$")
+NUMERATOR = re.compile(r"\^([0-9]+)(?=\0[⁄/]\0[₀-₉])")  # of a fraction after a whole number, which is no power
 LONGEST_SCRIPT = 24  # a longer one is small print
-SENTENCE = regex(r"\S(?:[^\s.!?]|[.!?](?! )| (?=\S))*[.!?]?")
+SENTENCE = re.compile(r"\S(?:[^\s.!?]|[.!?](?! )| (?=\S))*[.!?]?")
 UNBRACKET = str.maketrans("[]", "()")
 HIDDEN = "[hidden]"
 

@@ -14,12 +14,11 @@ from surefoot import limits
 from surefoot.documents.document import TITLE_CHARS, Block, Document, UnreadableError, too_large
 from surefoot.documents.html.metadata import stated_date, stated_version
 from surefoot.documents.layout import row_text
-from surefoot.patterns import regex
 from surefoot.text import shorten
 
-FRONT_MATTER = regex(r"---\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?(?:---|\.\.\.)$", re.MULTILINE)
-TITLE = regex(r"^(?:# +|title: +)(.+)", re.MULTILINE)
-OWN_ANCHOR = regex(r"\{ ?#([\w-]+) ?\}$")
+FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?(?:---|\.\.\.)$", re.MULTILINE)
+TITLE = re.compile(r"^(?:# +|title: +)(.+)", re.MULTILINE)
+OWN_ANCHOR = re.compile(r"\{ ?#([\w-]+) ?\}$")
 
 
 @cache

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from itertools import takewhile
 
-from surefoot.patterns import regex
 from surefoot.prose.characters import INVISIBLE, SUPERSCRIPTS, is_unspaced
 
 REACH = 40
@@ -13,7 +12,7 @@ _HYPHEN = "[-\u2010\u2011\ufffe\x02]"
 _MINUS = "[-\u2010-\u2013\u2212－]"
 _LETTER = f"[^\\W\\d_{SUPERSCRIPTS}]"
 _WORD_PART = f"[^\\W{SUPERSCRIPTS}]"
-_INVISIBLE = regex(f"[{INVISIBLE}]")
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 
 # Each matches, with no width, where a cut would change the meaning. Compiled on first use, for a quick start.
 _INSIDE = "|".join(
@@ -44,8 +43,10 @@ _INSIDE = "|".join(
     )
 )
 # a-typical, n-ever, k-ein, un-do
-_NEGATING_START = regex("a|n|k|un|i[nmlr]|no[nt]?|dis|de|mis|anti", re.IGNORECASE)
-_NEGATION = regex(r"(?:no[tr]?|none|never|neither|cannot|\w+n['’]t|\w+less|nie|nicht|kein\w*|pas)\b", re.IGNORECASE)
+_NEGATING_START = re.compile("a|n|k|un|i[nmlr]|no[nt]?|dis|de|mis|anti", re.IGNORECASE)
+_NEGATION = re.compile(
+    r"(?:no[tr]?|none|never|neither|cannot|\w+n['’]t|\w+less|nie|nicht|kein\w*|pas)\b", re.IGNORECASE
+)
 
 
 def is_boundary(text: str, at: int) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from zlib import crc32
 
-from surefoot.patterns import regex
 from surefoot.prose.characters import is_unspaced, plain, unspaced_class
 
 SHINGLE_WORDS = 5
@@ -17,8 +16,8 @@ FEWEST_SHARED = 10
 # A sample is so large that the least of copies would share this many with it. It shares none once in 10^11 times.
 SAMPLED_HITS = 25
 
-_WRAP = regex(r"(?<=[^\n]{40})(?<![.!?:|])\n(?=[a-zß-ÿ])")
-_BANNER = regex(
+_WRAP = re.compile(r"(?<=[^\n]{40})(?<![.!?:|])\n(?=[a-zß-ÿ])")
+_BANNER = re.compile(
     r"\bcookies?\b.{0,200}\b(?:accept|consent|experience|agree|privacy|website|zustimm|einverstanden|datenschutz)"
     r"|\b(?:uses?|verwende[nt]|nutz(?:t|en)|utilis\w+|utiliza\w*) (?:\w+ ){0,2}cookies\b"
     r"|all rights reserved|alle rechte vorbehalten|\bakismet\b|enable javascript"

@@ -5,8 +5,6 @@ import unicodedata
 from datetime import date
 from functools import lru_cache
 
-from surefoot.patterns import regex
-
 # English, German, French, Spanish, Italian and Portuguese, without accents.
 MONTH_NAMES = (
     "january januar janvier enero gennaio janeiro",
@@ -22,14 +20,14 @@ MONTH_NAMES = (
     "november novembre noviembre novembro",
     "december dezember decembre diciembre dicembre dezembro",
 )
-NO_DATE = regex(r"n\.? ?d\.?|n/?a|none|null|no date|undated|unknown|not dated|tbd|[-–—?]*")
-TIME = regex(r"(?:t|,? (?:at )?)\d{1,2}:\d\d.*")
-ASIDE = regex(r"(?<=\S) \(.*\)$")
-NOISE = regex(
+NO_DATE = re.compile(r"n\.? ?d\.?|n/?a|none|null|no date|undated|unknown|not dated|tbd|[-–—?]*")
+TIME = re.compile(r"(?:t|,? (?:at )?)\d{1,2}:\d\d.*")
+ASIDE = re.compile(r"(?<=\S) \(.*\)$")
+NOISE = re.compile(
     r"\b(?:published|posted|last|updated|on|in|of|de|the|circa|ca|c|about|early|mid|late|spring|summer|autumn|fall"
     r"|winter|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)\b|(?<=\d)(?:st|nd|rd|th|er)\b"
 )
-TOKEN = regex(r"[qh]\d\b|\d+|[a-z]+")
+TOKEN = re.compile(r"[qh]\d\b|\d+|[a-z]+")
 PART_OF_YEAR = {"q1": 1, "q2": 4, "q3": 7, "q4": 10, "h1": 1, "h2": 7}
 LONGEST = 80
 UNREADABLE = "is not a date"

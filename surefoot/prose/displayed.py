@@ -3,17 +3,16 @@
 import html
 import re
 
-from surefoot.patterns import regex
 from surefoot.prose.characters import SUPERSCRIPTS
 
 # As pages are laid out, and as Markdown is written. A bare `~~` is also an operator.
-STRUCK = regex(
+STRUCK = re.compile(
     r"\[struck: [^\[\]\n]*\]|(?<![~\\!])~~(?=[\w$€£¥*\[])(?!\* )(?:[^~\n]|\n(?!\n)){1,2000}(?<=[^\s!])~~"
     r"|<(del|s)>[^<]*</\1>"
 )
 TARGET = r"(?:\((?:[^\s()]|\([^\s()]*\))*(?: \"[^\"\n]*\")?\)|\[[^\[\]\n]*\])"
 INLINE_TAGS = "a|b|i|u|p|em|strong|code|kbd|span|br|li|ul|ol|ins|mark|abbr|small"
-PASSED_OVER = regex(
+PASSED_OVER = re.compile(
     "|".join(
         (
             r"\[hidden(?:: [^\[\]\n]*)?\]",
@@ -32,14 +31,18 @@ PASSED_OVER = regex(
 )
 # Each keeps its second group. Spaces around a star, or a letter before it, make it arithmetic or part of a name.
 WRAPPERS = (
-    regex(rf"(?<![\w\]])(\[)((?:[^\[\]]|\[[^\[\]]*\]){{1,300}})\]{TARGET}"),
-    regex(r"(?<![\w`])(`{1,2})([^`]{1,300})\1(?!`)"),
-    *[regex(r"(?<![A-Za-z0-9*_])(\*{1,3}|_{1,3})(?=[^\s*_])((?:(?!\s\1).){1,500}?)(?<=\S)\1(?![A-Za-z0-9])", re.DOTALL)]
+    re.compile(rf"(?<![\w\]])(\[)((?:[^\[\]]|\[[^\[\]]*\]){{1,300}})\]{TARGET}"),
+    re.compile(r"(?<![\w`])(`{1,2})([^`]{1,300})\1(?!`)"),
+    *[
+        re.compile(
+            r"(?<![A-Za-z0-9*_])(\*{1,3}|_{1,3})(?=[^\s*_])((?:(?!\s\1).){1,500}?)(?<=\S)\1(?![A-Za-z0-9])", re.DOTALL
+        )
+    ]
     * 2,
 )
-ENTITY = regex(r"&(?:\w{2,8}|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
-JSON_START = regex(r'\s*(?:\[\s*)*(?:\{\s*)?"')
-JSON_ESCAPE = regex(r'\\(?:[nrt]|u00[aA]0|(["/\\]))')
+ENTITY = re.compile(r"&(?:\w{2,8}|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
+JSON_START = re.compile(r'\s*(?:\[\s*)*(?:\{\s*)?"')
+JSON_ESCAPE = re.compile(r'\\(?:[nrt]|u00[aA]0|(["/\\]))')
 
 
 def displayed(text: str) -> str:

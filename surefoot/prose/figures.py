@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from surefoot.patterns import regex
 from surefoot.prose.number_claims import claimed_text
 from surefoot.prose.number_dates import date_positions, read_dates
 from surefoot.prose.number_labels import find_labels
@@ -18,13 +17,13 @@ from surefoot.prose.placement import is_misplaced
 from surefoot.prose.support import Support, Verdict
 
 # These are mostly not numbers at all: "one of the", "at first", "a second look", "third-party".
-_IDIOMS = regex(r"one|first|second|third|zero", re.IGNORECASE)
-_RANK = regex(r"\b(?:the|its|his|her|their) (?:second|third) ", re.IGNORECASE)
+_IDIOMS = re.compile(r"one|first|second|third|zero", re.IGNORECASE)
+_RANK = re.compile(r"\b(?:the|its|his|her|their) (?:second|third) ", re.IGNORECASE)
 _OTHER_NUMBER = (
     r"\b(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten)th|two|three|four|five|six|seven|eight|nine|ten"
     r"|\d\d?(?:st|nd|rd|th))\b"
 )
-_NAME_PART = regex(r"(?:[-.:/]?\w)+", re.ASCII)
+_NAME_PART = re.compile(r"(?:[-.:/]?\w)+", re.ASCII)
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,9 @@
 
 import re
 
-from surefoot.patterns import regex
-
 _NUMBERS = r"#?\d{1,2}(?:(?:, ?|,? (?:and|or|to|through) | ?[-–] ?)\d{1,2}){0,12}(?![\w%]|[.,]\d)"
 _PLACE = r"(?:table|figure|section|item|point|note|question|case|example|part|phase)s?"
-_NO_CLAIM = regex(
+_NO_CLAIM = re.compile(
     "|".join(
         (
             r"https?://[^\s<>)\]]+|(?<=\])\([^\s()]{1,500}\)",  # addresses
@@ -21,12 +19,12 @@ _NO_CLAIM = regex(
     ),
     re.IGNORECASE | re.MULTILINE,
 )
-_CODE = regex(r"(?<!`)(`{1,3})(?!`)([^\n]{1,500}?)(?<!`)\1(?!`)")
-_VALUE = regex(r" ?(?:[-$v]|[<>]=? ?)?\d[\d.,_-]* ?(?:[A-Za-z]{1,3}|%)? ?")
-_EMPHASIS = regex(r"(?<![\w*])(\*{1,3}|_{1,3})(?=[^\s*_])([^\n]{1,300}?)(?<=[^\s*_])\1(?![\w*])")
-_ESCAPE = regex(r"\\(?=[-$%.+#<>~])")
-_ROW_NUMBER = regex(r"^\|? *#?\d{1,2}[.)]? *(?=\|)")
-_NUMBERING = regex(r"\|?+ *(?:#|no\.?|n|nr\.?|row|step|item|rank|order|priority|id)? *\|", re.IGNORECASE)
+_CODE = re.compile(r"(?<!`)(`{1,3})(?!`)([^\n]{1,500}?)(?<!`)\1(?!`)")
+_VALUE = re.compile(r" ?(?:[-$v]|[<>]=? ?)?\d[\d.,_-]* ?(?:[A-Za-z]{1,3}|%)? ?")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3})(?=[^\s*_])([^\n]{1,300}?)(?<=[^\s*_])\1(?![\w*])")
+_ESCAPE = re.compile(r"\\(?=[-$%.+#<>~])")
+_ROW_NUMBER = re.compile(r"^\|? *#?\d{1,2}[.)]? *(?=\|)")
+_NUMBERING = re.compile(r"\|?+ *(?:#|no\.?|n|nr\.?|row|step|item|rank|order|priority|id)? *\|", re.IGNORECASE)
 
 
 def claimed_text(markdown: str, header: str = "") -> str:

@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from surefoot.patterns import regex
-
 MONTHS = (
     *("jan(?:uary?)?", "feb(?:ruary?)?", "mar(?:ch)?|märz", "apr(?:il)?", "(?-i:Ma[yi])", "jun[ei]?", "jul[yi]?"),
     *("aug(?:ust)?", "sep(?:t|tember)?", "o[ck]t(?:ober)?", "nov(?:ember)?", "de[cz](?:ember)?"),
@@ -21,10 +19,10 @@ _ANY_FORM = (
     rf"{MONTH}\.?(?:{_IN_YEAR}| {_DAY}(?:{_IN_YEAR})?)",
     rf"(?:in|since|until|during|copyright){_IN_YEAR}(?:-\d\d){{0,2}}",
 )
-_ANY_DATE = regex(rf"\b(?:{'|'.join(_ANY_FORM)})(?![.,]?\d)", re.IGNORECASE)
+_ANY_DATE = re.compile(rf"\b(?:{'|'.join(_ANY_FORM)})(?![.,]?\d)", re.IGNORECASE)
 _NAMED_DAY, _NAMED_YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", f"(?P<year>{YEAR})"
 _ORDERED_FORMS = [
-    regex(rf"(?<![\w.]){form}(?!\d|[.,:]\d)")
+    re.compile(rf"(?<![\w.]){form}(?!\d|[.,:]\d)")
     for form in (
         rf"{_NAMED_YEAR}[-/](?P<month>\d\d)[-/]{_NAMED_DAY}",
         rf"{_NAMED_DAY}\.? (?:of )?{NAMED_MONTH}(?:,? {_NAMED_YEAR})?",

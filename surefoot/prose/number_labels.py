@@ -2,7 +2,6 @@
 
 import re
 
-from surefoot.patterns import regex
 from surefoot.prose.characters import LETTERS
 from surefoot.prose.number_dates import MONTH, YEAR
 from surefoot.prose.numerals import Numeral
@@ -10,43 +9,45 @@ from surefoot.prose.numerals import Numeral
 REACH = 48
 
 _LETTER = f"(?-i:[{LETTERS}_])"
-_YEAR = regex(YEAR)
-_DECADE = regex(r"(?:1\d|20)\d0s")
-_PREVIOUS_WORD = regex(r"(?<![\w'])([a-z]+) $")
-_BEFORE_YEAR = regex(
+_YEAR = re.compile(YEAR)
+_DECADE = re.compile(r"(?:1\d|20)\d0s")
+_PREVIOUS_WORD = re.compile(r"(?<![\w'])([a-z]+) $")
+_BEFORE_YEAR = re.compile(
     r"in|the|an?|its|his|her|their|our|of|for|on|since|by|from|until|through|during|before|after|and|or|early|late|mid"
     r"|fiscal|year|spring|summer|autumn|fall|winter|\w+ed"
 )
-_SETTING = regex(r"(?:\b(?:default|limit|max|maximum|minimum|size)\b[\w ]{0,30} (?:is|of)|\bdefaults to|\bup to|=) ?$")
-_PLURAL = regex(r" (?:[a-z]{2,}s|people|staff)\b")
-_LOCATOR = regex(
+_SETTING = re.compile(
+    r"(?:\b(?:default|limit|max|maximum|minimum|size)\b[\w ]{0,30} (?:is|of)|\bdefaults to|\bup to|=) ?$"
+)
+_PLURAL = re.compile(r" (?:[a-z]{2,}s|people|staff)\b")
+_LOCATOR = re.compile(
     r"(?:\b(?:versions?|releases?|v|lines?|pages?|pp?|sections?|chapters?|figures?|fig|tables?|steps?|phases?|items?"
     r"|articles?|parts?|issues?|no|nos|rule|tier|level|season|episode|round|volume|vol|option|appendix|clause)\.? "
     r"|[#§第] ?|\.[a-z]{1,5}:)$",
     re.IGNORECASE,
 )
 # What stands right before or after the digits of a name, a date, a time or a version.
-_BEFORE = regex(
+_BEFORE = re.compile(
     rf"(?:{_LETTER}(?:-|\^|\+\+)?|\b{MONTH}\.? (?=\d\d?\Z)|\d[/:]|\d{{4}}-(?:\d\d-)?(?=\d\d\Z)"
     r"|'(?=\d\d\Z)|\w[=~>]=(?=\d+\.))[\d.,x]*\Z",
     re.IGNORECASE,
 )
-_AFTER = regex(
+_AFTER = re.compile(
     rf"(?:st|nd|rd|th)\b|(?:\.|(?:-| to | and )\d\d?)? (?:of )?{MONTH}\b|[/:]\d|-\d\d?-\d|\.x\b| ?[ap]\.?m\b"
     r"|[年月日号]| (?:or|and) (?:later|newer|earlier)\b|(?-i:[A-Z]\b)",
     re.IGNORECASE,
 )
-_NAME = regex(r"(?<![\w+#.-])([\w+#.-]*[A-Z][\w+#.-]*(?<![.-])) $")
-_LOWER_CASE_NAME = regex(r"(?:^|\b(?:requires|needs|uses|pins|since|in|on|with) )([a-z][\w.-]*) $")
+_NAME = re.compile(r"(?<![\w+#.-])([\w+#.-]*[A-Z][\w+#.-]*(?<![.-])) $")
+_LOWER_CASE_NAME = re.compile(r"(?:^|\b(?:requires|needs|uses|pins|since|in|on|with) )([a-z][\w.-]*) $")
 # Words that open a sentence with a capital and are no names.
-_COMMON = regex(
+_COMMON = re.compile(
     r"a|about|after|all|almost|also|among|an|and|another|approximately|are|around|as|at|before|between|both|but|by|each"
     r"|every|exactly|for|from|ha[sd]|have|i|if|in|is|it|its|just|last|nearly|of|on|only|or|over|roughly|some|than|that"
     r"|the|their|these|those|to|total|under|up|was|we|were|when|with|within|sold|costs?|takes|uses|allows|supports"
     r"|returns|\w{3,}ed|\w{3,}ly|rund|etwa|über|nur|die",
     re.IGNORECASE,
 )
-_LIST = regex(r",? (?:and|or|to|through) |, | ?- ?")
+_LIST = re.compile(r",? (?:and|or|to|through) |, | ?- ?")
 
 
 def find_labels(text: str, numerals: list[Numeral]) -> list[bool]:

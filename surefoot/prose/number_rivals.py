@@ -5,7 +5,6 @@ One that a quote merely lacks may be right: the page's title or date often suppl
 
 import re
 
-from surefoot.patterns import regex
 from surefoot.prose.number_dates import YEAR, Date, read_dates
 from surefoot.prose.numerals import Numeral
 from surefoot.prose.terms import terms
@@ -14,10 +13,10 @@ REACH = 80
 NEIGHBOURS = 2
 MOST_COMPARED = 200  # among more numbers than this, as on a whole page, some rival is always there by chance
 
-_SENTENCE_END = regex(r"[.!?;] |\n")
-_CLAUSE_END = regex(r"[.!?;,] |\n| (?:and|but|while|whereas) ")
-_NAME_BEFORE = regex(r"([A-Za-z][\w+#.]*?)(?:[ :=#-]{1,3}(?:v|version )?)?$")
-_COMPARED = regex(r"\b(?:than|unlike|versus|vs\.?|compared (?:to|with))(?: \w+)? v?$", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!?;] |\n")
+_CLAUSE_END = re.compile(r"[.!?;,] |\n| (?:and|but|while|whereas) ")
+_NAME_BEFORE = re.compile(r"([A-Za-z][\w+#.]*?)(?:[ :=#-]{1,3}(?:v|version )?)?$")
+_COMPARED = re.compile(r"\b(?:than|unlike|versus|vs\.?|compared (?:to|with))(?: \w+)? v?$", re.IGNORECASE)
 _FILLERS = frozenset(terms("January February March April June July August September October November December"))
 
 

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from surefoot.patterns import regex
-
 SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen""".split()  # noqa: SIM905
 TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
@@ -31,8 +29,8 @@ HAN_DIGITS = {digit: value for value, digit in enumerate("〇一二三四五六�
 HAN_MULTIPLIERS = {"十": 10, "百": 100, "千": 1e3, "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8}
 
 _PART = "|".join(sorted([*CARDINALS, *ORDINALS, *MULTIPLIERS], key=len, reverse=True))
-_ANY = regex(rf"\b(?:{_PART})\b", re.IGNORECASE)
-_HAN = regex(f"(?<![\\d\\s])[{''.join([*HAN_DIGITS, *HAN_MULTIPLIERS])}]{{1,20}}")
+_ANY = re.compile(rf"\b(?:{_PART})\b", re.IGNORECASE)
+_HAN = re.compile(f"(?<![\\d\\s])[{''.join([*HAN_DIGITS, *HAN_MULTIPLIERS])}]{{1,20}}")
 
 
 def spelt_numbers(text: str) -> Iterator[tuple[int, int, float]]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from surefoot.patterns import regex
 from surefoot.prose.characters import LETTERS, plain
 from surefoot.prose.number_words import spelt_numbers
 from surefoot.prose.units import CURRENCIES, OTHER_MEANINGS, PERCENT, SCALES, SHORT_SCALES, UNITS, Unit
@@ -48,7 +47,7 @@ _SUFFIX = (
     rf"(?:[ -]?(?P<scale>{_any_of(SCALES)}){_ENDS}|[ -]?(?P<short>{_any_of(SHORT_SCALES | OTHER_MEANINGS)})(?![\w/]))?"
     rf"(?:(?:\+? ?|-|\. )(?P<unit>{_any_of(UNITS)}){_ENDS}(?!(?<=[$€£¥x×])\d))?"
 )
-_NUMERAL = regex(
+_NUMERAL = re.compile(
     r"(?P<sign>(?<![^\s(\[=:|~<>,'])-|\b(?:minus|negative) )?"
     rf"(?:(?<!{_LETTER})(?P<currency>{_any_of(_PREFIXES)}|百分之)\.? ?(?P<inner_sign>-)?)?"
     r"(?P<digits>0x[0-9a-f]{1,16}\b"
@@ -57,12 +56,12 @@ _NUMERAL = regex(
     r"(?:e(?P<exponent>[-+]?\d{1,2})\b| ?[x×*] ?10\^(?P<power>-?\d{1,2})\b|\^(?P<raised>-?\d{1,2})\b)?" + _SUFFIX,
     re.IGNORECASE,
 )
-_AFTER_WORDS = regex(_SUFFIX, re.IGNORECASE)
-_GROUPED = regex(r"[1-9]\d{0,2}(?:([.,])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})")
-_FOREIGN_DIGIT = regex(r"(?![0-9])\d")
-_RANGE = regex(r" ?(?:-|~|to|and|or|bis|und|à|至|到) ?")
-_ENGLISH = regex(r"\b(?:the|of|and|is|was|to|with|for|are|has|at)\b", re.IGNORECASE)
-_DECIMAL_COMMA = regex(
+_AFTER_WORDS = re.compile(_SUFFIX, re.IGNORECASE)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})")
+_FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
+_RANGE = re.compile(r" ?(?:-|~|to|and|or|bis|und|à|至|到) ?")
+_ENGLISH = re.compile(r"\b(?:the|of|and|is|was|to|with|for|are|has|at)\b", re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(
     r"\d,\d\d?(?![\d,])|\d\.\d{3}[.,]\d|\b(?:der|und|von|ist|mit|auf|les|est|une|del|los|que|het|een|della)\b"
 )
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from surefoot.patterns import regex
 from surefoot.prose.characters import FULL_STOPS
 from surefoot.prose.cited_text import CitedText
 from surefoot.prose.opposites import NEGATION
@@ -14,10 +13,10 @@ from surefoot.prose.quotes import Span
 LONGEST_OMISSION = 1000  # characters: about a paragraph
 PLACES_TRIED = 12
 
-_SENTENCE_BREAK = regex(rf"[.!?][\"”’)]?(?:\s|$)|[{FULL_STOPS}]")
-_CLAUSE_BREAK = regex(r"[,;:()—，；、]| [-–] |\s(?:but|whereas|although|though)\s")
-_LAST_WORD = regex(r"[\w']+ \Z|\w\Z")
-_PARAGRAPH_BREAK = regex(r"[.!?。][\"”’)]?\n")
+_SENTENCE_BREAK = re.compile(rf"[.!?][\"”’)]?(?:\s|$)|[{FULL_STOPS}]")
+_CLAUSE_BREAK = re.compile(r"[,;:()—，；、]| [-–] |\s(?:but|whereas|although|though)\s")
+_LAST_WORD = re.compile(r"[\w']+ \Z|\w\Z")
+_PARAGRAPH_BREAK = re.compile(r"[.!?。][\"”’)]?\n")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ It errs towards "they may": keeping two wordings of one fact costs a line, and m
 
 import re
 
-from surefoot.patterns import regex
 from surefoot.prose.number_claims import without_emphasis
 from surefoot.prose.number_dates import read_dates
 from surefoot.prose.numerals import Numeral, normalise, read_numerals
@@ -13,13 +12,13 @@ from surefoot.prose.terms import terms, words_of
 
 SAME_SUBJECT = 0.6  # the share of their words that two statements about one thing have in common
 
-NEGATION = regex(
+NEGATION = re.compile(
     r"\b(?:not(?! only)|no|never|none|neither|nor|nothing|nobody|cannot|without|lack(?:s|ed|ing)?|fail(?:s|ed)? to"
     r"|unless|except|hardly|rarely|seldom|nicht|kein\w*|nie|ohne|pas|jamais|aucune?|sans|nunca|não|не|нет)\b"
     r"|n't\b|[不没無无未非]|ない|ません|않|없",
     re.IGNORECASE,
 )
-_PREFIX = regex(r"(?:un|non|dis|in|im|il|ir|de|anti|a(?=sync|symm))-?(.{4,})")
+_PREFIX = re.compile(r"(?:un|non|dis|in|im|il|ir|de|anti|a(?=sync|symm))-?(.{4,})")
 # Words of one row that stand in different groups contradict each other.
 _CONTRASTS = [
     [frozenset(group.split()) for group in row.split("|")]
@@ -54,7 +53,7 @@ _CONTRASTS = [
         "positive | negative",
     )
 ]
-_ORDERED = regex(r"\b(?:than|before|after|instead of|replac\w+|supersed\w+|to)\b", re.IGNORECASE)
+_ORDERED = re.compile(r"\b(?:than|before|after|instead of|replac\w+|supersed\w+|to)\b", re.IGNORECASE)
 
 
 def may_differ(one: str, other: str) -> bool:

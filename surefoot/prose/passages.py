@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise, permutations
 
-from surefoot.patterns import regex
 from surefoot.prose.characters import FULL_STOPS
 from surefoot.prose.terms import may_hold, terms, word_pattern, word_terms
 
@@ -19,23 +18,25 @@ HEADING_CHARS = 70
 SHORTLIST = 300
 QUERY_TERMS = 64
 
-_BREAK = regex(
+_BREAK = re.compile(
     r"\n\s*"
     r"|(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\d\.\d\.)(?<!\b\d\.)(?<!\bvs\.)(?<![MD]r\.)[ \t]+(?=[A-ZÀ-ÞА-Я\"“(])"
     r"|(?<=[。！？])(?![」』”）\n])|(?<=[।॥۔؟։።])[ \t]+"
 )
-_WRAPPED = regex(r"[^\n]{39}[\w,)`*'\"-]\n[ \t]*[a-z(`]")
-_CODE_LINE = regex(r"[=;{}]|\w\([^)]|^\s*(?:import|from \S+ import|return|#include)\b")
-_SENTENCE = regex(rf"[.!?:][\"”')]?$|[{FULL_STOPS}]$")
-_DEFINITION = regex(
+_WRAPPED = re.compile(r"[^\n]{39}[\w,)`*'\"-]\n[ \t]*[a-z(`]")
+_CODE_LINE = re.compile(r"[=;{}]|\w\([^)]|^\s*(?:import|from \S+ import|return|#include)\b")
+_SENTENCE = re.compile(rf"[.!?:][\"”')]?$|[{FULL_STOPS}]$")
+_DEFINITION = re.compile(
     r"(?:(?:export|pub|public|private|static|async|default) )*(?:def|class|function|fn|func|struct|interface|#define) "
     r"|(?:(?:export|const|let|var|final|static) )*_?[A-Z][A-Z0-9_]+(?:: [^=\n]{1,40})? ?= ?\S"
 )
-_ASKS_AMOUNT = regex(r"\b(?:how (?:many|much|long|large|big|fast)|max|min|limit|default|cost|price)", re.IGNORECASE)
-_AMOUNT = regex(r"(?:\b(?:is|are|to|of|than|at|typically)|[=|:]) ?[-$€£]?\d|\d ?%")
+_ASKS_AMOUNT = re.compile(
+    r"\b(?:how (?:many|much|long|large|big|fast)|max|min|limit|default|cost|price)", re.IGNORECASE
+)
+_AMOUNT = re.compile(r"(?:\b(?:is|are|to|of|than|at|typically)|[=|:]) ?[-$€£]?\d|\d ?%")
 # "Where is X configured?" asks about X.
 _FRAMING = frozenset(terms("allow configured defined explain find handled implemented mean say support use used work"))
-_IMPORT = regex(r"(?:import|from \S+ import|#include|use \w+::)\s?")
+_IMPORT = re.compile(r"(?:import|from \S+ import|#include|use \w+::)\s?")
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,13 @@
 
 import re
 
-from surefoot.patterns import regex
 from surefoot.prose.number_dates import MONTHS, NAMED_MONTH, month_number
 
-_MONTH_BEFORE = regex(rf"{NAMED_MONTH} (?:\d\d?[-–] ?)?$")
-_MONTH_AFTER = regex(rf"(?:st|nd|rd|th)?(?: of)? {NAMED_MONTH}")
-_PAIR = regex(r"(?<![\w.:/-])(\d\d?)[-–](\d\d?)(?![\w/-]|[.:]\d)")
-_SEASON = regex(r"\b(?:19|20)(\d\d)[-–](\d\d)\b(?![-–/])")
-_CLOCK = regex(r"(?<!\d)\d\d?:\d\d(?::\d\d)?(?!\d)")
+_MONTH_BEFORE = re.compile(rf"{NAMED_MONTH} (?:\d\d?[-–] ?)?$")
+_MONTH_AFTER = re.compile(rf"(?:st|nd|rd|th)?(?: of)? {NAMED_MONTH}")
+_PAIR = re.compile(r"(?<![\w.:/-])(\d\d?)[-–](\d\d?)(?![\w/-]|[.:]\d)")
+_SEASON = re.compile(r"\b(?:19|20)(\d\d)[-–](\d\d)\b(?![-–/])")
+_CLOCK = re.compile(r"(?<!\d)\d\d?:\d\d(?::\d\d)?(?!\d)")
 
 
 def is_misplaced(statement: str, start: int, end: int, quoted: str) -> bool:

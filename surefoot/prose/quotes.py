@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate
 
-from surefoot.patterns import regex
 from surefoot.prose.boundaries import is_boundary, word_end, word_start
 from surefoot.prose.characters import DASHES, FULL_STOPS, INVISIBLE, QUOTE_MARKS, compatible, plain
 from surefoot.prose.displayed import STRUCK, displayed
@@ -27,15 +26,15 @@ NEAR_SHARE = 0.25
 ELLIPSIS_CHARS = 600
 SENTENCE_REACH = 160
 
-_CELL_BAR = regex(r"(?<!\S)\|(?!\S)")
-_SIGN = regex(r"(?<![^\s(\[=,:])-(?=[\w$€£¥.])")
-_IDLE_SPACE = regex(r"(?<![\d.,]) | (?![\d.,])|(?<=[.,])(?<!\d[.,]) | (?=[.,](?!\d))")
-_HYPHEN = regex(r"(?<=[^\W\d])-(?=[^\W\d])")
-_IDLE_CARET = regex(r"(?<=[^\W\d])\^(?=-?\d)|(?<=\[)\^(?=\d{1,4}\])")
-_RECORD = regex(r"[^\W\d][,;]\S|[,;][^\W\d]")
-_LEFT_OUT = regex(f"[|^{DASHES}{QUOTE_MARKS}{INVISIBLE}]")
+_CELL_BAR = re.compile(r"(?<!\S)\|(?!\S)")
+_SIGN = re.compile(r"(?<![^\s(\[=,:])-(?=[\w$€£¥.])")
+_IDLE_SPACE = re.compile(r"(?<![\d.,]) | (?![\d.,])|(?<=[.,])(?<!\d[.,]) | (?=[.,](?!\d))")
+_HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
+_IDLE_CARET = re.compile(r"(?<=[^\W\d])\^(?=-?\d)|(?<=\[)\^(?=\d{1,4}\])")
+_RECORD = re.compile(r"[^\W\d][,;]\S|[,;][^\W\d]")
+_LEFT_OUT = re.compile(f"[|^{DASHES}{QUOTE_MARKS}{INVISIBLE}]")
 _MARKS = "-−|^'"
-_SENTENCE_END = regex(rf"[.!?]['\"”’)]?(?=\s)|[{FULL_STOPS}\n]")
+_SENTENCE_END = re.compile(rf"[.!?]['\"”’)]?(?=\s)|[{FULL_STOPS}\n]")
 
 
 @dataclass(frozen=True, order=True)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from surefoot.patterns import regex
 from surefoot.prose.secret_values import is_code, is_placeholder, is_random, is_words
 from surefoot.prose.terms import STOP_WORDS
 
@@ -27,10 +26,10 @@ class Name(NamedTuple):
     is_plain: bool
 
 
-_HINT = regex(r"pass|pw|secret|token|key|cred|auth|salt|pepper|psk")
-_MAY_LINK = regex(r"[ \t]*+[-:=?|：'\"`\]*\\!]| is| string| \S{1,80}+$| \S{0,80}\d|\n\s*+value", re.MULTILINE)
-_NAME_END = regex(rf"[\w.-]{{0,{LONGEST_NAME}}}+", re.ASCII)
-_PART = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_HINT = re.compile(r"pass|pw|secret|token|key|cred|auth|salt|pepper|psk")
+_MAY_LINK = re.compile(r"[ \t]*+[-:=?|：'\"`\]*\\!]| is| string| \S{1,80}+$| \S{0,80}\d|\n\s*+value", re.MULTILINE)
+_NAME_END = re.compile(rf"[\w.-]{{0,{LONGEST_NAME}}}+", re.ASCII)
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _OWNER = (
     r"(?:api|access|account|private|secret|signing|encryption|master|auth|licen[sc]e|client|app|subscription|bearer"
     r"|refresh|admin|bot|shared)"
@@ -42,36 +41,36 @@ _PLAIN = (
 )
 _VAGUE = (("token", r"[a-z]*token|auth"), ("secret", r"keys?|salt|pepper|secrets|passwords|creds"))
 # After the telling word, these say which one it is.
-_WHICH = regex(
+_WHICH = re.compile(
     r"(?:_(?:prod|production|dev|development|test|staging|stage|qa|local|live|old|new|admin|root|default|value|base"
     r"|primary|secondary|backup|plain|b|v|ro|rw|db|eu|us))*"
 )
 # And these, that it is something about a secret.
-_ABOUT = regex(
+_ABOUT = re.compile(
     r"_(?:file|path|dir|url|uri|name|id|ids|arn|ref|field|type|length|len|size|min|max|count|env|var|header|prefix"
     r"|pattern|regex|re|label|prompt|format|algorithm|policy|endpoint)(?:_|$)"
 )
-_QUOTED = regex(
+_QUOTED = re.compile(
     r"[brufBRUF@]{0,2}(?P<mark>\\?(?:\"\"\"|'''|['\"`]))(?P<quoted>(?:(?!(?P=mark))(?:\\.|[^\n]))*+)(?P=mark)"
 )
 # What may stand between a name and its value.
 _CLOSE = r"(?:\\?['\"`]\]?|\]|\*\*)?"
-_ASSIGNS = regex(
+_ASSIGNS = re.compile(
     rf"{_CLOSE}(?:\??: ?&?[\w.\[\]]{{1,30}}(?: \| None)?(?= =)| string(?= =))?"
     r"[ \t]{0,40}+(?::=|\?=|=>(?=[\s'\"])|[=!]==?(?= ?['\"])|=|:-(?=[^\s}]+\})|:(?!:)|：)"
     r"(?:\*\*(?= ))?[ \t]{0,40}+"
     r"(?:[(\\]\n\s{0,40}+(?=['\"])|(?:Secret(?:Str)?|String(?:::from)?)\((?=['\"]))?"
 )
-_PAIRED = regex(
+_PAIRED = re.compile(
     r"['\"]?,?(?:\n[ \t]{0,40}+| )['\"]?value['\"]? ?[:=] ?"  # Kubernetes, XML and JSON
     r"|: [|>]-?\n[ \t]{1,40}+(?![\w-]+:)"  # a YAML block
     r"|['\"]?[\])]? (?:\|\||\?\?|or) (?=['\"])"  # a fallback
 )
-_ARGUMENT = regex(r"['\"], ?(?:default ?= ?)?(?=['\"])")
-_SETTER = regex(r"(?i)(?:define|env|environ\.get|fetch|put|set\w{0,20}|config|property)\( ?['\"]$")
-_SAID = regex(rf"{_CLOSE}(?: is:? | \| |[ \t]{{1,20}}+)")
-_DIRECTIVE = regex(r"(?:^ENV |\blogin \S+ |^requirepass|^masterauth)")
-_OPENS_LINE = regex(r"[\s#;>*-]*+(?:(?:export|set|ENV|ARG) )?['\"]?")
+_ARGUMENT = re.compile(r"['\"], ?(?:default ?= ?)?(?=['\"])")
+_SETTER = re.compile(r"(?i)(?:define|env|environ\.get|fetch|put|set\w{0,20}|config|property)\( ?['\"]$")
+_SAID = re.compile(rf"{_CLOSE}(?: is:? | \| |[ \t]{{1,20}}+)")
+_DIRECTIVE = re.compile(r"(?:^ENV |\blogin \S+ |^requirepass|^masterauth)")
+_OPENS_LINE = re.compile(r"[\s#;>*-]*+(?:(?:export|set|ENV|ARG) )?['\"]?")
 _TYPE = r"^[A-Z]\w*(?:Str|String|Type|Field|Bytes)$|^(?:[A-Z][a-z]+)*(?:Secret|Password|Token|Key|Credentials?)$|[.:]$"
 
 

@@ -2,21 +2,19 @@
 
 import re
 
-from surefoot.patterns import regex
-
 MARK = "[REDACTED"
 
-_WORDS = regex(
+_WORDS = re.compile(
     r"(?:(?i:b(?:ase)?(?:16|32|64|85)|sha\d{1,3}|md5|utf-?\d\d?|oauth2|x509|win32|s3|ec2|v\d|int\d\d)"
     r"|OAuth2?|[A-Z]{2,15}(?![a-z])|[A-Za-z][a-z]{1,20}+(?![a-z])"
     r"|(?<=[a-z]{3})[A-Z]\b|(?<![^\W_])[^\W_](?![^\W_])|[_. :/-])++"
 )
-_TEMPLATE = regex(
+_TEMPLATE = re.compile(
     r"\$\{\{[^\n]{0,200}?\}\}|\{\{[^\n]{0,200}?\}\}|\{%[^\n]{0,200}?%\}|<%[^\n]{0,200}?%>"
     r"|\$\((?P<run>[\w./-]+)(?: [^\n]*)?\)"
     r"|[$#]?\{(?P<braced>[\w.]*+)(?:[\[(!:][^{}\n]{0,80})?\}|%\(\w+\)s|%[sdr]\b|%(?P<windows>\w+)%|\$(?:env:)?(?P<shell>\w{3,}|(?<=^\$)\w+)"
 )
-_PLACEHOLDER = regex(
+_PLACEHOLDER = re.compile(
     r"<\|\w+\|>|[<\[(][A-Za-z][a-z _'.-]*+[>\])]|[<\[(][A-Z _-]++[>\])]|(.)\1*+"
     r"|[\w-]{0,12}(?:x{4,}|X{4,}|\*{3,}|\.{3}|…)[\w-]{0,4}"
     r"|(?i:(?:sk-)?(?:your|insert|enter|replace)[_ -][a-z_ -]*+|change[_ -](?:me|this)"
@@ -26,18 +24,20 @@ _PLACEHOLDER = regex(
     r"|[A-Z]++(?:_[A-Z]++)++|(?:~|\.\.?)?(?:/[a-z._-]++\d?){2,}+(?:\.\w{1,5})?|[a-z][a-z+]{1,20}://\S*+"
 )
 _LEET = str.maketrans("@4310$5", "aaeioss")
-_MADE_UP = regex(
+_MADE_UP = re.compile(
     r"(?=.*(?:pass|pw|secret|token|key|change|example|sample|dummy|fake))"
     r"(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|change|example|sample|dummy|fake|demo|test|foo|bar|baz|my|your|an?"
     r"|the|some|new|old|me|it|this|here|goes|use|very|super|top|long|strong|secure|random|api|app|db|user|admin|root"
     r"|repl(?:ica|ication|icator)?|postgres|pg|mysql|redis|[\W_])+"
 )
-_EXPRESSION = regex(
+_EXPRESSION = re.compile(
     r"(?:(?:await|new|not|lambda|yield|function|typeof|if) |[(\[{]{0,3}+(?:\*\*|!!|[-&*!@$:])?+)"
     r"(?P<name>[A-Za-z_]\w*+(?:(?:\??\.|->|::)[A-Za-z_]\w*+)*+)(?P<rest>.*)"
 )
-_AFTER_NAME = regex(r"!?[(\[](?:\w{0,2}['\"]|[^\n]*[)\]}]|\s*$|[^\n]*[,(\[{]$)|<\w[^\n]*>|[!?]?[,;:)\]}]++(?:\s|$)")
-_OPERATION = regex(r" (?:[-+*/%|&?=]|[|&?=<>!]{2,3}|or|and|if|else|for|in|is|as) ")
+_AFTER_NAME = re.compile(
+    r"!?[(\[](?:\w{0,2}['\"]|[^\n]*[)\]}]|\s*$|[^\n]*[,(\[{]$)|<\w[^\n]*>|[!?]?[,;:)\]}]++(?:\s|$)"
+)
+_OPERATION = re.compile(r" (?:[-+*/%|&?=]|[|&?=<>!]{2,3}|or|and|if|else|for|in|is|as) ")
 
 
 def is_placeholder(value: str) -> bool:

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from surefoot.patterns import regex
 from surefoot.prose.secret_names import Secret, named_secrets, read_name
 from surefoot.prose.secret_values import MARK, is_placeholder, is_random, is_words
 from surefoot.prose.urls import is_session, without_parameters
@@ -32,7 +31,7 @@ TOKENS = {
     "jwt": r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
 }
 BY_CONTEXT = ("password", "secret", "token")  # known by a name or a place, and not by their own look
-ANY_TOKEN = regex(r"(?<![\w-])(?:" + "|".join(f"({token})" for token in TOKENS.values()) + ")", re.ASCII)
+ANY_TOKEN = re.compile(r"(?<![\w-])(?:" + "|".join(f"({token})" for token in TOKENS.values()) + ")", re.ASCII)
 SHORTEST_TOKEN = 16
 TOKEN_CHARACTERS = bytes(ord("x" if re.match(r"[\w.-]", chr(byte), re.ASCII) else " ") for byte in range(256))
 # Secrets known by where they stand: a hint without which the pattern is not tried, and the group `secret`, which goes.
@@ -63,20 +62,20 @@ PLACES = (
     ("token", "token>", r"<\w{0,30}(?i:token)>(?P<secret>[^<\s]{1,256}+)</"),
 )
 # A key block that an excerpt cuts short has no END line, so the body is known by its look.
-PRIVATE_KEY = regex(
+PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
     r"(?P<secret>(?:(?:[\s'\"+,#>*]|\\[nr]){0,40}+(?:[A-Za-z0-9+/=]{16,}+"
     r"|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*+"
     r"|[A-Za-z0-9+/=]{1,15}+(?=(?:[\s'\"+,#>*]|\\[nr]){0,40}+(?:-----END|=\w{4}\s))))++)",
     re.ASCII,
 )
-KEY_TAIL = regex(
+KEY_TAIL = re.compile(
     r"(?<![\w+/=])(?P<secret>(?:[A-Za-z0-9+/=]++\s{1,40}+)++)(?P<end>-----END [A-Z0-9 ]{0,30}PRIVATE KEY)?", re.ASCII
 )
-KEY_LINE = regex(r"(?<!\\)[A-Za-z0-9+/=]++(?::[^\n\\]*+)?|(?<=\\[nr])[A-Za-z0-9+/=]++", re.ASCII)
-PARAMETER = regex(r"[?&;#](?P<name>[\w.%-]{1,64}+)=(?P<secret>[^\s&#;?'\"<>)\]]++)", re.ASCII)
-ADDRESS = regex(r"(?i)https?://[^\s<>\"]*[^\s<>\".,;)]", re.ASCII)
-SIGNATURE = regex(r"(?i)(?:.*[_.-])?(?:sig|signature|jwt)", re.ASCII)
+KEY_LINE = re.compile(r"(?<!\\)[A-Za-z0-9+/=]++(?::[^\n\\]*+)?|(?<=\\[nr])[A-Za-z0-9+/=]++", re.ASCII)
+PARAMETER = re.compile(r"[?&;#](?P<name>[\w.%-]{1,64}+)=(?P<secret>[^\s&#;?'\"<>)\]]++)", re.ASCII)
+ADDRESS = re.compile(r"(?i)https?://[^\s<>\"]*[^\s<>\".,;)]", re.ASCII)
+SIGNATURE = re.compile(r"(?i)(?:.*[_.-])?(?:sig|signature|jwt)", re.ASCII)
 
 
 @dataclass(frozen=True)

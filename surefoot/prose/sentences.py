@@ -2,31 +2,30 @@
 
 import re
 
-from surefoot.patterns import regex
 from surefoot.prose.terms import words_of
 
-QUOTATION = regex(
+QUOTATION = re.compile(
     r"“([^“”]{1,2000})”|„([^„“”]{1,2000})[“”]|«([^«»]{1,2000})»|「([^「」]{1,2000})」"
     r'|(?<![\w"=])"(?=\S)([^"]{1,2000})(?<=\S)"(?!\w)|(?<!\w)‘([^‘]{1,2000}?)’(?!\w)'
 )
-OMISSION = regex(r"\w{0,30}\[[^\]]{0,60}\]\w{0,30}|\.\.\.|…|\. \. \.")
+OMISSION = re.compile(r"\w{0,30}\[[^\]]{0,60}\]\w{0,30}|\.\.\.|…|\. \. \.")
 # How a report marks a sentence as its own reasoning, or as resting on no source.
 OWN_WORD = r"[†‡]| \((?:unconfirmed|not found)\)"
-WORD = regex(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\u3040-\u30ff\u3400-\u9fff]+")
+WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\u3040-\u30ff\u3400-\u9fff]+")
 # Fewer words in quotation marks are a term or an irony, which the source need not hold.
 FEWEST_QUOTED_WORDS = 4
 SAME_SUBJECT = 0.7
 FEWEST_TERMS = 4
 
-_CODE = regex(r"`[^`\n]{1,500}`")
-_DIGITS = regex(r"\d+(?:[.,]\d+)*")
+_CODE = re.compile(r"`[^`\n]{1,500}`")
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _BARE = r"(?<![\w$€£.,])-?\d{1,6}(?:\.\d{1,6})?(?![\w%]|[.,]\d)"
 _TURNS_INTO = (
     r"(?:becomes?|gives?|yields?|returns?|equals?|turns? into|evaluates? to|→|->|=>?"
     r"|(?:is |are |gets )?(?:stored|read|treated|shown|printed|parsed) as"
     r"|(?:is |are |gets )?(?:round|truncat|convert|cast|coerc)[a-z]{0,3}(?: up| down)? (?:to|into))"
 )
-_EXAMPLE = regex(
+_EXAMPLE = re.compile(
     rf"{_BARE} {_TURNS_INTO} (?:[a-z]+ ){{0,2}}{_BARE}"  # 2.7 becomes 2
     rf"|{_BARE}(?: ?[*×÷] ?| [-+/] ){_BARE} (?:is|{_TURNS_INTO}) {_BARE}"  # 7 / 2 is 3
     rf"|`[^`]{{0,80}}\d[^`]{{0,80}}` (?:is|{_TURNS_INTO}) {_BARE}"  # `col/2` is 2

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from surefoot.patterns import regex
 from surefoot.prose.number_claims import without_emphasis
 from surefoot.prose.number_dates import Date, date_positions, read_dates
 from surefoot.prose.number_labels import find_labels
@@ -30,20 +29,20 @@ _HEDGES = {
     "over": r"over|more than|at least|above|exceed\w*|upwards of|über|mehr als|>|超过",
     "under": r"nearly|almost|under|less than|fewer than|below|fast|knapp|<|近",
 }
-_HEDGE = regex("(?<![a-z])(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _HEDGES.items()) + ") ?$", re.IGNORECASE)
-_FALL = regex(
+_HEDGE = re.compile("(?<![a-z])(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _HEDGES.items()) + ") ?$", re.IGNORECASE)
+_FALL = re.compile(
     r"\b(?:f[ae]ll\w*|drop\w*|declin\w+|decreas\w+|down|los[st]\w*|shr[aiu]nk\w*|contract\w+|reduc\w+|lower|less|below"
     r"|deficit|cut|slid|slump\w*|negative|minus|sank|rückgang)\b|下降|减少|\(\d[\d.,]*%?\)",
     re.IGNORECASE,
 )
-_TABLE_SCALE = regex(r"(?:\bin |\(|[$€£] ?)(thousand|million|billion|bn|mn)s?\b", re.IGNORECASE)
-_ARITHMETIC = regex(r"(?<![\w.])\d{1,12}(?:(?: ?\* ?\d{1,12}){1,6}| ?(?:<<|\*\*) ?\d\d?)(?!\w|\.\d)")
-_SHARE = regex(rf"\b(?:(one|two|three|four)[ -])?({'|'.join(SHARES)})s?\b")
-_YEAR_AND_NAME = regex(r"\d{4} [A-Z][a-z]{2}")
-_NOUN = regex(r" (?!(?:and|for|from|per|else)\b)[a-z]{3}| of [a-z\d]")
+_TABLE_SCALE = re.compile(r"(?:\bin |\(|[$€£] ?)(thousand|million|billion|bn|mn)s?\b", re.IGNORECASE)
+_ARITHMETIC = re.compile(r"(?<![\w.])\d{1,12}(?:(?: ?\* ?\d{1,12}){1,6}| ?(?:<<|\*\*) ?\d\d?)(?!\w|\.\d)")
+_SHARE = re.compile(rf"\b(?:(one|two|three|four)[ -])?({'|'.join(SHARES)})s?\b")
+_YEAR_AND_NAME = re.compile(r"\d{4} [A-Z][a-z]{2}")
+_NOUN = re.compile(r" (?!(?:and|for|from|per|else)\b)[a-z]{3}| of [a-z\d]")
 # In a heading, as opposed to on another figure.
-_PERCENT_HEADING = regex(r"(?<!\d)(?<!\d )(?:%|percent)", re.IGNORECASE)
-_MONEY_HEADING = regex(r"[$€£¥]|USD|EUR|GBP")
+_PERCENT_HEADING = re.compile(r"(?<!\d)(?<!\d )(?:%|percent)", re.IGNORECASE)
+_MONEY_HEADING = re.compile(r"[$€£¥]|USD|EUR|GBP")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from surefoot.patterns import regex
 from surefoot.prose.characters import is_unspaced, unspaced_class
 
 STOP_WORDS = frozenset(
@@ -48,8 +47,8 @@ SYNONYMS = {
     "written": "writ",
 }
 
-_PART = regex(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
-_ACCENT = regex("[\u0300-\u036f]")
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def terms(text: str) -> list[str]:

@@ -8,11 +8,9 @@ from urllib.parse import SplitResult, quote, unquote, urlsplit, urlunsplit
 
 import idna
 
-from surefoot.patterns import regex
-
 PORTS = {"http": 80, "https": 443}
-TRACKING = regex(r"(?:utm_\w*|gclid|fbclid|msclkid|mc_cid|mc_eid)(?:=|$)", re.IGNORECASE)
-SESSION = regex(
+TRACKING = re.compile(r"(?:utm_\w*|gclid|fbclid|msclkid|mc_cid|mc_eid)(?:=|$)", re.IGNORECASE)
+SESSION = re.compile(
     r"(?:php|j|asp|asp\.net_|_)?sess(?:ion)?[_-]?id\w*|cfid|cftoken|oscsid|zenid|(?P<vague>sid|sess|session)",
     re.IGNORECASE,
 )
@@ -42,10 +40,10 @@ WHOLE_QUOTE_WORDS = 10
 EDGE_WORDS = 4
 EDGE_CHARS = 60
 
-_UNRESERVED = regex(r"[A-Za-z0-9._~-]")
-_ESCAPE = regex(r"%([0-9A-Fa-f]{2})?")
-_SNAPSHOT = regex(r"/(?:web/)?\d{4,14}(?:[a-z]{2}_)?/(?:(https?):/+)?([^/]+[.:].+)", re.IGNORECASE)
-_ARCHIVES = regex(r"(?:.*\.)?archive\.(?:org|today|ph|is|md|li)|localhost|127\.[\d.]+")
+_UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
+_ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})?")
+_SNAPSHOT = re.compile(r"/(?:web/)?\d{4,14}(?:[a-z]{2}_)?/(?:(https?):/+)?([^/]+[.:].+)", re.IGNORECASE)
+_ARCHIVES = re.compile(r"(?:.*\.)?archive\.(?:org|today|ph|is|md|li)|localhost|127\.[\d.]+")
 
 
 def is_url(text: str) -> bool:

@@ -10,7 +10,6 @@ from unicodedata import normalize
 from surefoot.documents.document import UnreadableError
 from surefoot.errors import InputError
 from surefoot.files import stored_path
-from surefoot.patterns import regex
 from surefoot.sources.file_list import files_under, is_ignored
 from surefoot.sources.git import revision
 from surefoot.sources.installed import PREFIX, Installed, find_installed, not_installed
@@ -19,14 +18,14 @@ from surefoot.sources.local_file import read_file
 __all__ = ["Scope", "check_dependencies", "read_file", "revision"]
 
 VERSION_CONTROL = (".git", ".hg", ".svn")
-BINARY_SUFFIX = regex(
+BINARY_SUFFIX = re.compile(
     r"\.(7z|a|avif?|bin|bmp|bz2|class|db|dll|dmg|doc|dylib|eot|exe|flac|gif|gz|heic|ico|iso|jar|jpe?g|mkv|mov|mp[34]"
     r"|np[yz]|o|ogg|onnx|[ot]tf|parquet|pkl|png|ppt|psd|pt|pyc|rar|rlib|safetensors|so|sqlite3?|tar|tgz|tiff?|wasm"
     r"|wav|web[mp]|whl|woff2?|xls|xz|zip|zst)$",
     re.IGNORECASE,
 )
 # Files that exist to hold secrets, often under no name that redaction would know.
-CREDENTIALS = regex(
+CREDENTIALS = re.compile(
     r"(?:\.env(?:\.[\w.-]+)?|[\w.-]+\.env|\.envrc|\.dev\.vars)(?<!example)(?<!sample)(?<!template)(?<!dist)"
     r"|.*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|ovpn|secret|token|tfstate(?:\.backup)?)"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|[._]netrc|\.(?:pgpass|pypirc|htpasswd|git-credentials|dockercfg|s3cfg)"

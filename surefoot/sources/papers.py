@@ -4,7 +4,6 @@ import re
 from urllib.parse import quote
 
 from surefoot.model import Json
-from surefoot.patterns import regex
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.network import Network
 from surefoot.sources.service import Service, field, records, text
@@ -28,14 +27,14 @@ PREPRINT_HOSTS = (
     "eprint.iacr.org",
     "vixra.org",
 )
-PREPRINT_PATH = regex(r"://(www\.)?(osf\.io/preprints/|huggingface\.co/papers/|nber\.org/papers/)")
+PREPRINT_PATH = re.compile(r"://(www\.)?(osf\.io/preprints/|huggingface\.co/papers/|nber\.org/papers/)")
 # bioRxiv shares 10.1101 with its publisher's journals, whose suffixes start with a letter.
-PREPRINT_DOI = regex(
+PREPRINT_DOI = re.compile(
     r"\b10\.(48550/|1101/\d|64898/|2139/ssrn|21203/rs\.|20944/preprints|26434/|3123[45]/|31219/|3122[34]/|36227/|22541/)"
 )
 # From the gravest down. A correction is no reason to doubt a paper.
 NOTICES = ("retraction", "withdrawal", "removal", "partial_retraction", "expression_of_concern")
-DOI_PREFIX = regex(r"^(https?://(dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
+DOI_PREFIX = re.compile(r"^(https?://(dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
 
 # Crossref's public pool serves a client five requests a second.
 PAUSE_SECONDS = 0.2

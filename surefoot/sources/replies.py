@@ -1,10 +1,10 @@
 """What a reply's status and redirects say about the page, before its body is looked at."""
 
+import re
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from surefoot.documents.document import Kind, UnreadableError
-from surefoot.patterns import regex
 from surefoot.sources.client import Reply
 
 PHRASES = {status.value: status.phrase for status in HTTPStatus}
@@ -12,15 +12,15 @@ GONE = (404, 410)
 REFUSED = (401, 402, 403, 406, 407, 418, 429, 451, 999)
 LANGUAGE = r"(en|de|fr|es|it|pt|nl|pl|ru|ja|zh|ko|sv|da|fi|no|cs|tr|us|uk|gb)([-_][a-z]{2,4})?"
 INDEX = r"(index|default|home|homepage|start|welcome|main)(\.[a-z]{2,5})?"
-HOME = regex(rf"(/({LANGUAGE}|{INDEX}))*/?")
+HOME = re.compile(rf"(/({LANGUAGE}|{INDEX}))*/?")
 # Addresses that are another name for a site's front door, and so may lead there.
-FRONT_DOOR = regex(rf"(/({LANGUAGE}|{INDEX}|docs?|latest|stable|current|blog|wiki|www))*/?")
-LOGIN = regex(r"/(log-?in|log_in|sign-?in|sign_in|sso|authwall|servicelogin|authorize)(\.[a-z]{2,5})?/?$")
-LOGIN_HOST = regex(r"(login|signin|sso|idp|auth|accounts|consent)\.")
-ERROR_PAGE = regex(
+FRONT_DOOR = re.compile(rf"(/({LANGUAGE}|{INDEX}|docs?|latest|stable|current|blog|wiki|www))*/?")
+LOGIN = re.compile(r"/(log-?in|log_in|sign-?in|sign_in|sso|authwall|servicelogin|authorize)(\.[a-z]{2,5})?/?$")
+LOGIN_HOST = re.compile(r"(login|signin|sso|idp|auth|accounts|consent)\.")
+ERROR_PAGE = re.compile(
     r"/((errors?/)?404(\.[a-z]{2,5})?|(page-?)?not-?found(\.[a-z]{2,5})?|error-?404|404error(\.[a-z]{2,5})?)/?"
 )
-TRACKING = regex(r"(utm_\w+|ref|from|redirect\w*|lang|hl)=[^&]*&?")
+TRACKING = re.compile(r"(utm_\w+|ref|from|redirect\w*|lang|hl)=[^&]*&?")
 RESOLVERS = ("doi.org", "dx.doi.org", "hdl.handle.net", "purl.org", "w3id.org")
 
 

@@ -1,6 +1,7 @@
 """A URL as it goes on the wire: one spelling of the host, and nothing but ASCII."""
 
 import ipaddress
+import re
 import socket
 from base64 import b64encode
 from dataclasses import dataclass
@@ -11,13 +12,12 @@ import idna
 
 from surefoot import limits
 from surefoot.documents.document import UnreadableError
-from surefoot.patterns import regex
 from surefoot.prose.urls import PORTS
 
 URL_PUNCTUATION = "%/:=&?~+!$,;'@()*[]"
 HEADER_CHARSET = "latin-1"  # so that a cookie or an address goes back as the bytes that it came in
-HOST_NAME = regex(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
-NUMBER = regex(r"[0-9]+|0x[0-9a-f]*")
+HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
+NUMBER = re.compile(r"[0-9]+|0x[0-9a-f]*")
 
 
 @dataclass(frozen=True)

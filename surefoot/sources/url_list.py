@@ -8,22 +8,21 @@ from typing import NamedTuple
 from surefoot import limits
 from surefoot.errors import InputError
 from surefoot.files import parse_json
-from surefoot.patterns import regex
 from surefoot.text import shorten
 
 FAULTS_SHOWN = 20
 HEADER_LINES = 20
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
-COMMENT = regex(r"#|//\s|<!--|```|[\W_]*$")
-BULLET = regex(r"^(?:(?:[-*+•–>]|\d{1,5}[.)]|\[[ x\d]{1,5}\]:?)\s+)+")
-QUOTED = regex(r"[\"'`<“‘„«]([^\"`<>“”«»]+?)[\"'`>”’“»][,;]?")
-SCHEME = regex(r"[a-z][a-z0-9+.-]{0,20}://|(mailto|javascript|data|file|tel):", re.IGNORECASE)
+COMMENT = re.compile(r"#|//\s|<!--|```|[\W_]*$")
+BULLET = re.compile(r"^(?:(?:[-*+•–>]|\d{1,5}[.)]|\[[ x\d]{1,5}\]:?)\s+)+")
+QUOTED = re.compile(r"[\"'`<“‘„«]([^\"`<>“”«»]+?)[\"'`>”’“»][,;]?")
+SCHEME = re.compile(r"[a-z][a-z0-9+.-]{0,20}://|(mailto|javascript|data|file|tel):", re.IGNORECASE)
 HOST = r"([\w-]{1,63}\.){1,20}[^\W\d_][\w-]{1,62}|(\d{1,3}\.){3}\d{1,3}|localhost"
-WITHOUT_SCHEME = regex(rf"({HOST})(:\d+)?([/?#]\S*)?")
-BARE_DOI = regex(r"(?:doi:\s?)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
-URL_IN_TEXT = regex(r"https?://(?:(?!\]\(|[,;]https?://)[^\s<>\"`“”«»])+", re.IGNORECASE)
-LINK_LABEL = regex(r"\[[^\[\]]*\]\(")
-COLUMN = regex(r"(source[ _])?(urls?|links?)|href|address", re.IGNORECASE)
+WITHOUT_SCHEME = re.compile(rf"({HOST})(:\d+)?([/?#]\S*)?")
+BARE_DOI = re.compile(r"(?:doi:\s?)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
+URL_IN_TEXT = re.compile(r"https?://(?:(?!\]\(|[,;]https?://)[^\s<>\"`“”«»])+", re.IGNORECASE)
+LINK_LABEL = re.compile(r"\[[^\[\]]*\]\(")
+COLUMN = re.compile(r"(source[ _])?(urls?|links?)|href|address", re.IGNORECASE)
 
 
 class Header(NamedTuple):

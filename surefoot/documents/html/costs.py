@@ -8,15 +8,14 @@ import re
 from collections import Counter
 
 from surefoot import limits
-from surefoot.patterns import regex
 
 LONG_TAG_CHARS = 20_000
-LONG_TAG = regex(rf"<[a-zA-Z][^<>]{{{LONG_TAG_CHARS},}}")
-NOT_MARKUP = regex(r"<(script|style)\b.*?(?:</\1|\Z)", re.DOTALL | re.IGNORECASE)
-VALUE = regex(r"\"[^\"]*\"?|'[^']*'?")
+LONG_TAG = re.compile(rf"<[a-zA-Z][^<>]{{{LONG_TAG_CHARS},}}")
+NOT_MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)", re.DOTALL | re.IGNORECASE)
+VALUE = re.compile(r"\"[^\"]*\"?|'[^']*'?")
 FORMATTING = ("b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u")
-FORMATTING_TAG = regex(rf"<(?i:{'|'.join(FORMATTING)})[\s/][^<>]*")
-TAG = regex(r"<!--.*?(?:-->|\Z)|<(/?)([a-z][\w-]{0,30})", re.DOTALL)
+FORMATTING_TAG = re.compile(rf"<(?i:{'|'.join(FORMATTING)})[\s/][^<>]*")
+TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(/?)([a-z][\w-]{0,30})", re.DOTALL)
 NEVER_NESTED = {
     *("a", "area", "base", "br", "circle", "col", "dd", "dt", "embed", "hr", "img", "input", "li", "link", "meta"),
     *("option", "p", "param", "path", "rect", "source", "td", "th", "tr", "track", "use", "wbr"),

@@ -9,7 +9,6 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from surefoot.documents.flow import Style
-from surefoot.patterns import regex
 
 Attributes = Mapping[str, str | None]
 Looks = frozenset[str]
@@ -53,20 +52,20 @@ BY_CLASS = {
     "trim": r"(?i:(site-|page-)?footer|search-?(menu|form|box)|cookie-?(banner|notice|consent|bar)"
     r"|skip-link|nav(head|foot)er)",
 }
-CLASS = regex("|".join(f"(?P<{look}>{names})" for look, names in BY_CLASS.items()))
+CLASS = re.compile("|".join(f"(?P<{look}>{names})" for look, names in BY_CLASS.items()))
 BY_STYLE = {
     "hidden": r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?:px)?\s*(?:;|$)",
     "struck": r"text-decoration[\w-]*\s*:[^;]{0,40}line-through",
     "raised": r"vertical-align\s*:\s*super",
     "lowered": r"vertical-align\s*:\s*sub\b",
 }
-STYLE = regex("|".join(f"(?P<{look}>{rule})" for look, rule in BY_STYLE.items()), re.IGNORECASE)
-TYPE_RULE = regex(r"line-through|vertical-align\s*:\s*su[pb]")
-NOT_DISPLAYED = regex(r"display\s*:\s*none")
-CLASS_NAME = regex(r"\.([\w-]+)")
-OWN_CLASS = regex(r"\s*(?:span)?\.([\w-]+)\s*")
+STYLE = re.compile("|".join(f"(?P<{look}>{rule})" for look, rule in BY_STYLE.items()), re.IGNORECASE)
+TYPE_RULE = re.compile(r"line-through|vertical-align\s*:\s*su[pb]")
+NOT_DISPLAYED = re.compile(r"display\s*:\s*none")
+CLASS_NAME = re.compile(r"\.([\w-]+)")
+OWN_CLASS = re.compile(r"\s*(?:span)?\.([\w-]+)\s*")
 # An icon that decides what the words beside it mean.
-VERDICT = regex(
+VERDICT = re.compile(
     r"(?:(?:not?|partial(?:ly)?|partly|full[y]?) ?)?(?:yes|no|true|false|(?:in|ex)cluded|(?:un)?supported|support"
     r"|(?:un)?available|enabled|disabled|limited|partial|deprecated"
     r"|(?:green |red )?(?:check(?:ed| ?mark)?|tick|cross|x)"
@@ -74,8 +73,8 @@ VERDICT = regex(
     re.IGNORECASE,
 )
 LABEL_CHARS = 60
-NOTE_MARK = regex(r"[\[(]? ?(\d{1,3}|[a-z*†‡§]|(note|nb|n) ?\d{1,3}) ?[\])]?", re.IGNORECASE)
-NOTE_TARGET = regex(r"#.{0,20}(fn|ftn|note|ref|bib)", re.IGNORECASE)
+NOTE_MARK = re.compile(r"[\[(]? ?(\d{1,3}|[a-z*†‡§]|(note|nb|n) ?\d{1,3}) ?[\])]?", re.IGNORECASE)
+NOTE_TARGET = re.compile(r"#.{0,20}(fn|ftn|note|ref|bib)", re.IGNORECASE)
 IDLE_BUTTONS = ("copy", "copy code", "copied", "copied!", "copy to clipboard", "hide", "show")
 
 

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
 
-from surefoot.patterns import regex
 from surefoot.prose import dates
 
 PUBLISHED_NAMES = (
@@ -27,16 +26,16 @@ PUBLISHED_NAMES = (
     "pubdate",
 )
 DOI_NAMES = ("citation_doi", "prism.doi", "dc.identifier", "dc.identifier.doi", "bepress_citation_doi")
-DATE = regex(r"\s*(\d{4}(?:(?:[-/]\d\d?){1,2}|\d{4})?)(?:$|[T\s])")
-LINKED_DATE = regex(r'"datePublished"\s*:\s*"([^"]{4,40})"')
-ARTICLE_BODY = regex(r'"(?:articleBody|description|text)"\s*:\s*("(?:[^"\\]|\\.)*+")')
-PAYWALLED = regex(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
-DOI = regex(r"\b10\.\d{4,9}/[^\s\"<>?#]{1,200}")
-DOI_IN_URL = regex(r"(?:doi\.org|/doi(?:/[a-z]{3,8})?)/(10\..+)")
+DATE = re.compile(r"\s*(\d{4}(?:(?:[-/]\d\d?){1,2}|\d{4})?)(?:$|[T\s])")
+LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{4,40})"')
+ARTICLE_BODY = re.compile(r'"(?:articleBody|description|text)"\s*:\s*("(?:[^"\\]|\\.)*+")')
+PAYWALLED = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
+DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>?#]{1,200}")
+DOI_IN_URL = re.compile(r"(?:doi\.org|/doi(?:/[a-z]{3,8})?)/(10\..+)")
 MARKED_DATES = 20  # looked at: nested ones each hold all the text of the rest
 # What a system prints when it has no date.
 PLACEHOLDERS = ("1970-01-01", "1969-12-31", "1900-01-01")
-STATED_DATE = regex(
+STATED_DATE = re.compile(
     r"^[^\w\n]{0,4}(?:(?:this |the )?(?:page|document|article) (?:was )?)?"
     r"(?:last[ _-](?:modified|updated?|edited|revised|changed)|updated|published|date(?=:))(?: on)?[:*_\"' ]{1,6}"
     r"(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}"
@@ -46,12 +45,12 @@ STATED_DATE = regex(
 DATE_REACH = 3000  # characters from either end of the text
 VERSION_NAMES = ("docsearch:version", "readthedocs-version-slug", "docs-version", "product-version")
 NUMBER = r"(\d{1,4}(?:\.(?:\d{1,4}|x)){0,3}(?:-?(?:a|b|rc|alpha|beta)\d{0,2})?)"
-TITLED_VERSION = regex(
+TITLED_VERSION = re.compile(
     rf"(?<![\w.])v?{NUMBER}(?<!\b\d{{4}}):? (?:documentation|docs|manual|reference manual)\b"
     rf"|\b(?:documentation:|release|version) v?{NUMBER}(?<!\b\d{{4}})(?![\w.])",
     re.IGNORECASE,
 )
-FOOTER_VERSION = regex(rf"^Version:? v?(?=\d+\.){NUMBER}$", re.MULTILINE)
+FOOTER_VERSION = re.compile(rf"^Version:? v?(?=\d+\.){NUMBER}$", re.MULTILINE)
 
 
 def meta_tags(tree: LexborHTMLParser) -> dict[str, str]:

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborHTMLParser
 
 from surefoot.documents.document import Document, UnreadableError
-from surefoot.patterns import regex
 
 # Characters of main text below which a page may be a wall, and below which it has next to nothing on it.
 SHORT, TINY = 1500, 350
@@ -18,7 +17,7 @@ BLANK = 80
 
 
 def _any_of(*phrases: str) -> re.Pattern[str]:
-    return regex("|".join(phrases))
+    return re.compile("|".join(phrases))
 
 
 THING = (
@@ -97,10 +96,10 @@ NEEDS_SCRIPTS = _any_of(
     r"javascript (must be|is not|needs to be) (enabled|available)|javascript (aktivieren|を有効)",
     r"(activer|activez|habilit[ae]r?|activa|启用) ?(le )?javascript",
 )
-LOADING = regex(r"(loading|please wait|redirecting|wird geladen|chargement|cargando)\b.{0,25}")
-MOUNT_POINT = regex(r"<div id=[\"']?(root|app|__next|__nuxt|___gatsby)[\"']?>\s{0,99}</div>|<app-root>")
-HIDDEN_LINE = regex(r"^\[hidden\] .{0,80}$\n?", re.MULTILINE)
-TITLE_PARTS = regex(r" [-–—·•»/] |\||: |::")
+LOADING = re.compile(r"(loading|please wait|redirecting|wird geladen|chargement|cargando)\b.{0,25}")
+MOUNT_POINT = re.compile(r"<div id=[\"']?(root|app|__next|__nuxt|___gatsby)[\"']?>\s{0,99}</div>|<app-root>")
+HIDDEN_LINE = re.compile(r"^\[hidden\] .{0,80}$\n?", re.MULTILINE)
+TITLE_PARTS = re.compile(r" [-–—·•»/] |\||: |::")
 
 
 @dataclass(frozen=True)

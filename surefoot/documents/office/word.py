@@ -12,11 +12,10 @@ from surefoot.documents.flow import BREAK, Cell, Part, Style, joined
 from surefoot.documents.layout import grouped
 from surefoot.documents.office.package import SHIFTS, Package, damage
 from surefoot.documents.tables import Repeats, Table
-from surefoot.patterns import regex
 
-FIELD_LINK = regex(r'HYPERLINK\s+"([^"]+)"(?:\s+\\l\s+"([^"]*)")?')
-HEADING_STYLE = regex(r"(?:heading ?([1-6])|title)$", re.I)
-CODE_STYLE = regex(r"code|verbatim|preformatted", re.I)
+FIELD_LINK = re.compile(r'HYPERLINK\s+"([^"]+)"(?:\s+\\l\s+"([^"]*)")?')
+HEADING_STYLE = re.compile(r"(?:heading ?([1-6])|title)$", re.I)
+CODE_STYLE = re.compile(r"code|verbatim|preformatted", re.I)
 CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-", "br": BREAK, "cr": BREAK}
 # The ticks, crosses and signs of the Wingdings and Symbol fonts.
 SYMBOLS = {

@@ -11,7 +11,6 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from surefoot import limits
-from surefoot.patterns import regex
 
 # PDFium's marks for a hyphen that ends a line.
 SOFT_HYPHENS = {0x02: "-", 0xFFFE: "-"}
@@ -23,8 +22,8 @@ ACCENTS = dict(
         strict=True,
     )
 )
-WORD = regex(r"[^\s\x00-\x1f\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
-MAY_SHIFT = regex(f"[\\d{re.escape(''.join(ACCENTS))}]")
+WORD = re.compile(r"[^\s\x00-\x1f\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
+MAY_SHIFT = re.compile(f"[\\d{re.escape(''.join(ACCENTS))}]")
 
 
 @dataclass(slots=True)

@@ -5,15 +5,14 @@ from bisect import bisect_left, bisect_right
 from statistics import median
 
 from surefoot.documents.pdf.glyphs import Glyph
-from surefoot.patterns import regex
 
-NUMBER_LABEL = regex(r"\[?(\d{1,3})\]?")
-BULLET = regex(r"[•◦▪●○\s]+")
-BULLET_OR_NUMBER = regex(r"[\d.•◦▪●○\s]+")
-PAGE_NUMBER = regex(r"\d{1,4}")
+NUMBER_LABEL = re.compile(r"\[?(\d{1,3})\]?")
+BULLET = re.compile(r"[•◦▪●○\s]+")
+BULLET_OR_NUMBER = re.compile(r"[\d.•◦▪●○\s]+")
+PAGE_NUMBER = re.compile(r"\d{1,4}")
 MARGIN = 0.2  # of the page's height
 CLEARANCE = 1.6  # in heights of a line
-RIGHT_TO_LEFT = regex("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 Line = list[Glyph]
 

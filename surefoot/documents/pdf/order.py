@@ -8,14 +8,13 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from surefoot.documents.pdf.lines import CLEARANCE, MARGIN, Line, size_of, text_of
-from surefoot.patterns import regex
 
 GUTTER = 0.8  # in heights of a line
 COLUMN_LINES = 3
 COLUMN_WORDS = 3.5  # to a line, on average; fewer make the cells of a table
 REPEATS = 3  # pages on which a running head stands
-END_NUMBER = regex(r"^\d{1,4}\b|\b\d{1,4}(?=(?: ?(?:of|/) ?\d{1,4})?[ –—-]*$)")
-SENTENCE_END = regex(r"[.!?:。！？][\"”’)\]\d\s]*$")
+END_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}(?=(?: ?(?:of|/) ?\d{1,4})?[ –—-]*$)")
+SENTENCE_END = re.compile(r"[.!?:。！？][\"”’)\]\d\s]*$")
 
 
 @dataclass

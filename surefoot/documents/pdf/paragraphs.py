@@ -1,5 +1,6 @@
 """A whole PDF as lines of styled text, each of which says how it follows the one before."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -9,14 +10,13 @@ from typing import Literal, NamedTuple
 from surefoot.documents.pdf.glyphs import Glyph
 from surefoot.documents.pdf.lines import Line, size_of, text_of
 from surefoot.documents.pdf.order import Page, by_columns, drop_running_heads, lift_footnotes, pieces
-from surefoot.patterns import regex
 
-LIST_START = regex(r"[•◦▪●○]|\d{1,3}[.)][\s\u200b]")
-KEY_START = regex(r"\[\d{1,3}\]")
-ENDS_IN_URL = regex(r"https?://\S+$")
+LIST_START = re.compile(r"[•◦▪●○]|\d{1,3}[.)][\s\u200b]")
+KEY_START = re.compile(r"\[\d{1,3}\]")
+ENDS_IN_URL = re.compile(r"https?://\S+$")
 CELL_GAP = 1.5  # in heights of a line
 HEADING_SIZE = 1.17  # times the body's
-HEADING = regex(r"(?=.*(?:[^\W\d]{3}|[\u3040-\u9fff]))[^=]{1,120}")
+HEADING = re.compile(r"(?=.*(?:[^\W\d]{3}|[\u3040-\u9fff]))[^=]{1,120}")
 
 Shift = Literal["", "raised", "lowered"]
 

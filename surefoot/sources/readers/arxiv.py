@@ -5,7 +5,6 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from surefoot.documents.document import UnreadableError
-from surefoot.patterns import regex
 from surefoot.prose import urls
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.hits import day
@@ -16,14 +15,14 @@ from surefoot.sources.service import Service
 from surefoot.text import one_line
 
 API_URL, SITE = "https://export.arxiv.org", "https://arxiv.org"
-NAME = regex(
+NAME = re.compile(
     r"(?:arxiv: ?|https?://(?:www\.|export\.)?arxiv\.org/(?:abs|pdf)/|(?:doi:|https?://(?:dx\.)?doi\.org/)10\.48550/arxiv\.)"
     r"([0-9]{4}\.[0-9]{4,5}(?:v[0-9]+)?|[a-z-]+(?:\.[a-z]{2})?/[0-9]{7}(?:v[0-9]+)?)(?:\.pdf)?/?",
     re.IGNORECASE,
 )
 GAP_SECONDS = 3.0  # as its terms of use ask
 # The API has no field for it. A withdrawn version's comment says so, in these words or near them.
-WITHDRAWN = regex(r"^withdrawn\b|\b(paper|article|manuscript|submission|work) (has been|is|was) withdrawn\b", re.I)
+WITHDRAWN = re.compile(r"^withdrawn\b|\b(paper|article|manuscript|submission|work) (has been|is|was) withdrawn\b", re.I)
 
 
 def identify(name: str, network: Network) -> str | None:

@@ -14,12 +14,11 @@ from surefoot.documents.html.costs import oversize
 from surefoot.documents.html.page import links_in, parse
 from surefoot.documents.html.walk import Walk
 from surefoot.documents.layout import lay_out
-from surefoot.patterns import regex
 from surefoot.text import shorten
 
 # In a post, these could pass for another's heading, or swallow the posts that follow.
-HEADINGS = regex(r"<(/?)h[1-6]\b", re.IGNORECASE)
-FRAMING = regex(r"<(/?)(main|article|nav|aside|header|footer|title|meta|base|plaintext|frameset)\b", re.IGNORECASE)
+HEADINGS = re.compile(r"<(/?)h[1-6]\b", re.IGNORECASE)
+FRAMING = re.compile(r"<(/?)(main|article|nav|aside|header|footer|title|meta|base|plaintext|frameset)\b", re.IGNORECASE)
 TOO_DEEP = " > ".join("*" * limits.NESTING)
 
 

@@ -9,7 +9,6 @@ from surefoot import limits
 from surefoot.documents.document import Document, UnreadableError
 from surefoot.documents.extract import decode_page, extract
 from surefoot.model import Json
-from surefoot.patterns import regex
 from surefoot.prose import urls
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.hits import HITS, Found, Hit, day, found
@@ -20,7 +19,7 @@ from surefoot.sources.service import Service, field, records, text
 from surefoot.text import count
 
 API_URL, SITE = "https://api.github.com", "https://github.com"
-ADDRESS = regex(
+ADDRESS = re.compile(
     r"https?://(?:www\.)?github\.com/(?P<repo>[\w-]+/[\w.-]+?)(?:\.git)?"
     r"(?P<rest>/(?:issues|pull)/[0-9]+|/releases(?:/latest|/tag/[^?]+?)?|/blob/[^/?]+/[^?]+?)?/?(?:\?plain=1)?",
     re.ASCII,
@@ -34,7 +33,7 @@ STANDING = {
     **dict.fromkeys(("OWNER", "MEMBER", "COLLABORATOR"), "maintainer"),
     "CONTRIBUTOR": "past contributor, not a maintainer",
 }
-KIND_GIVEN = regex(r"\b(is|type):(issue|pr|pull-request)\b")
+KIND_GIVEN = re.compile(r"\b(is|type):(issue|pr|pull-request)\b")
 
 
 def service(network: Network, deadline: Deadline, quota: str = "") -> Service:

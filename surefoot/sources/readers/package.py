@@ -7,7 +7,6 @@ from urllib.parse import quote, unquote
 from surefoot import limits
 from surefoot.documents.document import UnreadableError
 from surefoot.model import Json
-from surefoot.patterns import regex
 from surefoot.prose import urls
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.hits import day
@@ -20,8 +19,8 @@ from surefoot.text import count
 API_URL, SITE = "https://api.deps.dev", "https://deps.dev"
 SYSTEMS = ("pypi", "npm", "cargo", "go", "maven", "nuget", "rubygems")
 SYSTEM_OF_TYPE = {"golang": "go", "gem": "rubygems"}
-PACKAGE_URL = regex(r"pkg:/*([a-z]+)/(@?[^@?#\s]+?)/?(?:@([^?#\s]+))?(?:[?#].*)?", re.IGNORECASE)
-ADDRESS = regex(r"https://deps\.dev/(?!project/|advisory/)([a-z]+)/([^/?]+)(?:/([^/?]+))?")
+PACKAGE_URL = re.compile(r"pkg:/*([a-z]+)/(@?[^@?#\s]+?)/?(?:@([^?#\s]+))?(?:[?#].*)?", re.IGNORECASE)
+ADDRESS = re.compile(r"https://deps\.dev/(?!project/|advisory/)([a-z]+)/([^/?]+)(?:/([^/?]+))?")
 
 
 def service(network: Network, deadline: Deadline) -> Service:
