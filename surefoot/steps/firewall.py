@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from surefoot.engine import cache, captures
@@ -18,11 +18,12 @@ NOTE = "Only generic questions go from your files to the web: code refuses any w
 MOST_QUESTIONS = 24
 COPIED_WORDS = 6
 TOKEN = re.compile(r"\w+(?:[./@:-]\w+)*")
-# Not a plain word: it has a joint, a digit after a letter, or a capital among small letters.
-NAME = re.compile(r"_|[A-Za-z][./@:]\w|[A-Za-z]-?\d|[a-z][A-Z]|[A-Z][a-z]")
-# These have a capital at the start of any question.
-OPENERS = re.findall(
-    r"\w+", "an and are can do does for how if in is of on should the what when where which why will with"
+JOINT = re.compile(r"[./@:]")
+# Not a plain word: it has a joint, a digit after a letter or a capital among small letters, or is an IP address.
+NAME = re.compile(r"_|[A-Za-z][./@:]\w|[A-Za-z]-?\d|[a-z][A-Z]|[A-Z][a-z]|\d(?:\.\d+){3}")
+# These only look like names. Most have a capital at the start of any question.
+PLAIN = TOKEN.findall(
+    "an and are can do does e.g for how i.e if in is of on should the what when where which why will with"
 )
 DEFINED = re.compile(
     r"(?im)(?:\b(?:def|class|function|func|fn|struct|enum|interface|trait|const|let|var|module|package"
@@ -31,37 +32,68 @@ DEFINED = re.compile(
 )
 
 
-def leaks(run: Run, questions: Sequence[str], public: Sequence[str] = ()) -> dict[str, str]:
-    """Each question that would carry something of the run's private sources to the web, with what that is.
+@dataclass(frozen=True)
+class _Private:
+    """What the web may not learn."""
+
+    names: set[str]
+    spellings: set[tuple[str, ...]]  # of the names that have several words, to know them in any case and joint
+    tokens: str  # every other token with a joint, to know a piece of a host's name or a path
+    allowed: set[str]
+    words: str
+
+    def leaked(self, question: str) -> Iterator[str]:
+        tokens = (token for token in TOKEN.findall(question) if token.casefold() not in PLAIN)
+        names = (next(filter(self._is_name, _with_pieces(token)), "") for token in tokens)
+        if found := list(dict.fromkeys(filter(None, names))):
+            yield ", ".join(found)
+        own = _words(question)
+        for start in range(len(own) - COPIED_WORDS + 1):
+            if f" {(run := ' '.join(own[start : start + COPIED_WORDS]))} " in self.words:
+                yield f"the words “{run}”"
+
+    def _is_name(self, name: str) -> bool:
+        if name in self.names or not NAME.search(name):
+            return name in self.names
+        may_be_piece = name not in self.allowed and JOINT.search(name)
+        is_piece = may_be_piece and re.search(rf"\b{re.escape(name)}\b", self.tokens, re.I)
+        return bool(is_piece) or _spelling(name) in self.spellings
+
+
+def leaks(run: Run, questions: Sequence[str], public: Sequence[str] = (), private: str = "") -> dict[str, str]:
+    """Each question that would carry something of the run's own sources, or of `private`, to the web, and what that is.
 
     A name that the files use passes if the user's own question has it, or if it is declared `public` and the files do
     not define it.
     """
     refs = [ref for ref, source in run.state.sources.items() if captures.identify(ref).reach == "local"]
     keys = [*(run.state.sources[ref].digest for ref in refs), *run.state.frame.context.values()]
-    private = "\n".join(cache.load_text(run, key) or "" for key in keys if key)
-    used = {part for token in TOKEN.findall(private) for part in (token, *re.findall(r"\w+", token))}
-    defined = {name for pair in DEFINED.findall(private) for name in pair if NAME.search(name)}
+    whole = "\n".join([*(cache.load_text(run, key) or "" for key in keys if key), private])
+    used = {part for token in set(TOKEN.findall(whole)) for part in _with_pieces(token)}
+    defined = {name for pair in DEFINED.findall(whole) for name in pair if NAME.search(name)}
     paths = {name for ref in refs for name in (ref, PurePosixPath(ref).name) if NAME.search(name)}
-    declared = {part for name in public for part in (name, *TOKEN.findall(name), *re.findall(r"\w+", name))}
-    asked = set(TOKEN.findall(run.state.frame.question))
-    secret = paths | defined | {name for name in used - declared - asked if NAME.search(name)}
-    words = f" {' '.join(_words(private))} "
-    found = {question: next(_leaked(question, secret, words), "") for question in questions}
+    allowed = {part for name in public for token in TOKEN.findall(name) for part in _with_pieces(token)}
+    allowed |= set(TOKEN.findall(run.state.frame.question))
+    others = {name for name in used - allowed if NAME.search(name)}
+    spellings = set(map(_spelling, others)) - set(map(_spelling, allowed)) | set(map(_spelling, defined))
+    known = _Private(
+        paths | defined | others,
+        {spelling for spelling in spellings if len(spelling) > 1},
+        " ".join(filter(JOINT.search, others)),
+        allowed,
+        f" {' '.join(_words(whole))} ",
+    )
+    found = {question: next(known.leaked(question), "") for question in questions}
     return {question: what for question, what in found.items() if what}
 
 
-def _leaked(question: str, secret: set[str], words: str) -> Iterator[str]:
-    names = []
-    for token in TOKEN.finditer(question):
-        if token[0].casefold() not in OPENERS:
-            names += [name for name in (token[0], *re.findall(r"\w+", token[0])) if name in secret][:1]
-    if names:
-        yield ", ".join(dict.fromkeys(names))
-    own = _words(question)
-    for start in range(len(own) - COPIED_WORDS + 1):
-        if f" {(run := ' '.join(own[start : start + COPIED_WORDS]))} " in words:
-            yield f"the words “{run}”"
+def _with_pieces(token: str) -> list[str]:
+    return [token, *re.findall(r"\w+", token)]
+
+
+def _spelling(name: str) -> tuple[str, ...]:
+    """`acme_invoices`, `ACME_INVOICES` and `AcmeInvoices` are one name."""
+    return tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).casefold()))
 
 
 def _words(text: str) -> list[str]:
@@ -75,12 +107,14 @@ def fields(task: Task) -> Json:
     }
 
 
-def screened(attempt: Attempt, data: Json, public: Sequence[str] = ()) -> tuple[list[str], tuple[str, ...]]:
+def screened(
+    attempt: Attempt, data: Json, public: Sequence[str] = (), private: str = ""
+) -> tuple[list[str], tuple[str, ...]]:
     """The questions of a result that may cross, and a fault for each of the others."""
     earlier = attempt.progress.data
     asked = data["ask_the_web"] or earlier.get("ask_the_web", [])
-    leaking = leaks(attempt.run, asked, [*public, *earlier.get("public_names", ()), *data["public_names"]])
-    fix = "Ask it in general terms, or list a name that is someone else's under public_names. Send them all again."
+    leaking = leaks(attempt.run, asked, [*public, *earlier.get("public_names", ()), *data["public_names"]], private)
+    fix = "Ask it in general terms. Only someone else's name may go under public_names. Send every question again."
     faults = tuple(f'ask_the_web ("{shorten(q, 50)}"): {what} is from the files. {fix}' for q, what in leaking.items())
     return [question for question in asked if question not in leaking], faults
 

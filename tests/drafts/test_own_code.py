@@ -10,7 +10,7 @@ from tests.support.pumps import LIFT, lift
 CODE = '''class OrrinWell:
     """Feeds the Tamar site from the lower aquifer at night only."""
     def top_up(self):
-        acme_pump.set_height(self.depth_m, host="well7.corp.example")
+        acme_pump.set_height(self.depth_m, host="well7.corp.example")  # e.g. 10.20.30.40
 '''
 NOTES = "## 1. The height (line 4)\n\nThe well sets the pump's height [@s1.4]."
 
@@ -55,6 +55,10 @@ def test_lines_that_a_section_has_cited_are_not_repeated_beside_a_page(lead, pag
         ("Why would top_up fail?", ["top_up"]),
         ("What does wells.py need?", ["wells.py"]),
         ("Is depth_m in metres?", []),
+        ("Is DEPTH_M in metres?", []),
+        ("Why would topUp fail?", ["topUp"]),
+        ("Does corp.example answer?", []),
+        ("Does 10.20.30.40 answer?", []),
         ("Does well7.corp.example answer?", []),
         ("Is the Tamar site dry?", []),
         ("Can one pump from the lower aquifer at night only?", []),
@@ -66,6 +70,12 @@ def test_a_question_with_a_private_name_or_text_never_reaches_the_web(lead, ques
     assert "is from the files" in fault
     lead.next()
     assert [row["text"] for row in lead.given("draft-1")["questions"]] == ["How high can a pump lift?"]
+
+
+def test_a_public_name_passes_in_any_spelling_and_so_do_plain_words(lead):
+    asked = ["Can setHeight, e.g. at night, top up a well?", "Is acme_pump.set_height blocking?"]
+    result = {"markdown": NOTES, "ask_the_web": asked, "public_names": ["acme_pump.set_height"]}
+    assert lead.submit("survey", result)["faults"] == []
 
 
 def test_what_the_user_knows_is_shown_only_after_the_web_is_done_with(surefoot, pages):

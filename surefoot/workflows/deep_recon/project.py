@@ -70,7 +70,7 @@ def _take_exploration(attempt: Attempt, data: Json) -> Checked:
         with suppress(RefusedError):  # The firewall knows only captured files. A bad name is the grader's to report.
             captures.open_for(attempt.run, attempt.task, item["source"])
     chosen = settings(attempt.run.state.frame)
-    passed, faults = firewall.screened(attempt, data, [*chosen.candidates, *chosen.gates])
+    passed, faults = firewall.screened(attempt, data, [*chosen.candidates, *chosen.gates], chosen.decision)
     return Checked(data | {"ask_the_web": passed}, faults)
 
 
