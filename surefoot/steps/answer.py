@@ -7,7 +7,7 @@ from pathlib import Path
 
 from surefoot.evidence.differences import Diff, compare
 from surefoot.evidence.states import Finding
-from surefoot.model import Json, Question
+from surefoot.model import Evidence, Json, Question
 from surefoot.prose.drafts import inline
 from surefoot.report import badges
 from surefoot.report.answer import answer_text
@@ -53,13 +53,16 @@ class Answer(Writeup):
         return Report(title, self._banners(), sections, proof=proof_line(self.draft), lists_quotes=lists_quotes)
 
     def _banners(self) -> tuple[str, ...]:
-        return tuple(method.banners(self.state, self._diff))
+        return (*method.banners(self.state, self._diff), *inventory.banners(self.state, self._cited))
+
+    @cached_property
+    def _cited(self) -> list[Evidence]:
+        draft = self.draft
+        return [item for unit in draft.units if not draft.objection(unit) for item in draft.evidence(unit)]
 
     def closing(self) -> Iterator[Section]:
         """What the engine adds under the author's text."""
-        draft = self.draft
-        cited = [item for unit in draft.units if not draft.objection(unit) for item in draft.evidence(unit)]
-        yield inventory.section(self.state, cited)
+        yield inventory.section(self.state, self._cited)
         yield Section("Retracted", tuple(self._retractions()))
         left = (Point(question.text, children=tuple(map(Point, whys))) for question, whys in self._unanswered().items())
         yield Section("Not answered", (*left, *self._missed_without_a_model()))

@@ -99,6 +99,20 @@ def test_each_match_of_an_inventory_is_reported_excluded_or_shown_as_not_examine
     report = lead.play().report
     assert "matches 3 lines: 1 reported, 1 excluded, 1 not examined." in report
     assert "Excluded: `tests/t.py:2`. Tests.\n  - Not examined: `b.py:2`" in report
+    assert "- The list may be incomplete. Not examined: 1 matching line" in lead.last["text"]
+
+
+def test_every_match_of_a_long_inventory_is_named_and_lines_are_excluded_as_they_are_printed(surefoot):
+    surefoot.write("src/a.py", "get(environ)\n" * 60)
+    surefoot.write("src/b.py", "get(environ)\n")
+    lead = Lead(surefoot, "research", "What reads the environment?").play(until="draft")
+    found = json.loads(lead.work("draft", "search", "--exact", "environ", "--inventory", "--json").stdout)
+    excluded = [{"where": where, "why": "Copies."} for where in ("./src/a.py:2,4-6", "./src/b.py")]
+    result = {"markdown": f"One module reads it [@{found['hits'][0]['id']}].", "excluded": excluded}
+    left = f"`src/a.py:3,{','.join(map(str, range(7, 61)))}`"
+    assert left in lead.submit("draft", result)["faults"][0]
+    lead.next()
+    assert f"Excluded: `src/a.py:2,4,5,6`, `src/b.py:1`. Copies.\n  - Not examined: {left}" in lead.play().report
 
 
 @pytest.mark.parametrize("workflow", ["research", "deep-research"])
