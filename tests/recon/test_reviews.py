@@ -303,3 +303,32 @@ def test_the_briefing_shows_the_packet(recon):
     page = (run.folder / "research-briefing.html").read_text(encoding="utf-8")
     assert "MAX_RETRIES is 3." in page
     assert "settings.upload_retries" in page
+
+
+def test_a_verifiers_condition_stands_beside_its_claim(recon):
+    condition = {"verdict": "overstated", "qualification": "That is only the default."}
+    run = recon().play({SEMANTIC: verdicts("affirmed", {LIMIT: condition})}).verified()
+    assert "net.py:1`\n  - Condition: That is only the default." in run.section("Key Claims")
+    assert f"semantic review, affirmed with a reservation: {LIMIT}." in run.section("Review Downgrades")
+
+
+def test_a_resolver_that_forgets_its_quote_is_asked_for_it(recon):
+    run = recon().play({"adversarial": CHALLENGER}, until=RESOLUTION)
+    bare = {"reviews": [{"unit": USE, "verdict": "contradicted", "note": "Uploads differ."}]}
+    assert "quote what decides it" in run.submit(RESOLUTION, bare)["faults"][0]
+
+
+@pytest.mark.parametrize("is_whole", [True, False])
+def test_each_match_of_an_inventory_is_claimed_excluded_or_a_material_gap(recon, surefoot, is_whole):
+    surefoot.write("src/old.py", "attempt(token=1)\nattempt(2)\n")
+    run = recon().play(until="gather-1")
+    run.work("gather-1", "search", "--regex", r"attempt\((token=)?", "--inventory")
+    run.submit("gather-1", {"claims": CLAIMS, "excluded": [{"where": "src/old.py", "why": "Dead code."}]})
+    run.submit("gather-1", {"excluded": [{"where": "src/upload.py:2" if is_whole else "tests", "why": "No client."}]})
+    run.next()
+    gaps = run.play().verified().section("Coverage Gaps")
+    assert (run.last["status"], run.gaps) == (
+        ("complete", ["INVENTORY"]) if is_whole else ("partial", ["INVENTORY_INCOMPLETE"])
+    )
+    assert f"matches 4 lines: 1 reported, {2 + is_whole} excluded, {1 - is_whole} not examined." in gaps
+    assert ("Dead code." in gaps, "src/upload.py:2" in gaps) == (True, True)

@@ -7,6 +7,7 @@ from surefoot.model import Json
 from surefoot.prose import urls
 from surefoot.report.progress import FAILURES
 from surefoot.state import Progress, State
+from surefoot.steps import inventory
 from surefoot.steps import tasks as steps
 from surefoot.text import count, one_line
 from surefoot.workflows.recon import ledger, wording
@@ -26,7 +27,7 @@ def gaps(state: State, found: Ledger, packet: Packet) -> list[Json]:
     own = [*_diagnostics(state), *_lanes(state, packet)]
     if PIN_STEP in state.closed:
         own += [*_sources(state, packet), *_questions(state, found), *_omissions(state, packet)]
-        own += _disputes(state, found)
+        own += [*_disputes(state, found), *_inventories(state, found)]
         if (draft := wording.draft_of(state, found)) and (unread := draft.unread()):
             own.append(
                 _gap("WORDING_NOT_READ", f"No proofreader read {count(len(unread), 'sentence')} of the synthesis.")
@@ -98,6 +99,13 @@ def _questions(state: State, found: Ledger) -> Iterator[Json]:
             yield _gap("QUESTION_UNANSWERED", f"{question.text} {why}")
     for text in dict.fromkeys(row["text"] for row in state.rows("gather", "gaps")):
         yield _gap("NOT_FOUND", f"Not found: {text}", False)
+
+
+def _inventories(state: State, found: Ledger) -> Iterator[Json]:
+    for each in inventory.tallies(state, [item for finding in found.usable() for item in finding.support]):
+        left = [f"Not examined: {inventory.named(each.unexamined)}."] if each.unexamined else []
+        code = "INVENTORY_INCOMPLETE" if left else "INVENTORY"
+        yield _gap(code, " ".join([each.counts, *left, *each.exclusions]), bool(left))
 
 
 def _omissions(state: State, packet: Packet) -> Iterator[Json]:

@@ -11,6 +11,7 @@ from surefoot.model import Json, Task
 from surefoot.state import State
 from surefoot.steps import blind, roles
 from surefoot.steps.answering import EXPERIMENTER
+from surefoot.steps.author import draft_fields
 from surefoot.steps.proof import PROOFREADER
 from surefoot.steps.verifier import VERIFIER
 from surefoot.text import shorten
@@ -46,10 +47,17 @@ def _gather_fields(task: Task) -> Json:
     claims = schemas.claims(task)
     fields = {name: rule for name, rule in claims["items"]["properties"].items() if name != "premises"}
     fields["kind"] = choice(("quoted", "absence"), default="quoted")
-    return {"claims": many(record(**fields)), "gaps": schemas.gaps()}
+    excluded = {name: field for name, field in draft_fields(task).items() if name == "excluded"}
+    return {"claims": many(record(**fields)), "gaps": schemas.gaps(), **excluded}
 
 
-GATHERER = replace(roles.EXPLORER, addendum=f"{TEMPLATES}/gatherer.md", fields=_gather_fields)
+def _check_gathering(state: State, task: Task, data: Json) -> Checked:
+    """A repair adds to the exclusions, as it does to the claims."""
+    excluded = [*state.tasks[task.id].data.get("excluded", ()), *data.get("excluded", ())]
+    return Checked(data | {"excluded": excluded} if excluded else data)
+
+
+GATHERER = replace(roles.EXPLORER, addendum=f"{TEMPLATES}/gatherer.md", fields=_gather_fields, check=_check_gathering)
 
 
 def _compile_fields(task: Task) -> Json:
@@ -113,6 +121,11 @@ def _check_search(state: State, task: Task, data: Json) -> Checked:
     """A verdict that does not affirm is kept even without its reason, which is then asked for."""
     bare = (row["unit"] for row in data["reviews"] if row["verdict"] != "affirmed" and not row["note"])
     faults = [f"{shorten(name, 40)}: say why in `note`." for name in bare]
+    if task.role == RESOLUTION:
+        unshown = (row["unit"] for row in data["reviews"] if row["verdict"] != "not-shown" and not row["evidence"])
+        faults += [
+            f"{shorten(name, 40)}: quote what decides it under `evidence`, or say not-shown." for name in unshown
+        ]
     key = "missing" if task.role == "coverage" else "issues"
     if unknown := sorted({name for row in data[key] for name in row["claims"]}.difference(task.claims)):
         faults.append(f"{key}: your brief lists no unit {', '.join(unknown)}. Use the ids as given.")

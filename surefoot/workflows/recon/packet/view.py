@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -12,7 +13,7 @@ from surefoot.model import Json
 from surefoot.report import markdown as md
 from surefoot.text import count, one_line, shorten
 from surefoot.workflows.recon.packet import locators, reviews, routing
-from surefoot.workflows.recon.packet.contract import LEDGER, MANIFEST, PASS_GAPS, VIEW, Packet, cited
+from surefoot.workflows.recon.packet.contract import LEDGER, MANIFEST, PASS_GAPS, REVIEWS, VIEW, Packet, cited
 
 SECTIONS = (
     "Synthesis",
@@ -33,6 +34,7 @@ HEADING = re.compile(rf"^##[ \t]+({'|'.join(SECTIONS)})[ \t]*$", re.M)
 MANIFEST_DIGEST = re.compile(rb"\(manifest\.json\) `(sha256:[0-9a-f]{64})`\r?$", re.M)
 MARKUP = str.maketrans("", "", "\\`* ")
 ABOUT_PASSES = (*PASS_GAPS, "PROVIDER_DIAGNOSTIC")
+PASSING = {kind.disposition("affirmed") for kind in REVIEWS.values()}
 MOST_NAMED = 12  # claims of a gap; the manifest has them all
 GENERATED = "<!-- Rendered by Surefoot from manifest.json and claims.json. -->"
 NO_COVERAGE = "No coverage review ran, so nobody looked for what the claims leave out."
@@ -99,7 +101,8 @@ def _head(packet: Packet) -> str:
 
 def downgrade(each: reviews.Downgrade) -> str:
     by = f"{', '.join(each.reviews)} {'reviews' if len(each.reviews) > 1 else 'review'}"
-    return f"{by}, {each.verdict}: {', '.join(each.claims)}. {' '.join(each.words)}".strip()
+    verdict = f"{each.verdict} with a reservation" if each.verdict in PASSING else each.verdict
+    return f"{by}, {verdict}: {', '.join(each.claims)}. {' '.join(each.words)}".strip()
 
 
 class _Claims:
@@ -155,9 +158,15 @@ class _Claims:
         head = " ".join([head, ", ".join(sides.pop("supports", {}))]).rstrip()
         details = [f"{relation.capitalize()}: {', '.join(places)}" for relation, places in sides.items()]
         details += map(md.escape, claim["qualifications"])
+        details += [f"Condition: {md.escape(words)}" for words in self._conditions(claim)]
         if against := [o.verdict for o in self._said[claim["id"]] if o.verdict in ("challenged", "rejected")]:
             details.append(f"{' and '.join(dict.fromkeys(against)).capitalize()} in review: see Review Downgrades.")
         return "\n".join([head, *(f"  - {line}" for line in details)])
+
+    def _conditions(self, claim: Json) -> list[str]:
+        """On which a verifier affirmed it."""
+        said = (o for o in self._said[claim["id"]] if o.verdict == "affirmed" and REVIEWS[o.mode].sees_excerpts)
+        return list(dict.fromkeys(words for opinion in said for words in opinion.objections))
 
     def _place(self, item: Json) -> str:
         mark = {"invalid": " (not checked)", "stale": " (stale)"}.get(item["locatorValidation"]["status"], "")
@@ -204,7 +213,7 @@ def _origin(source: Json, root: str) -> str:
         dirty = ", with uncommitted changes" if source["dirty"] else ""
         return f"Repository {md.code(place)} at {md.code(revision)}{dirty}"
     if source["kind"] == "command-output":
-        return f"{md.code(source['outputPath'])}: {md.code(' '.join(source['argv']))}, exit {source['exitStatus']}"
+        return f"{md.code(source['outputPath'])}: {md.code(shlex.join(source['argv']))}, exit {source['exitStatus']}"
     return ""
 
 
