@@ -1,6 +1,7 @@
 """A run's state: the fold of its journal's events. Nothing else changes it."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -26,6 +27,7 @@ from surefoot.model import (
 )
 
 FOLLOW_STEP = "follow"
+OF_A_PHASE = ("frame", "framed_in", "phase", "approval", "finishing", "publication", "earlier_sources", "history")
 UNSEEN_IN_FILES = ("touched", "charged", "searched", "listed", "issued", "used")  # until the run is published
 
 
@@ -112,6 +114,7 @@ class State:
     written: set[str] = field(default_factory=set)  # every digest ever rendered
     rendering_is_current: bool = False
     briefing_asked: bool = False
+    shelved: Json = field(default_factory=dict)  # what a new phase has replaced, until that is approved
 
     @property
     def envelope_digest(self) -> str:
@@ -183,7 +186,9 @@ def _apply_to_course(state: State, event: Json) -> None:
         case "framed":
             _framed(state, event)
         case "approved":
-            state.approval = event
+            state.approval, state.shelved = event, {}
+        case "dropped":
+            vars(state).update(state.shelved, shelved={})
         case "unapproved":
             state.approval = None
         case "opened":
@@ -195,7 +200,7 @@ def _apply_to_course(state: State, event: Json) -> None:
         case "checked":
             _checked(state, event)
         case "finishing":
-            state.finishing = event
+            state.finishing, state.shelved = event, {}
         case "resumed":
             _resumed(state, event)
         case "published":
@@ -257,11 +262,12 @@ def _apply_to_task(state: State, progress: Progress, event: Json) -> None:
 
 
 def _framed(state: State, event: Json) -> None:
-    state.frame, state.approval = from_json(Frame, event["frame"]), None
     if event.get("new_phase"):
+        state.shelved = {name: copy(getattr(state, name)) for name in OF_A_PHASE}
         state.phase += 1
         state.earlier_sources = set(state.sources)
         state.finishing = state.publication = None
+    state.frame, state.approval = from_json(Frame, event["frame"]), None
 
 
 def _checked(state: State, event: Json) -> None:

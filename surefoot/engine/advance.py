@@ -66,8 +66,18 @@ def approve(run: Run, by: str, digest: str = "") -> None:
 
 
 def withdraw_approval(run: Run, reason: str) -> None:
-    """Put the run back to awaiting approval: the user declined, or the harness cannot run what was approved."""
+    """Put the run back to awaiting approval, as when the harness cannot run what was approved."""
     run.record(event("unapproved", reason=reason))
+
+
+def decline(run: Run) -> None:
+    """The user's no. A finished run that was asked for more stands as it was."""
+    with run.editing():
+        if run.state.shelved:
+            run.append(event("dropped"))
+            publish.write_files(run, workflow_of(run))
+        elif not run.state.publication:
+            run.append(event("unapproved", reason="the user declined the plan"))
 
 
 def check_approval(run: Run) -> None:

@@ -27,7 +27,7 @@ def approve(caller: Caller, args: Args) -> Reply:
     run = Run.open(args.run)
     with driving(run):
         if args.decline:
-            advance.withdraw_approval(run, "the user declined the plan")
+            advance.decline(run)
         else:
             advance.approve(run, "person" if caller.can_ask else "agent", args.plan)
         # No allow rule covers this command, so it may be inside a sandbox that has no network.

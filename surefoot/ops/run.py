@@ -131,7 +131,7 @@ def _approve(caller: Caller, current: Run, yes: bool) -> None:
     if not yes and not caller.can_ask:
         raise BlockedError("Nothing has launched: the plan needs approval, which --yes gives.")
     if not yes and not caller.confirm("Go ahead?"):
-        advance.withdraw_approval(current, "the user declined the plan")
+        advance.decline(current)
         raise BlockedError("Nothing has launched.")
     try:
         advance.approve(current, "--yes" if yes else "person")

@@ -135,5 +135,8 @@ def status_text(state: State, folder: Path) -> str:
 
 
 def totals_text(state: State) -> str:
-    claims = ", ".join(f"{number} {label}" for label, number in (state.publication or {}).get("claims", {}).items())
+    outcome = state.publication or {}
+    # deep-recon's `claims` are in BMAD's words, where a manual's word on its own product is `unverified`.
+    states = outcome.get("claim_states") or outcome.get("claims", {})
+    claims = ", ".join(f"{number} {label}" for label, number in states.items())
     return f"{count(sources_read(state), 'source')} read; claims: {claims or len(state.claims)}; {usage_text(state)}"

@@ -46,7 +46,8 @@ def _failures(state: State) -> Iterator[str]:
 def reading(state: State) -> Iterator[str]:
     searches = f", from {count(len(state.searches), 'search', 'searches')}" if state.searches else ""
     yield f"Read {sources_read(state)} of {count(len(state.sources), 'source')} tried{searches}, on {state.frame.date}."
-    quotes = {(item.source, item.quote): item.grade for claim in state.claims for item in claim.evidence}
+    cited = (item for claim in state.claims for item in claim.evidence if item.source_type != "user")
+    quotes = {(item.source, item.quote): item.grade for item in cited}
     if relayed := Counter(quotes.values())["relayed"]:
         yield f"{relayed} of {count(len(quotes), 'passage')} could not be checked: only a worker saw them."
 

@@ -76,10 +76,40 @@ def test_the_user_settles_a_gate_and_it_is_shown_as_their_word(surefoot, web):
     amend(lead, "--settle", "aqua=pass", script={"writer": arguing})
     assert (roles(lead), lead.last["selection"]["pick"]) == (["writer", "proofreader"], "Aqua")
     assert "*(your own statement)*" in lead.section("The evidence")
+    summary = lead.section("Executive summary")
+    assert f"It is on your word that Aqua meets: {GATE}." in summary
+    assert "| gate | passes, on your word | not shown |" in summary
+    assert "only a worker saw" not in lead.report
     assert not any("Aqua" in question for question in lead.last["open_questions"])
     lead("verify", lead.folder)
     assert amend(lead, "--settle", "Aqua: mains=fail", script={"writer": arguing}).last["selection"]["pick"] == "Boro"
     assert lead.states["user-1.1"] == "unsupported"
+    assert f"Aqua is out: it fails “{GATE}”, on your word." in lead.last["text"]
+
+
+def test_the_scorer_is_told_what_the_user_stated_and_the_proof_takes_no_gate_for_a_fact(surefoot, web):
+    lead = select(surefoot, web, {"writer": arguing}, "--gate", GATE, "--own-fact", "We have a spare pump.")
+    standings = {row["id"]: row["standing"] for row in lead.given("score-1")["claims"]}
+    assert standings["user-1.1"] == "stated by the user"
+    assert f"(Required of the winner: {GATE})" in lead.given("proof-1")["the_asker_said"]
+
+
+def test_a_declined_correction_leaves_the_decision_finished(surefoot, web):
+    lead = select(surefoot, web)
+    report, log = lead.report, lead.file(".memlog.md")
+    lead("amend", lead.folder, "--prefer", "lfit=5")
+    lead("amend", lead.folder, "--candidate", "Cato")
+    assert json.loads(lead("approve", lead.folder, "--decline", "--json").stdout)["status"] == "complete"
+    assert (lead.report, lead.file(".memlog.md")) == (report, log)
+    lead("export", lead.folder, "--to", "comment")
+    lead("verify", lead.folder)
+    amend(lead, "--prefer", "lift=4")
+    assert (roles(lead), "Cato" in lead.report, "Lfit" in lead.report) == ([], False, False)
+
+
+def test_the_status_line_does_not_call_checked_claims_unverified(surefoot, web):
+    lead = select(surefoot, web)
+    assert "claims: 4 supported;" in lead("status", lead.folder).stdout
 
 
 def test_one_gate_is_researched_for_one_candidate(surefoot, web):
@@ -110,6 +140,7 @@ def test_a_correction_that_cannot_be_made_is_refused_and_changes_nothing(surefoo
     for flags, fault in (
         (("--preset", "deep"), "is corrected with --prefer"),
         (("--settle", "Aqva=pass"), "Aqua"),
+        (("--settle", "Aqua=maybe"), "must end in =pass or =fail"),
         (("--settle", "Aqua: runs=pass"), "G2 Runs dry"),
         (("--prefer", "lift=0", "--prefer", "care=0"), "nothing could win"),
         ([flag for name in "CDEF" for flag in ("--candidate", f"Pump {name}")], "Pump F has no place"),

@@ -50,6 +50,17 @@ def test_a_conclusion_that_names_the_code_goes_to_no_red_team_and_a_refresh_sees
     assert not any("HEDWIG" in later.brief(task) for task in later.roles("refresher"))
 
 
+def test_a_name_that_only_the_decision_holds_reaches_no_web_task(surefoot, web):
+    def conclude(given):
+        return write(given, conclusions=[{"text": "Tamar needs the Aqua pump."}, {"text": "The Aqua pump lifts well."}])
+
+    surefoot.write("src/well.py", CODE)
+    script = {"explorer": EXPLORED | {"ask_the_web": [GENERIC, "Is it sold in Tamar?"]}, "writer": conclude}
+    lead = explore(surefoot, web, script, "--scope", "src", "--red-team", "on", "--decision", "Buy Aqua for Tamar?")
+    assert lead.roles("red-team") == ["red-team-r1-1"]
+    assert not any("Tamar" in lead.brief(task) for task in on_the_web(lead))
+
+
 def test_an_experiment_that_the_user_allows_settles_a_gate(surefoot, web):
     def score(given):
         if "earlier_cells" in given:

@@ -162,7 +162,7 @@ def _counts(state: State, ages: list[standing.Aging]) -> Iterator[str]:
     if unclassed := sum(age.months is not None and age.claim_class not in windows for age in ages):
         yield f"Of no class that the pack knows, and so given {standing.USUAL_MONTHS} months: {unclassed}."
     if windowless := sum(age.months is None for age in ages):
-        yield f"No window applies to {windowless}, which is not the same as fresh."
+        yield f"No window applies to {count(windowless, 'claim')}, which is not the same as fresh."
     if expiry := standing.selection_expiry(state):
         yield f"The selection itself is stale from {expiry}."
 

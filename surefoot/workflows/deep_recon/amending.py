@@ -67,6 +67,8 @@ def _settled(text: str, field: tuple[str, ...], frame: Frame) -> Stated:
     """From `CANDIDATE[: GATE][=pass|fail]`. A gate goes by its number or by words that no other has."""
     gates = settings(frame).gates
     subject, _, result = (part.strip().casefold() for part in text.rpartition("="))
+    if result not in RESULTS and subject in map(str.casefold, field):
+        raise InputError(f"--settle {text!r} must end in =pass or =fail, or in neither to have the gate researched.")
     subject, result = (subject, result) if result in RESULTS else (text.casefold(), "")
     names = [name for name in field if f"{subject}:".startswith(f"{name.casefold()}:")]
     if not names:

@@ -182,11 +182,11 @@ def delta(state: State) -> Json:
     intent = settings(frame).intent
     first = _refetched(state) if intent == "refresh" else amending.changes(state) if intent == "amend" else []
     told = "; ".join([*first, *counts, added])
-    concluded = _conclusions(state, ledger)
+    what, concluded = "Amendment" if intent == "amend" else intent.capitalize(), _conclusions(state, ledger)
     return {
         "intent": intent,
         "date": frame.date,
-        "summary": f"{intent.capitalize()} of {frame.date}: {told}. {concluded}".strip(),
+        "summary": f"{what} of {frame.date}: {told}. {concluded}".strip(),
         "claims": claims,
         "new_claims": new,
         "new_sources": sources,

@@ -128,7 +128,8 @@ def _contrary(parts: Parts) -> Section:
     disputes = parts.shared.disputes().points
     points = (*(_attack(parts, progress) for progress in attacks if progress.settled), *disputes)
     said = [] if points else ["No claim here is disputed."]
-    said += ["The strongest objection to the pick is under Verdict."] if sections.VERDICT in parts.written else []
+    if any("objection" in point.text.casefold() for point in parts.written.get(sections.VERDICT, ())):
+        said.append("The strongest objection to the pick is under Verdict.")
     why = ": it was given no conclusion" if writing.most_conclusions(parts.chosen) else " (`--red-team on`)"
     intro = " ".join([*said, f"No red team ran to look for more{why}."])
     inner = _retracted(parts), _not_borne_out(parts)

@@ -7,7 +7,6 @@ from surefoot.model import Json, Task
 from surefoot.slug import has_words
 from surefoot.state import State
 from surefoot.steps import roles as shared
-from surefoot.steps import tasks as steps
 from surefoot.workflows.deep_recon import phase, project, standing
 from surefoot.workflows.deep_recon.selection import CUTS, FINALIST, MOST_FINALISTS, criteria, select
 from surefoot.workflows.deep_recon.settings import GATES, Settings, role_file, settings
@@ -54,7 +53,7 @@ def scoring(state: State) -> list[Task]:
     is_as_before = {finding.id for finding in ledger.usable()} == phase.outcome(state, "before")["statuses"].keys()
     if not finalists or (is_as_before and not chosen.amendment.scores):
         return []
-    given: Json = steps.digest_of_findings(state, ledger, quotes=True) | {
+    given: Json = standing.digest(state, ledger) | {
         "decision": chosen.decision,
         "candidates": finalists,
         "hard_gates": _numbered_gates(chosen),

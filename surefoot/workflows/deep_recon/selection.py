@@ -38,6 +38,11 @@ class Judgment:
         return tuple(finding for finding in self.findings if finding.answers) or self.findings
 
     @property
+    def is_users(self) -> bool:
+        """Whether it rests on nothing but the user's word."""
+        return bool(self.findings) and all(standing.is_users(finding.claim) for finding in self.findings)
+
+    @property
     def is_sound(self) -> bool:
         """A relayed claim is in doubt, unless it is the user who relays it."""
         doubted = (f for f in self.findings if f.answers and f.status not in ("supported", "verified"))

@@ -79,6 +79,14 @@ def is_users(claim: Claim) -> bool:
     return any(item.source_type == USER for item in claim.evidence)
 
 
+def digest(state: State, ledger: Ledger) -> Json:
+    """The findings, for a worker that weighs them."""
+    given = steps.digest_of_findings(state, ledger, quotes=True)
+    for row in given["claims"]:
+        row |= {"standing": "stated by the user"} if is_users(ledger[row["id"]].claim) else {}
+    return given
+
+
 def is_own(finding: Finding) -> bool:
     """Whether it rests on nothing but the user's word or their code."""
     return bool(finding.support) and all(item.source_type in (USER, "code") for item in finding.support)

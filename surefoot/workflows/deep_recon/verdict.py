@@ -25,8 +25,13 @@ class Verdict:
     def headline(self) -> str:
         """The pick, and whatever makes it less than settled."""
         outcome = self.found.outcome
-        cuts = [f"{each.name} is out: it fails “{each.gates_with('fail')[0]}”." for each in outcome.cut]
+        failed = [(each.name, each.gates_with("fail")[0]) for each in outcome.cut]
+        cuts = [f"{name} is out: it fails “{gate}”{self._whose(name, gate)}." for name, gate in failed]
         return " ".join([self._pick(), *cuts, *self._caveats()])
+
+    def _whose(self, name: str, gate: str) -> str:
+        judged = self.found.gates.get((name, gate))
+        return ", on your word" if judged and judged.is_users else ""
 
     def _pick(self) -> str:
         outcome = self.found.outcome
@@ -55,6 +60,9 @@ class Verdict:
         for each in self.found.matrix.candidates:
             if each.name == self.found.pick and (unknown := each.gates_with("unknown")):
                 yield f"It is not established that {each.name} meets: {'; '.join(unknown)}."
+            vouched = [gate for gate in each.gates_with("pass") if self._whose(each.name, gate)]
+            if each.name == self.found.pick and vouched:
+                yield f"It is on your word that {each.name} meets: {'; '.join(vouched)}."
         for total in outcome.held_back:
             gates = "; ".join(total.candidate.gates_with("unknown"))
             yield f"{total.name} scores {total.text}, but is not shown to meet: {gates}."
@@ -98,7 +106,10 @@ class Verdict:
             (criterion.name, str(criterion.weight), *(self._score(each.name, criterion.name) for each in finalists))
             for criterion in self.found.matrix.criteria
         ]
-        rows += [(gate, "gate", *(RESULTS[each.gates[gate]] for each in finalists)) for gate in finalists[0].gates]
+        rows += [
+            (gate, "gate", *(RESULTS[each.gates[gate]] + self._whose(each.name, gate) for each in finalists))
+            for gate in finalists[0].gates
+        ]
         totals = {total.name: total.text for total in outcome.ranking}
         rows.append(("Total", "", *(totals.get(each.name, "unknown") for each in finalists)))
         table = Table(("Criterion", "Weight", *(each.name for each in finalists)), tuple(rows))

@@ -52,9 +52,7 @@ def write(state: State, questions: Sequence[Question], **more: object) -> list[T
     frame, chosen, ledger = state.frame, settings(state.frame), standing.grade(state)
     if not (questions and ledger.usable()):
         return []
-    given = steps.digest_of_findings(state, ledger, quotes=True)
-    for row in given["claims"]:
-        row |= {"standing": "stated by the user"} if standing.is_users(ledger[row["id"]].claim) else {}
+    given = standing.digest(state, ledger)
     found = selection.select(state, ledger) if chosen.selects else None
     own = {
         "decision": chosen.decision,
@@ -101,7 +99,7 @@ def _take(attempt: Attempt, data: Json) -> Checked:
         kept = {title: units for title, units in before.items() if not (is_outdated and title in sections.CONCLUDING)}
         markdown = _joined(kept | sections.by_title(state, parse(markdown)))
     attacked = [row["text"] for row in data.get("conclusions", ())]
-    leaking = firewall.leaks(attempt.run, attacked, _request(settings(state.frame))) if attacked else {}
+    leaking = _leaks(attempt, attacked) if attacked else {}
     public = {"conclusions": [{"text": words} for words in attacked if words not in leaking]}
     checked = take_draft(attempt, data | public | {"markdown": markdown})
     if not checked.result:
@@ -119,6 +117,14 @@ def _take(attempt: Attempt, data: Json) -> Checked:
     marked = to_json([replace(unit, fault=refused.get(unit.id, unit.fault)) for unit in units])
     result = replace(checked.result, data=checked.result.data | {"units": marked})
     return replace(checked, faults=(*checked.faults, *faults), result=result)
+
+
+def _leaks(attempt: Attempt, conclusions: list[str]) -> dict[str, str]:
+    """A name is public if the web was told it, or has told it."""
+    state = attempt.run.state
+    chosen, found = settings(state.frame), filter(steps.is_from_web, standing.grade(state).usable())
+    public = [*chosen.gates, *chosen.candidates, *(finding.claim.statement for finding in found)]
+    return firewall.leaks(attempt.run, conclusions, public, chosen.decision)
 
 
 def _left_out(task: Task, written: dict[str, list[Unit]], data: Json) -> Iterator[str]:
@@ -184,7 +190,10 @@ def prove(state: State, after: str) -> list[Task]:
     if not any(progress.result for progress in phase.in_step(state, after)):
         return []
     chosen = settings(state.frame)
-    tasks = proof_tasks(Draft(state, standing.grade(state)), shards=int(chosen.is_lean), given=_request(chosen))
+    said = {"To decide": chosen.decision, "Required of the winner": "; ".join(chosen.gates)}
+    said["Candidates"] = ", ".join(chosen.candidates)
+    given = [f"({label}: {words})" for label, words in said.items() if words]
+    tasks = proof_tasks(Draft(state, standing.grade(state)), shards=int(chosen.is_lean), given=given)
     # The claims have their classes already.
     return [replace(t, id="proof", input={k: v for k, v in t.input.items() if k != "claim_classes"}) for t in tasks]
 
