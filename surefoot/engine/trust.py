@@ -51,11 +51,17 @@ def _guarded(run: Run) -> Iterator[str]:
         if not (path := (run.root / name).resolve()).is_relative_to(project) or Path.home().is_relative_to(project):
             yield str(path)
     yield from (name for name in frame.scope if name.startswith(DEPENDENCY))
-    for name in (*frame.scope, *_paths_in(frame.facts)):
-        try:
-            Scope(project, (project,)).permit(str(run.root / name))
-        except UnreadableError:
-            yield str((run.root / name).resolve())
+    paths = (run.root / name for name in (*frame.scope, *_paths_in(frame.facts)))
+    yield from (str(path.resolve()) for path in paths if not is_open(project, path))
+
+
+def is_open(project: Path, path: Path) -> bool:
+    """Whether any run in the project may read it, with no approval that names it."""
+    try:
+        Scope(project, (project,)).permit(str(path))
+    except UnreadableError:
+        return False
+    return True
 
 
 def _paths_in(facts: object) -> Iterator[str]:

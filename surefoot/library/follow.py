@@ -2,11 +2,9 @@
 
 import time
 from dataclasses import replace
-from pathlib import Path
 
 from surefoot.config.load import Config, load
-from surefoot.documents.document import UnreadableError
-from surefoot.engine import cache, captures
+from surefoot.engine import cache, captures, trust
 from surefoot.engine.actions import capture_all
 from surefoot.engine.journal import Run
 from surefoot.engine.workflow import Check, ledger_of
@@ -18,7 +16,6 @@ from surefoot.library.recheck import Today, code_as_read
 from surefoot.library.rows import is_local, local_sources
 from surefoot.library.standing import LOCAL, WEB, in_force, stated
 from surefoot.model import Claim, Evidence, Frame, Json, Review, Source, to_json
-from surefoot.sources.local import Scope
 from surefoot.state import seconds
 
 FRESH_DAYS = 7  # A page captured longer ago is fetched again.
@@ -40,17 +37,9 @@ def following(frame: Frame, config: Config, *, web: bool, is_private: bool) -> F
         paths = ((name, (config.root / name).resolve()) for name in earlier.state.frame.scope)
         inside = tuple(name for name, path in paths if path.is_relative_to(config.root) and path.exists())
         if frame.options.get("fact"):  # Nobody approves it, so it may read only what any run in this project would.
-            inside = tuple(name for name in inside if _is_open(config.root, name))
+            inside = tuple(name for name in inside if trust.is_open(config.root, config.root / name))
         frame = replace(frame, scope=inside or frame.scope)
     return replace(frame, facts=frame.facts | {"follow": facts})
-
-
-def _is_open(root: Path, name: str) -> bool:
-    try:
-        Scope(root, (root,)).permit(name)
-    except UnreadableError:
-        return False
-    return True
 
 
 def carry(run: Run, folder: str) -> Json:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from surefoot.documents.document import UnreadableError
-from surefoot.engine import cache, captures
+from surefoot.engine import cache, captures, trust
 from surefoot.engine.actions import PARALLEL_FETCHES, capture_all
 from surefoot.engine.journal import Run
 from surefoot.engine.workflow import ledger_of
@@ -20,6 +20,7 @@ from surefoot.model import Evidence, Json, Source
 from surefoot.prose.quotes import Haystack
 from surefoot.prose.secrets import redact
 from surefoot.sources import readers
+from surefoot.sources.local import Scope
 
 # Compared by their words. The second row is set out anew by its reader, so its lines are not the file's.
 PROSE = (
@@ -94,7 +95,8 @@ def recheck_run(run: Run, pages: dict[str, Today], *, web: bool = True) -> list[
     sources = [run.state.sources[ref] for ref in dict.fromkeys(item.source for item in evidence)]
     wanted = [source for source in sources if source.ref not in pages]
     with ThreadPoolExecutor(PARALLEL_FETCHES) as pool:
-        read = dict(zip((s.ref for s in wanted), pool.map(lambda s: _read(run, s, evidence), wanted), strict=True))
+        found = pool.map(partial(_read, run, _scope(run), evidence), wanted)
+        read = dict(zip((source.ref for source in wanted), found, strict=True))
     if not run.state.frame.pack.get("anonymise"):
         pages |= {source.ref: read[source.ref] for source in wanted if source.kind == "url" and not source.snapshot}
     rows = {item: _row(item, read.get(item.source) or pages[item.source], is_format_1(run.state)) for item in evidence}
@@ -127,28 +129,37 @@ def _row(item: Evidence, today: Today, format_1: bool) -> Json:
     }
 
 
-def _read(run: Run, source: Source, evidence: Iterable[Evidence]) -> Today:
+def _scope(run: Run) -> Scope:
+    """Anyone may have written a committed journal, so it opens only what any run here may read."""
+    scope, project = captures.scope(run), project_root(run.folder)
+    if trust.noted(run, "approved"):
+        return scope
+    if project == run.folder and project.is_relative_to(Path.cwd()):  # Nothing marks the project.
+        project = Path.cwd()
+    tops = (project if project.is_relative_to(top) else top for top in scope.paths)
+    return replace(scope, paths=tuple(top for top in tops if trust.is_open(project, top)))
+
+
+def _read(run: Run, scope: Scope, evidence: Iterable[Evidence], source: Source) -> Today:
     if source.kind not in ("url", "file"):
         return Today(None, note="This source cannot be read again.")
-    # Anyone may have written a committed journal, so it cannot send the reader out of the project.
-    is_outside = not (run.root / source.ref).resolve().is_relative_to(project_root(run.folder))
-    if source.kind == "file" and is_outside and not cache.load_document(run, source.digest):
-        return Today(None, note="The file is outside the project, and this checkout never read it.")
     then = code_as_read(run, source)
     try:
-        return replace(_today(run, source), then=then)
+        return replace(_today(run, scope, source), then=then)
     except UnreadableError as error:
+        if error.kind == "out-of-scope" and scope != captures.scope(run):
+            return Today(None, note="It is outside the project, ignored or secret, and another checkout approved it.")
         if source.kind == "file" and ":" not in source.ref and error.kind == "not-found":
             quotes = [item.quote for item in evidence if item.source == source.ref]
-            if renamed := _renamed(run, source, quotes):
+            if renamed := _renamed(run, scope, source, quotes):
                 return replace(renamed, then=then)
         return Today(None, error.kind, redact(str(error)).text)
 
 
-def _today(run: Run, source: Source) -> Today:
+def _today(run: Run, scope: Scope, source: Source) -> Today:
     """As a capture would hold it. A page that was cited from the archive is read there."""
     read = readers.read_or_archived if source.snapshot else readers.read
-    document = read(source.ref, readers.Means(captures.network(), captures.scope(run))).document
+    document = read(source.ref, readers.Means(captures.network(), scope)).document
     anonymous = source.kind == "url" and bool(run.state.frame.pack.get("anonymise"))
     document = captures.redacted(document, anonymous=anonymous)
     return Today(document.text, verbatim=document.verbatim)
@@ -159,15 +170,15 @@ def code_as_read(run: Run, source: Source) -> str | None:
     return history.text_as_read(run, source) if is_code else None
 
 
-def _renamed(run: Run, source: Source, quotes: list[str]) -> Today | None:
+def _renamed(run: Run, scope: Scope, source: Source, quotes: list[str]) -> Today | None:
     """The file of the same kind that holds most of what was cited of a missing one. A namesake is tried first."""
-    scope, was = captures.scope(run), PurePosixPath(source.ref)
+    was = PurePosixPath(source.ref)
     alike = islice((path for path in scope.files() if path.suffix == was.suffix), MOST_FILES_TRIED)
     for name in map(scope.name, sorted(alike, key=lambda path: path.name != was.name)):
         if name in run.state.sources:
             continue
         try:
-            text = _today(run, replace(source, ref=name)).text or ""
+            text = _today(run, scope, replace(source, ref=name)).text or ""
         except UnreadableError:
             continue
         if 2 * sum(quote in text for quote in quotes) > len(quotes):

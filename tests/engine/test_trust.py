@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.support.lead import Lead, call
+from tests.support.lead import Lead, call, claim
 
 
 def cloned(surefoot, lead):
@@ -51,3 +51,19 @@ def test_its_worker_command_is_not_run_even_at_the_same_path(surefoot):
     cloned(surefoot, None)
     done = call(surefoot, "run", "--resume", json.loads(started.stdout)["run"], "--yes", code=2)
     assert "not started here" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["~/vendor/net.txt", ".env"])
+def test_a_recheck_opens_no_more_than_a_new_run_could(surefoot, name):
+    line = "The client retries a failed request 3 times."
+    files = [surefoot.write(each, f"{line}\n") for each in (name, "notes.md")]
+    claims = [claim(line, str(file), id=f"c{number}") for number, file in enumerate(files)]
+    scope = [word for file in files for word in ("--scope", file)]
+    lead = Lead(surefoot, "research", "Retries?", *scope).play({"draft": {"claims": claims}})
+    for file in files:
+        file.write_text(line.replace("3", "4"))
+    assert json.loads(call(surefoot, "recheck", "--json", code=1).stdout)["counts"]["changed"] == 2
+    cloned(surefoot, lead)
+    rows = json.loads(call(surefoot, "recheck", "--json", code=1).stdout)["claims"]
+    assert [row["change"] for row in rows] == ["unknown", "changed"]
+    assert "another checkout" in rows[0]["passages"][0]["note"]
