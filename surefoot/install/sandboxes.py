@@ -1,26 +1,22 @@
 """What a harness's own settings say about its sandbox, its search and our server."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from surefoot import limits
-from surefoot.config.layers import parse_toml
 from surefoot.errors import InputError
 from surefoot.files import parse_json, read_text
 from surefoot.install.harnesses import harnesses
-from surefoot.install.scope import scopes, user_scope
+from surefoot.install.scope import scopes
+from surefoot.sources.search import codex_config
 
 
 def codex_has_network() -> bool:
-    config = _codex_config()
+    config = codex_config(os.environ)
     is_open = _nested(config, "sandbox_workspace_write", "network_access") is True
     return is_open or config.get("sandbox_mode") == "danger-full-access"
-
-
-def _codex_config() -> dict[str, Any]:
-    user = user_scope()
-    return _their_settings(user.root / user.expand("$CODEX_HOME/config.toml"))
 
 
 def claude_sandboxes_us(start: Path) -> bool:
@@ -44,7 +40,7 @@ def _their_settings(path: Path) -> dict[str, Any]:
     """A harness's own settings. Damage in them is for the harness to report."""
     try:
         text = read_text(path, limits.CONFIG_BYTES) if path.is_file() else ""
-        settings = (parse_toml if path.suffix == ".toml" else parse_json)(text, str(path))
+        settings = parse_json(text, str(path))
     except InputError:
         return {}
     return settings if isinstance(settings, dict) else {}

@@ -10,6 +10,7 @@ from surefoot import limits
 from surefoot.documents.document import UnreadableError
 from surefoot.errors import InputError
 from surefoot.files import read_text
+from surefoot.model import Json
 from surefoot.sources.deadline import Deadline
 from surefoot.sources.hits import Found
 from surefoot.sources.network import Network
@@ -81,12 +82,17 @@ def why_blind(worker: str, environment: Mapping[str, str]) -> str:
     return f"Claude Code has no WebSearch on {hosts[0]}" if hosts and worker in ("", "claude") else ""
 
 
-def _is_codex_blind(environment: Mapping[str, str]) -> bool:
+def codex_config(environment: Mapping[str, str]) -> Json:
+    """The user's own. If it is damaged, that is for Codex to say."""
     path = Path(environment.get("CODEX_HOME") or Path.home() / ".codex", "config.toml")
     try:
-        config = tomllib.loads(read_text(path, limits.CONFIG_BYTES))
+        return tomllib.loads(read_text(path, limits.CONFIG_BYTES))
     except (InputError, ValueError, RecursionError):
-        return False
+        return {}
+
+
+def _is_codex_blind(environment: Mapping[str, str]) -> bool:
+    config = codex_config(environment)
     name = text(config, "model_provider")
     return name not in ("", "openai") and not field(config, "model_providers", name, "supports_standalone_web_search")
 

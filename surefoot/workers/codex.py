@@ -7,15 +7,12 @@ every file. So the shell is off, and the task's two commands come through `suref
 import json
 import os
 import re
-import tomllib
 from dataclasses import replace
 from pathlib import Path
 
-from surefoot import limits
 from surefoot.config import services
-from surefoot.errors import InputError
-from surefoot.files import read_text
 from surefoot.model import Json
+from surefoot.sources.search import codex_config
 from surefoot.workers import replies
 from surefoot.workers.orders import SERVER, Order, Outcome, Worker, environment, server_command, standing_instructions
 from surefoot.workers.process import Ended, Launch
@@ -72,11 +69,7 @@ def _tool_settings(worker: Worker, order: Order) -> Json:
 
 def _users_servers() -> list[str]:
     """No flag turns them all off short of ignoring the whole file, which also holds the user's provider."""
-    path = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex") / "config.toml"
-    try:
-        return list(tomllib.loads(read_text(path, limits.CONFIG_BYTES)).get("mcp_servers", ()))
-    except (InputError, ValueError, TypeError, RecursionError):
-        return []  # If the file is there, Codex says what is wrong with it.
+    return list(replies.table(codex_config(os.environ).get("mcp_servers")))
 
 
 def outcome(ended: Ended, order: Order) -> Outcome:
