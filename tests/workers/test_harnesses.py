@@ -15,7 +15,7 @@ from tests.support.mock_model import Call, Fail
 from tests.workers import scripted
 from tests.workers.rig import QUOTE, events, failures
 
-ROLES = {"planner", "author", "proofreader", "critic", "debater"}
+ROLES = {"planner", "author", "proofreader", "critic", "seeker"}
 ERRORS = {429: "rate_limit_error", 401: "authentication_error", 500: "api_error", 404: "invalid_request_error"}
 MEMORY = ("CLAUDE.md", "AGENTS.md", ".claude/rules/a.md", "~/.claude/CLAUDE.md", "~/.claude/rules/a.md")
 
