@@ -66,6 +66,8 @@ def take_draft(attempt: Attempt, data: Json) -> Checked:
         return Checked(data, (*faults, nothing), usable=False)
     kept = {name: value or earlier.data.get(name, value) for name, value in data.items()}
     kept = {name: value for name, value in kept.items() if name not in ("markdown", "quotes")}
+    if "excluded" in data:  # a repair names only the matches that were left
+        kept["excluded"] = [*earlier.data.get("excluded", ()), *data["excluded"]]
     faults += _length(task, units)
     faults += inventory.faults(run.state, [item for items in evidence.values() for item in items], kept, task)
     return Checked(data, tuple(faults), result=_result(task, given, units, evidence, kept, made))

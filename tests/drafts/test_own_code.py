@@ -115,6 +115,18 @@ def test_every_match_of_a_long_inventory_is_named_and_lines_are_excluded_as_they
     assert f"Excluded: `src/a.py:2,4,5,6`, `src/b.py:1`. Copies.\n  - Not examined: {left}" in lead.play().report
 
 
+def test_a_repair_adds_to_the_matches_that_were_excluded(surefoot):
+    for name in ("a.py", "b.py", "c.py"):
+        surefoot.write(name, "X = environ['X']\n")
+    lead = Lead(surefoot, "research", "What reads the environment?").play(until="draft")
+    [hit, *_] = json.loads(lead.work("draft", "search", "--exact", "environ", "--inventory", "--json").stdout)["hits"]
+    first = {"markdown": f"One module reads it [@{hit['id']}].", "excluded": [{"where": "b.py", "why": "Unused."}]}
+    assert lead.submit("draft", first)["faults"]
+    assert lead.submit("draft", {"excluded": [{"where": "c.py", "why": "Unused."}]})["faults"] == []
+    lead.next()
+    assert "1 reported, 2 excluded" in lead.play().report
+
+
 @pytest.mark.parametrize("workflow", ["research", "deep-research"])
 def test_an_experiment_that_the_user_allows_becomes_a_source_for_a_reviser_with_no_web(surefoot, pages, workflow):
     surefoot.write("notes.md", LIFT)
