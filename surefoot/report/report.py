@@ -147,7 +147,8 @@ class Markdown:
     def _entry(self, cited: Cited) -> str:
         source, number = cited.source, f"{cited.number}. "
         version = f"version {source.details['version']}" if source.details.get("version") else ""
-        known = ", ".join(filter(None, [source.publisher, version, source.published or "undated"]))
+        dated = ", ".join(filter(None, [version, source.published])) or "undated"
+        known = ", ".join(filter(None, [source.publisher, dated]))
         about = f" ({md.escape(known)})" if cited.url else ""
         listed = _whole(cited.evidence) if self.report.lists_quotes else []
         quotes = [indent(self._listed_quote(cited, item), " " * len(number)) for item in listed]
@@ -177,5 +178,5 @@ def markdown(report: Report, state: State, *, web: bool = True, root: str | None
     """`root` is the way to the project from the file, if that does not lie in the run folder."""
     parts = Markdown(report, state, root)
     sections = list(map(parts.section, report.sections))
-    body = [parts.head(), *sections[:1], parts.proof(), *sections[1:], GENERATED, liveness_line(state) if web else ""]
-    return md.join(*body, parts.sources(), parts.addresses()) + "\n"
+    body = [parts.head(), *sections[:1], parts.proof(), *sections[1:], liveness_line(state) if web else ""]
+    return md.join(*body, parts.sources(), GENERATED, parts.addresses()) + "\n"

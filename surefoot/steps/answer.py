@@ -148,9 +148,11 @@ class Answer(Writeup):
         )
 
     def _memory(self) -> list[Json]:
-        """Findings to propose for the user's notes: proved facts that are not known already."""
+        """Findings to propose for the user's notes: proved and new, and a reviewer's choice if one chose."""
         known = {moved.finding.id for moved in self._diff.of("known")} if self._diff else set()
         known |= {unit.id for unit in self.draft.unread()}
         facts = [f for f in self._own_facts() if f.claim.kind == "quoted" and f.status in ("supported", "verified")]
-        chosen = fair_share((finding for finding in facts if finding.support and finding.id not in known), 3)
+        named = {name for progress in self.state.tasks.values() for name in progress.data.get("worth_keeping", ())}
+        facts = [f for f in facts if f.support and f.id not in known and (f.id in named or not named)]
+        chosen = fair_share(facts, 3)
         return [{"text": finding.claim.statement, "source": finding.support[0].source} for finding in chosen]

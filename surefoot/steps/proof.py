@@ -22,6 +22,7 @@ from surefoot.steps.exhibits import Exhibits
 from surefoot.steps.tasks import claim_classes
 from surefoot.text import one_line
 
+ID_LISTS = ("primary", "twice_shown", "worth_keeping")
 Words = tuple[Evidence | None, str]  # a passage, and the words as it has them; no passage if they stand only beside one
 
 
@@ -116,6 +117,9 @@ def _fields(task: Task) -> Json:
         "reviews": blind.reviews_field(task, VERDICTS, **own),
         "primary": many(text(), "ids of the sources that are the authority on what is cited from them"),
         "twice_shown": many(text(), "ids of the units that two different publishers each bear out alone"),
+        "worth_keeping": many(
+            text(), "ids of up to 3 units for a project's notes: lasting facts that make sense alone"
+        ),
     }
 
 
@@ -123,7 +127,7 @@ def _take(attempt: Attempt, data: Json) -> Checked:
     task, earlier = attempt.task, attempt.progress.data
     draft, share = _draft(attempt.run.state, task)
     readings, faults = blind.readings(data["reviews"], _Finder(draft, share, Exhibits(attempt.run)), earlier)
-    kept = {"readings": readings} | {key: [*earlier.get(key, ()), *data[key]] for key in ("primary", "twice_shown")}
+    kept = {"readings": readings} | {key: [*earlier.get(key, ()), *data[key]] for key in ID_LISTS}
     return Checked(data, tuple(faults), bool(readings), _result(draft, task, share, kept))
 
 

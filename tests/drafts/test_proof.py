@@ -288,3 +288,15 @@ def test_a_mark_stands_beside_the_words_that_it_is_about(lead):
     report = written(lead, text + row).report
     assert "It lifts oil *(unconfirmed)*, and water [[1b]].\n" in report
     assert "| 2 l *(unconfirmed)*; 3 kW | none *(unconfirmed)* |" in report
+
+
+def test_the_citation_under_a_code_block_reads_as_a_line(lead):
+    assert "```\npump --lift 120\n```\n\nSee [[1a]]\n" in written(lead, "```\npump --lift 120\n```\n[@{lift}]").report
+
+
+def test_the_notes_that_are_proposed_are_proved_facts_that_a_reviewer_chose(lead):
+    script = {
+        "proofreader": partial(prove_all, verdicts={"cannot": "contradicted"}, worth_keeping=["draft.2", "draft.3"])
+    }
+    written(lead, "Yes, it does [@{lift}]. The pump needs 3 kW [@{power}]. It cannot lift [@{lift}].", script)
+    assert "notes:\n1. The pump needs 3 kW.\nOnly for those" in lead.last["text"]
