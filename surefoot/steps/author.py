@@ -33,7 +33,7 @@ def draft_fields(task: Task) -> Json:
         fields["gaps"] = gaps() | {"description": "what you looked for in vain, if you have no draft at all"}
         fields["quotes"] = many(record(**quote), "only for words that `read` gave no id")
     if task.access == "local":
-        excluded = record(where=text("PATH:LINE, or a file or folder"), why=text())
+        excluded = record(where=text("PATH:LINES, or a file or folder"), why=text())
         fields["excluded"] = many(excluded, "matches of an inventory that do not belong in it")
     if task.settings.get("may_experiment"):
         experiment = record(command=text("harmless, and quick"), why=text("what its output would settle"))

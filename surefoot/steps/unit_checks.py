@@ -85,6 +85,8 @@ class UnitChecks:
         return [*(item.quote for item in found), *around, *said, *lines]
 
     def _citations(self, unit: Unit) -> str:
+        if self._task.settings.get("one_fact") and unit.kind in ("sentence", "row") and not unit.names:
+            return "no reviewer reads one fact, so each sentence needs its passage or a mark. Cite it, or leave it out."
         for name in unit.cites:
             if item := self._known.get(name):
                 if item.grade == "mismatch":

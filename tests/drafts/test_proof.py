@@ -253,6 +253,13 @@ def test_one_fact_takes_four_calls_no_worker_and_no_approval(surefoot, pages):
     assert f"“{LIFT}”" in (lead.next()["status"] == "complete" and lead.report)
 
 
+def test_one_fact_publishes_no_sentence_without_a_citation_or_mark(surefoot, pages):
+    lead = Lead(surefoot, "deep-research", QUESTION, "--fact")
+    lead.work("draft", "read", pages.maker)
+    assert "needs its passage" in lead.submit("draft", "It manages 120 m [@s1.2]. It never rusts.")["faults"][0]
+    assert ("120 m" in lead.play().report, "rusts" in lead.report) == (True, False)
+
+
 @pytest.mark.parametrize("flags", [("--scope", "notes.md"), ("--debate", "force", "--mode", "compliance")])
 def test_a_fact_that_reaches_further_than_usual_needs_approval(surefoot, flags):
     surefoot.write("notes.md", "Private.")
