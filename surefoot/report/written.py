@@ -60,8 +60,12 @@ def _line(cell: str, point: Point, style: Style, is_last: bool) -> str:
 
 def _marks(point: Point, names: Sequence[str], *, with_rest: bool = False) -> list[Mark]:
     """An author's mark stands where it was put, or the words before it would pass for proved."""
-    placed = point.unit.names if point.unit else []
-    return [mark for mark in point.marks if mark.tone in names or (with_rest and mark.tone not in placed)]
+    here, placed = _tones(names), _tones(point.unit.names if point.unit else [])
+    return [mark for mark in point.marks if mark.tone in here or (with_rest and mark.tone not in placed)]
+
+
+def _tones(names: Sequence[str]) -> set[str]:
+    return {inline.UNCONFIRMED if name == inline.OPEN else name for name in names}
 
 
 def _cites(piece: inline.Piece) -> bool:

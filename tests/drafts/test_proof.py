@@ -307,3 +307,8 @@ def test_the_notes_that_are_proposed_are_proved_facts_that_a_reviewer_chose(lead
     }
     written(lead, "Yes, it does [@{lift}]. The pump needs 3 kW [@{power}]. It cannot lift [@{lift}].", script)
     assert "notes:\n1. The pump needs 3 kW.\nOnly for those" in lead.last["text"]
+
+
+def test_an_open_point_is_marked_where_it_stands(lead):
+    text = "It needs 3 kW [@{power}].\n\n## Parts\n\nPart | Size\n-|-\nMotor | Light [@open], 3 kW [@{power}]"
+    assert "| Light *(not found)*, 3 kW [[1" in written(lead, text, failing("Light", "not-shown")).report
