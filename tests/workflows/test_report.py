@@ -13,7 +13,7 @@ CLAIM = "draft.1"
 
 
 def sources(lead):
-    return lead.report.split("## Sources")[1]
+    return lead.report.split("## Sources")[1].partition("<!--")[0]
 
 
 def test_with_no_author_the_claims_still_reach_the_user(surefoot, pages):
