@@ -20,7 +20,9 @@ def validate(value: Any, schema: Json, is_sample: Callable[[str], bool]) -> Chec
 
     known = schema["properties"]
     if not isinstance(value, dict) or not value.keys() & known.keys():
-        return Checked({}, (f"The result must be one JSON object with the fields {', '.join(known)}.",), usable=False)
+        fault = f"The result must be one JSON object with the fields {', '.join(known)}."
+        nothing = ' If you found nothing, send {"outcome":"done"}.' if value == {} else ""
+        return Checked({}, (fault + nothing,), usable=False)
     data = conform(value, schema)
     faults = list(islice(_unknown_fields(value, schema, ""), MOST_UNKNOWN))
     bad_rows: set[tuple[str, int]] = set()

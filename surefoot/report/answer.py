@@ -6,7 +6,7 @@ from pathlib import Path
 
 from surefoot.model import Evidence
 from surefoot.report import written
-from surefoot.report.outline import Report, Section, citations, location
+from surefoot.report.outline import Cited, Report, Section, citations, location
 from surefoot.report.progress import summary
 from surefoot.state import State
 from surefoot.text import printable
@@ -38,8 +38,12 @@ def _written(answer: Section, state: State) -> list[str]:
 
     style = replace(written.markdown_style(cite), text=printable, whole=lambda point, cell: cell)
     text = written.set_out(answer.points[:MOST_UNITS], lambda point: written.cells(point, style))
-    sources = [f"[{number}] {cited[ref].url or ref}" for ref, number in pages.items()]
+    sources = [f"[{number}] {_name(cited[ref])}" for ref, number in pages.items()]
     return [text, *(["…"] if answer.points[MOST_UNITS:] else []), *(["", *sources] if sources else [])]
+
+
+def _name(cited: Cited) -> str:
+    return cited.url or (cited.source.title if cited.source.kind == "stated" else cited.source.ref)
 
 
 def _listed(answer: Section) -> list[str]:

@@ -94,6 +94,7 @@ class Markdown:
 
     def _place(self, item: Evidence) -> str:
         cited, name = self.cited[item.source], md.code(location(item))
+        name = "your word" if cited.source.kind == "stated" else name
         anchor = f"#L{item.lines[0]}" if item.lines and not item.page else ""
         name = f"[{name}][{self._label(cited, self._path(cited) + anchor)}]" if self._is_file(cited) else name
         return f"{name} [{cited.number}]" if self._plain_numbers else name

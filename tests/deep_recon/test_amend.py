@@ -79,7 +79,7 @@ def test_the_user_settles_a_gate_and_it_is_shown_as_their_word(surefoot, web):
     summary = lead.section("Executive summary")
     assert f"It is on your word that Aqua meets: {GATE}." in summary
     assert "| gate | passes, on your word | not shown |" in summary
-    assert "only a worker saw" not in lead.report
+    assert ("only a worker saw" in lead.report, "0 new sources" in lead.section("Delta: amend")) == (False, True)
     assert not any("Aqua" in question for question in lead.last["open_questions"])
     lead("verify", lead.folder)
     assert amend(lead, "--settle", "Aqua: mains=fail", script={"writer": arguing}).last["selection"]["pick"] == "Boro"
@@ -128,7 +128,8 @@ def test_the_users_own_fact_is_evidence_that_no_web_task_sees(surefoot, web):
     assert {lead.seen[task]["role"] for task in lead.seen if "Hedwig" in lead.brief(task)} <= {
         *("synthesizer", "writer", "proofreader")
     }
-    assert "*(your own statement)*" in lead.section("Executive summary")
+    assert "(your word [1]). *(your own statement)*" in lead.section("Executive summary")
+    assert "[1] Stated by the user" in lead.last["text"]
     assert "relayed" not in lead.section("Executive summary")
     assert roles(amend(lead, "--own-fact", "We have a spare pump."))[0] == "writer"
     assert lead.states["user-1.1"] == lead.states["user-2.1"] == "provisional"

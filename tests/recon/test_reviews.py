@@ -332,3 +332,8 @@ def test_each_match_of_an_inventory_is_claimed_excluded_or_a_material_gap(recon,
     )
     assert f"matches 4 lines: 1 reported, {2 + is_whole} excluded, {1 - is_whole} not examined." in gaps
     assert ("Dead code." in gaps, "src/upload.py:2" in gaps) == (True, True)
+
+
+def test_an_empty_result_is_refused_with_how_to_say_that_nothing_was_found(recon):
+    run = recon().play(until="coverage")
+    assert '{"outcome":"done"}' in run.submit("coverage", {})["faults"][0]

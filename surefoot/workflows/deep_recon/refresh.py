@@ -61,7 +61,8 @@ def stale_set(state: State, ledger: Ledger) -> list[Finding]:
 
 
 def _sources(ledger: Ledger) -> set[str]:
-    return {item.source for finding in ledger.values() for item in finding.evidence}
+    cited = (item for finding in ledger.values() for item in finding.evidence)
+    return {item.source for item in cited if item.source_type != standing.USER}
 
 
 def to_refetch(state: State) -> Json:
