@@ -149,7 +149,7 @@ def grade(state: State, *, lost: Callable[[Evidence], str] = lambda item: "", ne
 
     def citable(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:
         kept = (e for e in evidence if e.grade != "mismatch" and e.source not in dead and not lost(e))
-        return tuple({(e.source, e.quote): e for e in kept}.values())
+        return tuple({(e.source, e.quote, e.lines): e for e in kept}.values())
 
     own = {group[0].id: citable(e for claim in group for e in claim.evidence) for group in groups}
     reviews: dict[str, list[Review]] = {group[0].id: [] for group in groups}
@@ -213,7 +213,7 @@ def _grade(
     verdict = reading.verdict if reading else ""
     dispute, settled_by = _dispute(reviews)
     brought = [e for review in reviews for e in review.evidence if e.relation != "contradicts" or dispute]
-    evidence = tuple({(e.source, e.quote, e.relation): e for e in (*own, *brought)}.values())
+    evidence = tuple({(e.source, e.quote, e.lines, e.relation): e for e in (*own, *brought)}.values())
     matched = {item.source for item in evidence if item.relation == "supports" and item.grade == "matched"}
     affirmed = bool(reading and verdict == "affirmed" and reading.blind and (matched or claim.kind != "quoted"))
     corroborated = bool(reading and affirmed and voices.count(matched.intersection(reading.confirmed_by)) > 1)

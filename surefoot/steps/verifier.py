@@ -38,7 +38,8 @@ def blind_task(task_id: str, role: str, findings: Sequence[Finding], ledger: Led
 
 def _given(finding: Finding, ledger: Ledger) -> Json:
     def quotes(evidence: Sequence[Evidence]) -> list[Json]:
-        return [{"source": item.source, "quote": item.quote} for item in evidence if item.grade == "matched"]
+        matched = (item for item in evidence if item.grade == "matched")
+        return [{"source": item.source, "quote": item.quote, "lines": list(item.lines)} for item in matched]
 
     row = {
         "id": finding.id,
@@ -55,11 +56,13 @@ class _Share:
 
     def __init__(self, run: Run, task: Task) -> None:
         self._state, self._exhibits = run.state, Exhibits(run)
-        self._known = {(item.source, item.quote): item for item in run.state.evidence if item.grade == "matched"}
+        matched = (item for item in run.state.evidence if item.grade == "matched")
+        # A file may have the same words in several places. A stored task may not say which.
+        self._known = {(item.source, item.quote, lines): item for item in matched for lines in ((), item.lines)}
         self.units: dict[str, Json] = {row["id"]: row for row in task.input["claims"]}
 
     def _evidence(self, unit: str, side: str = "passages") -> list[Evidence]:
-        keys = ((row["source"], row["quote"]) for row in self.units[unit].get(side, ()))
+        keys = ((row["source"], row["quote"], tuple(row.get("lines", ()))) for row in self.units[unit].get(side, ()))
         return [self._known[key] for key in keys if key in self._known]
 
     def shown(self) -> Json:

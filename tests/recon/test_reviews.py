@@ -337,3 +337,18 @@ def test_each_match_of_an_inventory_is_claimed_excluded_or_a_material_gap(recon,
 def test_an_empty_result_is_refused_with_how_to_say_that_nothing_was_found(recon):
     run = recon().play(until="coverage")
     assert '{"outcome":"done"}' in run.submit("coverage", {})["faults"][0]
+
+
+def test_the_same_line_in_several_places_is_reviewed_and_listed_in_each(recon, surefoot):
+    surefoot.write("src/shells.py", "".join(f"class {name}:\n    read(environ)\n" for name in "ABCDEFGHIJKLM"))
+    claims = [
+        claim(f"Class {name} reads it.", "src/shells.py", "read(environ)", name, line=2 * number)
+        for number, name in enumerate("ABCDEFGHIJKL", 1)
+    ]
+    claims[-1]["evidence"].append(claims[-1]["evidence"][0] | {"line": 26})
+    run = recon().play(until="gather-1")
+    run.work("gather-1", "search", "--exact", "environ", "--inventory")
+    run.play({"gather": {"claims": claims}}).verified()
+    assert sorted(int(row["lines"]) for row in run.given("semantic")["passages"]) == list(range(2, 27, 2))
+    assert "13 reported, 0 excluded, 0 not examined" in run.section("Coverage Gaps")
+    assert all(f"shells.py:{line}`" in run.section("Key Claims") for line in range(2, 27, 2))

@@ -160,9 +160,12 @@ class Export:
         usable = [finding for finding in self._findings if finding.usable]
         leading = [finding for finding in usable if finding.load_bearing] or usable
         key = list(dict.fromkeys(name for _, cited in (*answer, *caveats) for name in cited))
+        most = max(len(key), KEY_CLAIMS)
+        if self._state.inventories:  # The list is the answer.
+            leading, most = usable, len(self._findings)
         return {
             "answer": "\n".join(contract.cite(*sentence) for sentence in answer) or contract.NO_ANSWER,
-            "keyClaimIds": list(dict.fromkeys([*key, *(each.id for each in leading)]))[: max(len(key), KEY_CLAIMS)],
+            "keyClaimIds": list(dict.fromkeys([*key, *(each.id for each in leading)]))[:most],
             "caveats": [contract.cite(*sentence) for sentence in caveats],
         }
 
