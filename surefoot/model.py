@@ -121,6 +121,24 @@ class Permit:
 
 
 @dataclass(frozen=True)
+class Terms:
+    """What a role's code and the driver need to know of a task. No brief shows it."""
+
+    part: bool = False  # its draft is a part, which another task joins to the rest
+    one_fact: bool = False
+    may_experiment: bool = False  # it may propose a command for the lead to run
+    sees_passages: bool = False  # behind every unit of the draft that it starts from
+    request: tuple[str, ...] = ()  # the user's words beside the question, from which a draft may take figures
+    draft: tuple[str, ...] = ()  # the units as they stood when a proof was planned
+    bare_challenges: bool = False  # it may doubt a claim without a quote
+    other_harness: bool = False  # it goes to a second harness, if there is one
+    of: str = ""  # the check whose outcome holds its material
+    share: int = 0  # which part of that
+    report: str = ""  # the imported file that it reads
+    reopened: tuple[list[str], ...] = ()  # each candidate and gate that it may judge anew
+
+
+@dataclass(frozen=True)
 class Task:
     """One worker's job in one role."""
 
@@ -133,7 +151,7 @@ class Task:
     claims: tuple[str, ...] = ()  # those that it may review
     sources: tuple[str, ...] = ()  # captured sources that it may read whatever its access
     input: Json = field(default_factory=dict)  # shown in the brief, as data
-    settings: Json = field(default_factory=dict)  # for the role's code and the driver; never shown
+    settings: Terms = Terms()
     required: bool = True
     by_lead: bool = False
     sees_context: bool = False
@@ -241,9 +259,8 @@ class Frame:
         return float(self.options.get("interval", 240))
 
     def target(self, task: Task) -> Json:
-        """The approved `model` and `effort`, where given: the task's own, its role's, or else the run's."""
-        of_role = self.envelope.details.get("targets", {}).get(task.role)
-        approved = task.settings.get("target") or of_role or self.options
+        """The approved `model` and `effort`, where given: those of the task's role, or else the run's."""
+        approved = self.envelope.details.get("targets", {}).get(task.role) or self.options
         return {key: approved[key] for key in ("model", "effort") if approved.get(key)}
 
 
@@ -263,7 +280,7 @@ def to_json(value: Any) -> Any:
 
 
 def _is_unsaid(spec: Field[Any], item: Any) -> bool:
-    return bool(item == spec.default) and (not item or isinstance(item, Permit))
+    return bool(item == spec.default) and (not item or isinstance(item, Permit | Terms))
 
 
 def from_json(kind: type[Kind], data: Json) -> Kind:

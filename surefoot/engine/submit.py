@@ -172,7 +172,7 @@ def _reviews(attempt: Attempt, grader: Grader, rows: list[Json], ids: Json, faul
         relation = RELATIONS.get(row["verdict"], "supports")
         evidence = tuple(grader.evidence(item, relation) for item in row.get("evidence", ()))
         faults += _mismatches(where, evidence)
-        if row["verdict"] in NEEDS_EVIDENCE and not evidence and not task.settings.get("bare_challenges"):
+        if row["verdict"] in NEEDS_EVIDENCE and not evidence and not task.settings.bare_challenges:
             faults.append(f"{where}: '{row['verdict']}' moves nothing without a quote. Add one, or leave the row out.")
         yield Review(
             row["claim"],

@@ -186,7 +186,7 @@ def _delivery(brief: Brief, flag: str) -> str:
 
 
 def _shape(brief: Brief) -> list[str]:
-    if brief.progress.task.settings.get("one_fact") and not brief.state.frame.worker:
+    if brief.progress.task.settings.one_fact and not brief.state.frame.worker:
         return []
     schema, example = (md.fenced(compact_json(value), "json") for value in (brief.schema, brief.example))
     return ["Schema:", schema, "Example:", example]

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from surefoot.engine.schemas import many, text
 from surefoot.engine.workflow import Role, Size, Step, Work, ledger_of
 from surefoot.library import follow
-from surefoot.model import Envelope, Frame, Json, PlannedStep, Question, Task
+from surefoot.model import Envelope, Frame, Json, PlannedStep, Question, Task, Terms
 from surefoot.state import State
 from surefoot.steps import firewall, plan, roles, tasks
 from surefoot.steps.author import author
@@ -151,13 +152,13 @@ class Answering:
             found.questions,
             sources=tuple(pages),
             input={key: value for key, value in (known | given).items() if value},
-            settings={"may_experiment": not (frame.worker or self.is_fact), "one_fact": self.is_fact},
+            settings=Terms(may_experiment=not (frame.worker or self.is_fact), one_fact=self.is_fact),
             sees_context=is_private and bool(frame.context),
         )
 
     def _survey(self, state: State) -> list[Task]:
         task = self._task(state, "survey", "surveyor", "Read the files")
-        return [replace(task, settings={"part": True})]
+        return [replace(task, settings=Terms(part=True))]
 
     def _draft(self, state: State) -> list[Task]:
         if self.is_mixed:
@@ -168,7 +169,7 @@ class Answering:
         if authors(state) or len(shares) == 1:
             return [] if authors(state) else [whole]
         given = whole.input | {"write_only": "the sections on your questions; another worker adds title and answer"}
-        part = replace(whole, input=given, settings=whole.settings | {"part": True})
+        part = replace(whole, input=given, settings=replace(whole.settings, part=True))
         return [
             replace(part, id=f"draft-{n}", title=share[0].text, questions=share) for n, share in enumerate(shares, 1)
         ]
@@ -192,13 +193,13 @@ class Answering:
                 min(CALLS_A_QUESTION * (len(share) + 1), self.effort.calls),
                 share,
                 input=given,
-                settings={"part": True},
+                settings=Terms(part=True),
             )
             for number, share in enumerate(shares, 1)
         ]
 
     def _join(self, state: State) -> list[Task]:
-        if not any(state.tasks[name].task.settings.get("part") for name in authors(state)):
+        if not any(state.tasks[name].task.settings.part for name in authors(state)):
             return []
         task = self._task(state, "join", "editor", "Join the lanes")
         return [self._revising(state, _with_claims(state, task), sees_passages=self.is_mixed)]
@@ -208,13 +209,13 @@ class Answering:
         task = self._task(state, "draft", "author", self.frame.question, 0 if is_private else self.effort.reviser_calls)
         return [_with_claims(state, task)] if ledger_of(state).usable() and not authors(state) else []
 
-    def _revising(self, state: State, task: Task, **settings: object) -> Task:
+    def _revising(self, state: State, task: Task, **settings: Any) -> Task:
         claims = dict.fromkeys(claim for name in authors(state) for claim in state.tasks[name].task.claims)
         return replace(
             task,
             revises=tuple(authors(state)),
             claims=tuple(claims | dict.fromkeys(task.claims)),
-            settings={**task.settings, **settings},
+            settings=replace(task.settings, **settings),
         )
 
     def _calls(self, state: State, calls: int) -> int:
@@ -236,7 +237,7 @@ class Answering:
         given = task.input | {"the_author_opened": list(dict.fromkeys(read))}
         return [
             *proof_tasks(draft),
-            replace(task, revises=tuple(authors(state)), claims=claims, input=given, settings={}),
+            replace(task, revises=tuple(authors(state)), claims=claims, input=given, settings=Terms()),
         ]
 
     def _revise(self, state: State) -> list[Task]:

@@ -35,7 +35,7 @@ def draft_fields(task: Task) -> Json:
     if task.access == "local":
         excluded = record(where=text("PATH:LINES, or a file or folder"), why=text())
         fields["excluded"] = many(excluded, "matches of an inventory that do not belong in it")
-    if task.settings.get("may_experiment"):
+    if task.settings.may_experiment:
         experiment = record(command=text("harmless, and quick"), why=text("what its output would settle"))
         fields["experiments"] = many(experiment, "only for an open point that could change the answer", most=3)
     if task.input.get("earlier_findings") or task.sees_context:
@@ -98,7 +98,7 @@ def _numbered(units: Sequence[Unit], before: Draft, task: Task, made: int) -> It
 
 def _length(task: Task, units: Sequence[Unit]) -> list[str]:
     said = sum(unit.kind != "heading" for unit in units)
-    too_long = task.settings.get("one_fact") and said > FACT_UNITS
+    too_long = task.settings.one_fact and said > FACT_UNITS
     return [f"markdown: one fact gets {count(FACT_UNITS, 'sentence')}, not {said}. Shorten it."] if too_long else []
 
 
@@ -152,7 +152,7 @@ def given_draft(run: Run, task: Task) -> Json:
         return {}
     draft, exhibits = Draft(run.state, ledger_of(run.state), units_of(run.state, task.revises)), Exhibits(run)
     faulted = {row["unit"] for row in task.input.get("to_repair", ())}
-    wanted = [unit for unit in draft.units if unit.id in faulted or task.settings.get("sees_passages")]
+    wanted = [unit for unit in draft.units if unit.id in faulted or task.settings.sees_passages]
     cited = {item.id or name: item for unit in wanted for name, items in draft.cites(unit).items() for item in items}
     every = [item for unit in draft.units for item in draft.evidence(unit)]
     rows = [{"id": name, **exhibits.passage(item, around=False)} for name, item in cited.items()]

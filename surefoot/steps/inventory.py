@@ -74,7 +74,7 @@ def _left(found: Iterable[Tally]) -> list[str]:
 
 def faults(state: State, cited: Sequence[Evidence], data: Json, task: Task) -> list[str]:
     """For an author whose draft is the whole answer."""
-    if task.settings.get("part") or task.access != "local":
+    if task.settings.part or task.access != "local":
         return []
     if not (left := _left(tallies(state, cited, data["excluded"]))):
         return []

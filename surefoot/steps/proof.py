@@ -10,7 +10,7 @@ from surefoot.engine.journal import Run
 from surefoot.engine.passages import source_id
 from surefoot.engine.schemas import choice, many, text
 from surefoot.engine.workflow import Checked, Role, ledger_of
-from surefoot.model import Claim, Evidence, Json, Result, Review, Task, to_json
+from surefoot.model import Claim, Evidence, Json, Result, Review, Task, Terms, to_json
 from surefoot.prose.drafts import inline
 from surefoot.prose.drafts.units import Unit, compose
 from surefoot.prose.figures import check_figures
@@ -43,7 +43,7 @@ def proof_tasks(draft: Draft, task_id: str = "proof", *, shards: int = 0, given:
                 sources=tuple(dict.fromkeys(refs)),
                 input={"the_asker_said": " ".join([state.frame.question, *given])}
                 | ({"claim_classes": classes} if classes else {}),
-                settings={"draft": [unit.id for unit in draft.units]},
+                settings=Terms(draft=tuple(unit.id for unit in draft.units)),
             )
         )
     return tasks
@@ -52,7 +52,7 @@ def proof_tasks(draft: Draft, task_id: str = "proof", *, shards: int = 0, given:
 def _draft(state: State, task: Task) -> tuple[Draft, list[Unit]]:
     """The draft as it stood when the task was planned, and the task's share of it."""
     rows = every_unit(state)
-    units = [unit_from(rows[name]) for name in task.settings["draft"]]
+    units = [unit_from(rows[name]) for name in task.settings.draft]
     return Draft(state, ledger_of(state), units), [unit for unit in units if unit.id in task.claims]
 
 

@@ -33,12 +33,12 @@ class UnitChecks:
         self._known |= {row["id"]: replace(self._grader.evidence(row), id=row["id"]) for row in quotes}
         self._earlier = {(unit.text, unit.citation): unit for unit in before.units if not unit.fault}
         asked = [text for question in self._task.questions for text in (question.id, question.text)]
-        self._asked = [self._state.frame.question, *asked, *self._task.settings.get("request", ())]
+        self._asked = [self._state.frame.question, *asked, *self._task.settings.request]
 
     def checked(self, units: Sequence[Unit]) -> tuple[list[Unit], dict[str, tuple[Evidence, ...]]]:
         """The units with their faults, and the passages that each cites."""
         evidence = {unit.id: self._passages(unit) for unit in units}
-        leading = set() if self._task.settings.get("part") else {unit.id for unit in answer(units)}
+        leading = set() if self._task.settings.part else {unit.id for unit in answer(units)}
         places = dict(zip((unit.id for unit in units), settings(units), strict=True))
         held = {unit.id: self._held(unit, evidence[unit.id]) for unit in units}
         found = []
@@ -85,7 +85,7 @@ class UnitChecks:
         return [*(item.quote for item in found), *around, *said, *lines]
 
     def _citations(self, unit: Unit) -> str:
-        if self._task.settings.get("one_fact") and unit.kind in ("sentence", "row") and not unit.names:
+        if self._task.settings.one_fact and unit.kind in ("sentence", "row") and not unit.names:
             return "no reviewer reads one fact, so each sentence needs its passage or a mark. Cite it, or leave it out."
         for name in unit.cites:
             if item := self._known.get(name):

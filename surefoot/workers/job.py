@@ -113,7 +113,7 @@ def file_leftovers(run: Run) -> None:
 
 def _worker_for(attempt: Attempt, usual: Worker) -> Worker:
     """A debate's skeptic runs on the other harness, unless that could not be launched."""
-    wanted = attempt.task.settings.get("other_harness") and usual.kind in kinds.HARNESSES
+    wanted = attempt.task.settings.other_harness and usual.kind in kinds.HARNESSES
     if not wanted or any(failure.kind == "dispatch" for failure in attempt.progress.failures):
         return usual
     return kinds.installed(next(name for name in kinds.HARNESSES if name != usual.kind)) or usual

@@ -74,7 +74,7 @@ def open_sources(run: Run) -> Json:
 
 def take_reviews(attempt: Attempt, data: Json) -> Checked:
     run, settings = attempt.run, attempt.task.settings
-    share = run.state.checks[settings["of"]]["shares"][settings["share"]]
+    share = run.state.checks[settings.of]["shares"][settings.share]
     texts = {ref: CitedText(ref, captures.document(run, run.state.sources[ref]).text) for ref in attempt.task.sources}
     kept, faults = blind.readings(data["reviews"], review.Finder(share, texts), attempt.progress.data)
     return Checked(data, tuple(faults), bool(kept), Result({"readings": kept}))

@@ -12,7 +12,7 @@ from surefoot.engine import flags
 from surefoot.engine.schemas import many, record, text
 from surefoot.engine.workflow import Action, Check, Role, Size, Step, Work, Workflow, planned
 from surefoot.evidence.states import Ledger
-from surefoot.model import Envelope, Frame, Json, Task
+from surefoot.model import Envelope, Frame, Json, Task, Terms
 from surefoot.report.markdown import fenced
 from surefoot.report.outline import Report
 from surefoot.state import State
@@ -47,7 +47,7 @@ PROOFREADER = replace(
     proof.PROOFREADER,
     addendum="audit/roles/proofreader.md",
     take=lambda attempt, data: _actions().take_reviews(attempt, data),
-    shown=lambda run, task: run.state.checks[task.settings["of"]]["shares"][task.settings["share"]],
+    shown=lambda run, task: run.state.checks[task.settings.of]["shares"][task.settings.share],
 )
 CORRECTOR = Role(
     "audit/roles/corrector.md",
@@ -70,7 +70,7 @@ def _proof(of: str, name: str) -> Callable[[State], list[Task]]:
                 "proofreader",
                 "Read a report against its sources",
                 sources=tuple(source["source"] for source in share["sources"]),
-                settings={"of": of, "share": number},
+                settings=Terms(of=of, share=number),
             )
             for number, share in enumerate((state.checks.get(of) or {}).get("shares", ()))
         ]

@@ -23,7 +23,7 @@ from surefoot.engine.workflow import Role, Size
 from surefoot.errors import InputError, RefusedError
 from surefoot.evidence.states import Finding
 from surefoot.files import digest, read_bytes, write_atomic
-from surefoot.model import Claim, Evidence, Frame, Json, Question, Result, Source, Task, from_json, to_json
+from surefoot.model import Claim, Evidence, Frame, Json, Question, Result, Source, Task, Terms, from_json, to_json
 from surefoot.prose.cited_text import CitedText
 from surefoot.prose.figures import check_figures
 from surefoot.prose.secrets import redact, redact_url
@@ -258,7 +258,7 @@ def sort(state: State) -> list[Task]:
                 "claim_classes": standing.claim_classes(state),
                 "sentences": [{key: row[key] for key in ("id", "under", "text")} for row in hand],
             },
-            settings={"report": report["file"]},
+            settings=Terms(report=report["file"]),
         )
         for report in _reports(state)
         for hand in checking.split(report["sentences"], SENTENCES_A_SORTER)
@@ -269,7 +269,7 @@ def filing(state: State) -> list[Json]:
     """For each import, the task that the engine did itself and its result."""
     dimensions, filed = phase.dimensions(state), []
     for report in _reports(state):
-        sorters = [p for p in phase.current_results(state, "sorter") if p.task.settings["report"] == report["file"]]
+        sorters = [p for p in phase.current_results(state, "sorter") if p.task.settings.report == report["file"]]
         rows: Json = {row["id"]: {} for progress in sorters for row in progress.task.input["sentences"]}
         rows |= {row["id"]: row for progress in sorters for row in progress.data["sorted"]}
         claims = []

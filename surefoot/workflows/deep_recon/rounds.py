@@ -7,7 +7,7 @@ from string import ascii_lowercase
 
 from surefoot.engine.schemas import flag, many, question_id, record, text
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.model import Frame, Json, Permit, Question, Task
+from surefoot.model import Frame, Json, Permit, Question, Task, Terms
 from surefoot.slug import slug
 from surefoot.state import Progress, State, seconds
 from surefoot.steps import roles as shared
@@ -149,7 +149,7 @@ def _task(state: State, ledger: Ledger, lane: Lane, number: int) -> Task:
     title = lane.given.get("only_about") or ", ".join(map(name_of, lane.questions))
     task = Task(f"{lane.name}-r{number}", "researcher", title, "web", lane.calls, lane.questions)
     given = {key: value for key, value in given.items() if value}
-    own = {"may_experiment": chosen.may_experiment and not chosen.selects}  # In a selection, the scorer proposes.
+    own = Terms(may_experiment=chosen.may_experiment and not chosen.selects)  # In a selection, the scorer proposes.
     return replace(task, input=given, settings=own, permit=Permit(max_sources=most_pages))
 
 

@@ -3,7 +3,7 @@
 from surefoot.engine import schemas
 from surefoot.engine.schemas import choice, many, record, text
 from surefoot.engine.workflow import Checked, Role
-from surefoot.model import Json, Task
+from surefoot.model import Json, Task, Terms
 from surefoot.slug import has_words
 from surefoot.state import State
 from surefoot.steps import roles as shared
@@ -65,10 +65,10 @@ def scoring(state: State) -> list[Task]:
         for (name, each), cell in found.cells.items()
     ]:
         given["earlier_cells"] = earlier
-    own = {
-        "reopened": [[each.candidate, gate] for each in errands for gate in each.gates],
-        "may_experiment": chosen.may_experiment and not phase.tasks(state, "scorer"),
-    }
+    own = Terms(
+        reopened=tuple([each.candidate, gate] for each in errands for gate in each.gates),
+        may_experiment=chosen.may_experiment and not phase.tasks(state, "scorer"),
+    )
     return [Task("score", "scorer", "Score the finalists", input=given, settings=own, sees_context=True)]
 
 

@@ -108,7 +108,7 @@ def _gates(state: State, ledger: Ledger, *roles: str) -> dict[tuple[str, str], J
             findings = _findings(progress, ledger, row["claims"])
             # That nothing was found about a gate neither passes nor fails it.
             is_shown = row["result"] != "unknown" and any(finding.answers for finding in findings)
-            is_reopened = list(key) in progress.task.settings.get("reopened", ())
+            is_reopened = list(key) in progress.task.settings.reopened
             if is_shown and (key not in found or found[key].value != "fail" or is_reopened):
                 found[key] = Judgment(row["result"], findings)
     filed = {finding.claim.statement: finding for finding in ledger.values() if standing.is_users(finding.claim)}

@@ -8,7 +8,7 @@ from surefoot.engine.attempts import Attempt
 from surefoot.engine.schemas import many, record, text
 from surefoot.engine.workflow import Checked
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.model import Json, Question, Task, to_json
+from surefoot.model import Json, Question, Task, Terms, to_json
 from surefoot.prose.drafts import patches
 from surefoot.prose.drafts.units import Unit, compose, parse
 from surefoot.report import markdown as md
@@ -71,7 +71,7 @@ def write(state: State, questions: Sequence[Question], **more: object) -> list[T
         questions=tuple(questions),
         claims=tuple(claim.id for claim in state.claims),
         input=given | {name: value for name, value in (own | more).items() if value},
-        settings={"request": [*_request(chosen), *sections.titles(state)]},
+        settings=Terms(request=(*_request(chosen), *sections.titles(state))),
         sees_context=bool(frame.context),
         revises=tuple(authors(state)),
     )

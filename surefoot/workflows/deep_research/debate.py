@@ -6,7 +6,7 @@ from functools import partial
 
 from surefoot.engine.workflow import Check, Size, Step, Work, ledger_of
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.model import Access, Frame, Json, Task
+from surefoot.model import Access, Frame, Json, Task, Terms
 from surefoot.state import State
 from surefoot.steps import tasks
 from surefoot.steps.seek import seek
@@ -105,7 +105,7 @@ def argue(number: int, state: State) -> list[Task]:
             id=f"{side}-{number}",
             role="debater",
             input={"your_side": aim} | task.input,
-            settings={"other_harness": side == "skeptic"},
+            settings=Terms(other_harness=side == "skeptic"),
         )
         for side, aim in SIDES.items()
     ]

@@ -28,7 +28,7 @@ def _map_fields(task: Task) -> Json:
         queries=many(text(), "identifiers and phrases worth searching for", most=5),
     )
     fields = {"questions": many(question, most=task.input["most_questions"])}
-    if task.settings.get("may_experiment"):
+    if task.settings.may_experiment:
         experiment = record(command=text("harmless, and quick"), why=text("what its output would settle"))
         fields["experiments"] = many(experiment, "only for what no reading could settle", most=3)
     return fields

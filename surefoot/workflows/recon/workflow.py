@@ -9,7 +9,7 @@ from surefoot.engine.journal import JOURNAL, Run
 from surefoot.engine.workflow import Check, Policy, Size, Step, Work, Workflow, planned
 from surefoot.errors import Verification
 from surefoot.evidence.states import Finding, Ledger
-from surefoot.model import Access, Envelope, Frame, Json, Permit, Question, Task, to_json
+from surefoot.model import Access, Envelope, Frame, Json, Permit, Question, Task, Terms, to_json
 from surefoot.prose import urls
 from surefoot.state import State
 from surefoot.steps import answering, tasks
@@ -82,7 +82,7 @@ def mapping(state: State) -> list[Task]:
     )
     access: Access = "local" if reads else "none"
     task = Task("map", "map", "Map the question", access, input=given, sees_context=bool(frame.context))
-    return [replace(task, settings={"may_experiment": reads and not frame.worker})]
+    return [replace(task, settings=Terms(may_experiment=reads and not frame.worker))]
 
 
 def gathering(state: State) -> list[Task]:
@@ -167,7 +167,7 @@ def review_task(state: State, mode: str, findings: Sequence[Finding], found: Led
         "claims": [{"id": finding.id, "statement": finding.claim.statement} for finding in findings],
     }
     title, claims = ASSIGNMENTS[mode].capitalize(), tuple(finding.id for finding in findings)
-    task = Task(name, mode, title, "local", claims=claims, input=given, settings={"bare_challenges": True})
+    task = Task(name, mode, title, "local", claims=claims, input=given, settings=Terms(bare_challenges=True))
     return replace(task, **_on_web(state, given)) if _lanes(state, "gather") == [web_lane("gather")] else task
 
 
