@@ -35,6 +35,11 @@ class Opened:
 def read(attempt: Attempt, names: Sequence[str], view: View) -> list[Json | InputError]:
     run, task = attempt.run, attempt.task
     attempt.touch()
+    # Briefs and citations name sources by id. A file or folder may be called `s3` too.
+    ids = {
+        source_id(run.state, ref): ref for ref in (*task.sources, *attempt.progress.read) if ref in run.state.sources
+    }
+    names = [ids[name] if name in ids and not (run.root / name).exists() else name for name in names]
     folders = {name for name in names if task.access == "local" and _is_folder(run, name)}
     wanted = [name for name in names if name not in folders]
     sources = dict(zip(wanted, actions.open_all(run, task, wanted), strict=True))

@@ -49,7 +49,7 @@ def _text(rows: list[Json]) -> str:
     room = OUTPUT_BYTES // len(rows) - 300
     blocks = [(f"Query: {shorten(row['query'], 100)}\n" if rows[1:] else "") + hits_text(row, room) for row in rows]
     left = [row["calls_left"] for row in rows if "calls_left" in row]
-    advice = [f"Snippets are not evidence: read a page before you cite it. Calls left: {min(left)}."] if left else []
+    advice = [f"Only a page that was read can be cited, never a snippet. Calls left: {min(left)}."] if left else []
     return "\n".join(["\n\n".join(blocks), *advice])
 
 

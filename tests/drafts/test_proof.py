@@ -312,3 +312,10 @@ def test_the_notes_that_are_proposed_are_proved_facts_that_a_reviewer_chose(lead
 def test_an_open_point_is_marked_where_it_stands(lead):
     text = "It needs 3 kW [@{power}].\n\n## Parts\n\nPart | Size\n-|-\nMotor | Light [@open], 3 kW [@{power}]"
     assert "| Light *(not found)*, 3 kW [[1" in written(lead, text, failing("Light", "not-shown")).report
+
+
+def test_a_reviewer_opens_its_sources_by_their_ids_and_no_others(lead, pages):
+    lead.work("draft", "read", pages.lab)
+    written(lead, "It manages 120 m [@{lift}].", until="proof")
+    assert LIFT in lead.work("proof", "read", "s1").stdout
+    assert pages.lab not in lead.work("proof", "read", "s2", code=1).stderr
