@@ -214,7 +214,7 @@ class Envelope:
     steps: tuple[PlannedStep, ...] = ()
     concurrency: int = 1
     max_sources: int = 0
-    per_site: int = 0
+    per_site: int = 0  # at triage. Whoever fills a gap later may need any page of the authority's site
     exempt_sites: tuple[str, ...] = ()
     minutes: tuple[int, ...] = ()  # an estimate: least and most
     tokens: int = 0  # an estimate

@@ -43,7 +43,7 @@ def charge(run: Run, task: Task | None, what: str) -> None:
             raise RefusedError(f"This task's budget of {count(task.budget, 'web call')} is spent. {WRAP_UP}")
         if what.startswith("fetch:"):
             _check_own_cap(run.state, task)
-            _check_caps(run.state, what.removeprefix("fetch:"))
+            _check_run_cap(run.state, what.removeprefix("fetch:"))
         run.append(event("charged", task=task.id, what=what))
 
 
@@ -60,7 +60,7 @@ def _check_own_cap(state: State, task: Task) -> None:
         raise RefusedError(f"This task has read its {count(cap, 'source')}. {WRAP_UP}")
 
 
-def _check_caps(state: State, url: str) -> None:
+def _check_run_cap(state: State, url: str) -> None:
     envelope = state.frame.envelope
     read = {ref for ref, source in state.sources.items() if source.kind == "url" and source.digest}
     taken = (read | _pages_taken(state, state.tasks.values())) - state.earlier_sources
@@ -68,7 +68,3 @@ def _check_caps(state: State, url: str) -> None:
         raise RefusedError(
             f"The run has read the {count(envelope.max_sources, 'source')} that were approved. {WRAP_UP}"
         )
-    if envelope.per_site and not any(urls.covers(site, url) for site in envelope.exempt_sites):
-        site = urls.publisher(url)
-        if sum(urls.publisher(ref) == site for ref in taken - {url}) >= envelope.per_site:
-            raise RefusedError(f"The run has read its {envelope.per_site} sources from {site}. Find another publisher.")

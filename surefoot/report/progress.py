@@ -28,7 +28,7 @@ def plan_text(state: State) -> str:
     frame, envelope = state.frame, state.frame.envelope
     caps = [f"{count(envelope.concurrency, 'worker')} at once", f"{frame.deadline:g} s an attempt"]
     caps += [count(envelope.max_sources, "web source")] if envelope.max_sources else []
-    caps += [f"{envelope.per_site} a site"] if envelope.per_site else []
+    caps += [f"{envelope.per_site} a site at triage"] if envelope.per_site else []
     caps += [form.format(frame.options[name]) for name, form in BUDGETS.items() if name in frame.options]
     lines = [f"{frame.workflow}: {frame.question}", *_step_lines(envelope.steps), f"Caps: {', '.join(caps)}."]
     if envelope.minutes and frame.worker != "extractive":

@@ -66,10 +66,10 @@ def test_following_links_is_optional(surefoot, pages, flags, code):
     assert (TESTED in lead.work("read-1", "read", pages.lab, code=code).stdout) == bool(flags)
 
 
-def test_the_cap_on_a_site_holds_after_triage_too(surefoot, site, pages):
+def test_the_cap_on_a_site_keeps_no_later_worker_from_a_page(surefoot, site, pages):
     urls = [site.add(f"/{number}", article("Page", f"Text {number}."), host=5) for number in range(4)]
     lead = deep(surefoot, pages, {"search-1": found(*urls[:3])}, "--follow-links", until="read-1")
-    assert "3 sources from 127.0.0.5" in lead.work("read-1", "read", urls[3], code=1).stderr
+    assert "Text 3." in lead.work("read-1", "read", urls[3]).stdout
 
 
 @pytest.mark.parametrize(
