@@ -88,11 +88,14 @@ def check_synthesis(state: State, task: Task, data: Json) -> Checked:
     order = list(ledger)
     for verdict in ("same", "conflicts"):
         for row in data[verdict]:
-            pair = [ledger[name] for name in {row["claim"], row["other"]} if name in task.claims and name in ledger]
+            named = {row["claim"], row["other"]} & set(task.claims)
+            pair = [finding for name in named if (finding := ledger.find(name))]
             if len(pair) != 2:
                 faults.append(f"{verdict}: {row['claim']} and {row['other']} are not two claims of your brief.")
                 continue
             first, second = sorted(pair, key=lambda finding: order.index(finding.id))
+            if first is second:  # merged by the result that this one repairs
+                continue
             if verdict == "conflicts":
                 sides = ((first, second), (second, first))
                 reviews += [row | {"verdict": verdict, "claim": a.id, "other": b.id} for a, b in sides]

@@ -103,3 +103,10 @@ def test_a_verifier_that_quotes_nothing_is_offered_only_verdicts_that_it_may_giv
     row = {"unit": CLAIM, "verdict": "overstated", "qualification": "At sea level."}
     [fault] = deep(surefoot, pages, until="verify").submit("verify", {"reviews": [row]})["faults"]
     assert "or qualify it, quote" in fault and "no-fact" not in fault
+
+
+def test_a_merge_that_is_sent_again_is_no_fault(surefoot, pages):
+    script = reading(lift(pages), claim("The pump reaches 120 m at most.", pages.lab, TESTED, "c2"))
+    lead = deep(surefoot, pages, script, until="synthesize")
+    for _ in range(2):
+        assert lead.submit("synthesize", {"same": [{"claim": CLAIM, "other": "read-1.2"}]})["faults"] == []
