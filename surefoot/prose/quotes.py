@@ -32,7 +32,10 @@ _IDLE_SPACE = re.compile(r"(?<![\d.,]) | (?![\d.,])|(?<=[.,])(?<!\d[.,]) | (?=[.
 _HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 _IDLE_CARET = re.compile(r"(?<=[^\W\d])\^(?=-?\d)|(?<=\[)\^(?=\d{1,4}\])")
 _RECORD = re.compile(r"[^\W\d][,;]\S|[,;][^\W\d]")
-_LEFT_OUT = re.compile(f"[|^{DASHES}{QUOTE_MARKS}{INVISIBLE}]")
+# No worker is shown these, or can hand them in. The other control codes stand for a space or a hyphen.
+_CONTROLS = "\x00\x01\x03-\x08\x0e-\x1b\x7f-\x84\x86-\x9f"
+_CONTROL = re.compile(f"[{_CONTROLS}]")
+_LEFT_OUT = re.compile(f"[|^{DASHES}{QUOTE_MARKS}{INVISIBLE}{_CONTROLS}]")
 _MARKS = "-−|^'"
 _SENTENCE_END = re.compile(rf"[.!?]['\"”’)]?(?=\s)|[{FULL_STOPS}\n]")
 
@@ -48,7 +51,7 @@ def fold(text: str) -> str:
 
     A space survives only where it keeps two numbers apart, and a minus sign stays distinct from a dash.
     """
-    text = _SIGN.sub("−", _CELL_BAR.sub(" ", _IDLE_CARET.sub("", plain(text))))
+    text = _SIGN.sub("−", _CELL_BAR.sub(" ", _IDLE_CARET.sub("", plain(_CONTROL.sub("", text)))))
     return _HYPHEN.sub("", _IDLE_SPACE.sub("", " ".join(text.split())))
 
 

@@ -19,6 +19,7 @@ def excerpt(text, quote):
         ("one\n   two\u00a0three", "one two three"),
         ("the ﬁnal oﬀer", "the final offer"),
         ("Donau\u00addampf\u200bschiff", "Donaudampfschiff"),
+        ("It rang\a twice\0 and\x7f stopped", "It rang twice and stopped"),
         ("cafe\u0301 au lait", "café au lait"),
         ("café", "cafe\u0301"),
         ("the hyphen-\nation of words", "the hyphenation of words"),

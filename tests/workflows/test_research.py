@@ -64,6 +64,14 @@ def test_a_coloured_log_is_quoted_as_it_looks(surefoot):
     assert run["claims"] == {"supported": 1}
 
 
+@pytest.mark.parametrize("code", ["\0", "\a", "\x1a"])
+def test_a_stray_control_code_in_a_file_loses_no_passage(surefoot, code):
+    surefoot.write("notes.md", f"The client retries a failed request 3 times.{code}\nIt waits between the tries.\n")
+    run = surefoot.json("run", "research", "How often does the client retry?", "--worker", "extractive", "--yes")
+    assert run["claims"] == {"supported": 1}
+    surefoot("verify", run["run"])
+
+
 def test_a_scope_with_no_file_is_no_pass(surefoot):
     assert surefoot.json("run", "research", "Why?", "--worker", "extractive", "--yes", code=1)["status"] == "partial"
 
