@@ -53,7 +53,8 @@ def _catch_up(workflow: Workflow, state: State, now: float) -> list[Json] | None
         return None
     later = list(dropwhile(state.closed.__contains__, steps))
     checks = [name for name in later if name in state.checks]  # They would miss what the new steps bring.
-    return [event("resumed", forget=checks, retry=[]), event("framed", frame=replace(state.frame, envelope=envelope))]
+    frame, reason = replace(state.frame, envelope=envelope), "an earlier version planned it, with other steps"
+    return [event("resumed", forget=checks, retry=[]), event("framed", frame=frame, reason=reason)]
 
 
 def _check(step: Check, state: State) -> Decision:
