@@ -20,6 +20,8 @@ BY_STATUS = {
 def label(finding: Finding) -> str:
     if finding.claim.kind == "absence" and finding.usable:
         return "searched, not found"
+    if finding.claim.kind == "inferred" and finding.status == "provisional":
+        return "rests on a point that no checked quote shows"
     if finding.status != "supported":
         return "refuted" if finding.refuted else BY_STATUS[finding.status]
     if finding.claim.kind == "inferred":

@@ -286,3 +286,30 @@ def test_a_researchers_calls_follow_its_candidates_and_questions_and_the_plan_sh
     opened = next(event for event in lead.events if event.get("step") == "research-r1")
     assert [task["budget"] for task in opened["tasks"]] == calls
     assert f"share has {calls[1]} calls (up to 3 workers, {calls[0]} web calls each)" in lead.plan
+
+
+def inferred(key, statement, *premises, **fields):
+    return {"id": key, "kind": "inferred", "statement": statement, "premises": list(premises), **fields}
+
+
+@pytest.mark.parametrize(("grounds", "is_doubted"), [(["c1", "c3"], False), (["c3"], True)])
+def test_a_cut_is_doubted_only_if_all_its_grounds_lean_on_an_absence(surefoot, web, grounds, is_doubted):
+    silence = {"id": "c2", "kind": "absence", "statement": "It names no adapter.", "searched": [web.boro]}
+    claims = [claim(BORO_MAINS, web.boro), silence, inferred("c3", "It cannot be adapted.", "c1", "c2")]
+    screen = {"claims": claims, "gates": [{"candidate": "Boro", "gate": "G1", "result": "fail", "claims": grounds}]}
+    lead = select(surefoot, web, {"screener": screen}, *GATE)
+    assert ("The evidence that cut Boro" in lead.report, "relayed" in lead.report) == (is_doubted, False)
+
+
+@pytest.mark.parametrize("is_primary", [True, False])
+def test_an_inference_from_the_authority_needs_no_second_source(surefoot, web, is_primary):
+    script = choosing(web)
+    facts = [claim(BORO_LIFT, web.boro, question="lift"), claim(BORO_SERVICE, web.boro, key="c2", question="care")]
+    script["boro-r1-1"] = {"claims": [*facts, inferred("c3", "The Boro pump suits deep wells.", "c1", question="lift")]}
+
+    def score(given):
+        cells = choosing(web)["scorer"](given)["cells"]
+        return {"cells": [*cells[:2], cell("Boro", "lift", 5, "boro-r1-1.3"), cells[3]]}
+
+    lead = select(surefoot, web, script | {"scorer": score, "verifier": partial(affirm_all, primary=is_primary)})
+    assert ("Lift for Boro" in lead.section("Executive summary")) != is_primary

@@ -107,8 +107,13 @@ class Parts:
         """By one source: the user, their code, or at the usual level the authority, unless on its price or speed."""
         if standing.is_own(finding):
             return True
+        if finding.claim.kind == "inferred" and (premises := self.premises(finding)):
+            return finding.affirmed and all(map(self.is_settled, premises))
         is_sold_on = finding.claim.claim_class in standing.SELECTION_CLASSES and not standing.is_lasting(finding)
         return self.chosen.validation == "normal" and not is_sold_on and standing.is_primary(self.state, finding)
+
+    def premises(self, *findings: Finding) -> list[Finding]:
+        return [found for f in findings for found in map(self.ledger.find, f.claim.premises) if found]
 
     @cached_property
     def _papers(self) -> dict[str, Json]:
@@ -120,8 +125,7 @@ class Parts:
 
     def _caveats(self, findings: Sequence[Finding]) -> list[Mark]:
         """What a proved sentence still has against it. Of several old pages, the oldest speaks for all."""
-        premises = [found for f in findings for found in map(self.ledger.find, f.claim.premises) if found]
-        marks = [mark for finding in (*findings, *premises) for mark in self._caveats_of(finding)]
+        marks = [mark for finding in (*findings, *self.premises(*findings)) for mark in self._caveats_of(finding)]
         years = sorted(mark for mark in marks if mark.tone == STALE.tone and mark != STALE)
         return [mark for mark in dict.fromkeys(marks) if mark not in (*self.shared_caveats, *set(years) - {*years[:1]})]
 

@@ -67,7 +67,7 @@ class Verdict:
             gates = "; ".join(total.candidate.gates_with("unknown"))
             yield f"{total.name} scores {total.text}, but is not shown to meet: {gates}."
         for each in outcome.cut:
-            if not any(self.found.gates[each.name, gate].is_sound for gate in each.gates_with("fail")):
+            if not any(self._is_shown(self.found.gates[each.name, gate]) for gate in each.gates_with("fail")):
                 yield f"The evidence that cut {each.name} is disputed or could not be checked."
         unscored = [each.name for each in outcome.unscored if each in outcome.eligible]
         if outcome.winner and (rivals := [*(total.name for total in outcome.could_win), *unscored]):
@@ -76,6 +76,15 @@ class Verdict:
             f"{criterion} for {name}" for name, criterion in self.found.deciding if self._is_thin(name, criterion)
         ]:
             yield f"Provisional, since a deciding cell needs two sources, which these lack: {', '.join(thin)}."
+
+    def _is_shown(self, failure: Judgment) -> bool:
+        """Beside a sound claim, one that merely leans on an absence casts no doubt."""
+        firm = [
+            finding
+            for finding in failure.facts
+            if finding.status != "provisional" or all(premise.answers for premise in self.parts.premises(finding))
+        ]
+        return replace(failure, findings=tuple(firm) or failure.findings).is_sound
 
     def open_gates(self) -> dict[str, str]:
         left = (each for each in self.found.matrix.candidates if each not in self.found.outcome.cut)
