@@ -31,10 +31,9 @@ def _written(answer: Section, state: State) -> list[str]:
 
     def cite(evidence: Sequence[Evidence]) -> str:
         firsts = [items[0] for items in written.by_place(evidence)]
-        return "".join(
-            f" ({location(item)})" if item.lines else f" [{pages.setdefault(item.source, len(pages) + 1)}]"
-            for item in firsts
-        )
+        places = ", ".join(location(item) for item in firsts if item.lines)
+        numbers = (f" [{pages.setdefault(item.source, len(pages) + 1)}]" for item in firsts if not item.lines)
+        return "".join([f" ({places})" if places else "", *numbers])
 
     style = replace(written.markdown_style(cite), text=printable, whole=lambda point, cell: cell)
     text = written.set_out(answer.points[:MOST_UNITS], lambda point: written.cells(point, style))

@@ -40,7 +40,7 @@ def estimate(steps: Iterable[PlannedStep]) -> tuple[tuple[int, int], int]:
     """Minutes and tokens, from the caps. The least leaves out the conditional steps, and so do the tokens."""
     working = [step for step in steps if step.workers]
     certain = [step for step in working if not step.condition]
-    least = sum(0.5 + step.calls * 0.15 for step in certain)
+    least = sum(0.5 + step.calls * 0.03 for step in certain)
     most = sum(1.5 + step.calls * 0.5 for step in working)
     return (max(round(least), 1), round(most)), sum(map(tokens, certain))
 
