@@ -28,6 +28,7 @@ NOT_BORNE_OUT = "No answer: nothing that the author wrote passed the proof."
 @dataclass(frozen=True)
 class Answer(Writeup):
     more_marks: MarksOf = lambda findings: ()
+    legend: str = ""  # of those marks
 
     @cached_property
     def draft(self) -> Draft:
@@ -50,7 +51,10 @@ class Answer(Writeup):
         title = self._published[0] or shorten(self.state.frame.question, TITLE_CHARS)
         # Where no reviewer read a statement, its reader needs the passage.
         lists_quotes = not (self.draft.readings or self.state.frame.worker == "extractive")
-        return Report(title, self._banners(), sections, proof=proof_line(self.draft), lists_quotes=lists_quotes)
+        return Report(title, self._banners(), sections, proof=self._proof(), lists_quotes=lists_quotes)
+
+    def _proof(self) -> str:
+        return f"{proof_line(self.draft)} {self.legend}".strip()
 
     def _banners(self) -> tuple[str, ...]:
         return (*method.banners(self.state, self._diff), *inventory.banners(self.state, self._cited))
@@ -128,7 +132,7 @@ class Answer(Writeup):
         )
 
     def handoff(self, folder: Path) -> str:
-        return answer_text(self.body()[0], self._banners(), self.state, folder, proof_line(self.draft))
+        return answer_text(self.body()[0], self._banners(), self.state, folder, self._proof())
 
     def conclusion(self) -> Json:
         """For `run --json`."""

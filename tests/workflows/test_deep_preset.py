@@ -142,3 +142,20 @@ def test_the_yaml_appendix_keeps_text_as_text_and_serves_as_a_prior(surefoot, pa
     assert [(row["statement"], row["tag"]) for row in appendix["claims"]] == [(statement, "LIKELY")]
     copy = surefoot.write("old.md", lead.report.replace("\n", "\r\n").encode("utf-16"))
     assert deep(surefoot, pages, None, "--prior", copy).last["diff"]["known"] == 1
+
+
+def test_a_long_report_says_likely_once(surefoot, pages):
+    text = "# Lift\n\n" + "\n\n".join(f"{'Indeed, ' * n}{LIFT[:-1]} [@{CLAIM}]." for n in range(9))
+    lead = deep(surefoot, pages, {"draft": text})
+    body = lead.report.split("## Appendix")[0]
+    assert body.count("Indeed") == 36
+    assert body.count("LIKELY") == 1
+    assert "A cited sentence with no tag is LIKELY" in body
+
+
+def test_doubts_of_the_framing_go_to_the_author_and_not_to_the_reader(surefoot, pages):
+    lead = deep(surefoot, pages, {"reassess": CONCERN["reassess"] | {"blind_spots": "Nobody looked at the valve."}})
+    assert "Nobody looked at the valve." in lead.brief("draft")
+    assert "valve" not in lead.report
+    assert CONCERN["reassess"]["concerns"][0]["why"] not in lead.report
+    assert "Flagged because" in lead.report

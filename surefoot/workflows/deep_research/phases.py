@@ -16,6 +16,7 @@ from surefoot.steps.answering import experiment, outputs
 from surefoot.steps.seek import seek
 from surefoot.steps.verifier import blind_task, is_reviewable
 from surefoot.turns import evenly
+from surefoot.workflows.deep_research.roles import FRAMING
 from surefoot.workflows.deep_research.settings import Settings, settings
 from surefoot.workflows.deep_research.triage import Candidate, Triage, triage
 
@@ -25,6 +26,7 @@ SEARCHES, HOP_SEARCHES, LINKS_FOLLOWED, CHECK_CALLS = 8, 6, 3, 8
 SHARE_TO_READ = 0.7  # of the cap on sources; the rest is kept for refinement, checks and debate
 CLAIMS_A_VERIFIER = 50
 FOLLOW_UP_WORKERS, FOLLOW_UP_CALLS, MOST_TO_CORROBORATE = 2, 6, 6
+DOUBTS = "a_reviewer_doubted_the_framing"
 
 
 def phase_steps(frame: Frame, chosen: Settings) -> Iterator[Step]:
@@ -148,6 +150,18 @@ def reassess(state: State) -> list[Task]:
     given = {"may_read_code": bool(state.frame.scope), "queries_run": [row["query"] for row in state.searches]}
     worked = any(progress.result for progress in state.in_step("search"))
     return [tasks.review_task(state, "reassess", "reassessor", "Question the findings", given)] if worked else []
+
+
+def framing(state: State) -> dict[str, str]:
+    """What the reassessment said of the questions and the search."""
+    said = state.tasks["reassess"].data if "reassess" in state.tasks else {}
+    return {name: said[name] for name in FRAMING if said.get(name)}
+
+
+def for_the_author(state: State) -> Json:
+    """The reassessor saw every claim, so its words may reach a worker with the web only if all were public."""
+    is_safe = state.frame.scope or all(tasks.is_public(item.source) for item in state.evidence)
+    return {DOUBTS: framing(state)} if is_safe else {}
 
 
 def flagged(state: State) -> dict[str, Json]:

@@ -11,19 +11,26 @@ from surefoot.evidence.states import READINGS, Finding, Ledger
 from surefoot.model import Json
 from surefoot.report import badges, labels
 from surefoot.report.claims import established
-from surefoot.report.outline import Mark, Point, Report, Section
+from surefoot.report.outline import Mark, Point, Report, Section, points_in
 from surefoot.report.progress import failure_text
 from surefoot.report.report import markdown
 from surefoot.state import State
 from surefoot.steps import tasks
 from surefoot.steps.answer import Answer
+from surefoot.steps.draft import authors
 from surefoot.steps.verifier import is_reviewable
 from surefoot.text import count
 from surefoot.workflows.deep_research import debate, phases, scoring
-from surefoot.workflows.deep_research.roles import FRAMING
 from surefoot.workflows.deep_research.settings import settings
 
 TAGS = {"verified": "VERIFIED", "supported": "LIKELY"}
+MOST_TAGGED_LIKELY = 8  # with more, the tag is the rule, and would hide the exceptions
+LEGEND = "A cited sentence with no tag is LIKELY: its source bears it out, and no independent one confirmed it."
+FLAGS = {
+    "load-bearing": "the answer turns on it",
+    "conflated": "it may take two things for one",
+    "convenient": "it is just what one would hope to hear",
+}
 
 
 def report_name(state: State) -> str:
@@ -42,7 +49,11 @@ def _tags(findings: Sequence[Finding]) -> list[Mark]:
 def _parts(state: State, ledger: Ledger) -> Answer:
     if not settings(state.frame).deep:
         return Answer(state, ledger)
-    return Answer(state, ledger, lambda finding: _tags([finding])[0].text, _tags)
+    tagged = Answer(state, ledger, lambda finding: _tags([finding])[0].text, _tags)
+    marks = [mark for point in points_in(tagged.body()) for mark in point.marks]
+    if sum(mark.text == "LIKELY" for mark in marks) <= MOST_TAGGED_LIKELY:
+        return tagged
+    return replace(tagged, more_marks=lambda found: [m for m in _tags(found) if m.text != "LIKELY"], legend=LEGEND)
 
 
 def handoff(state: State, folder: Path) -> str:
@@ -153,11 +164,11 @@ def _minority(parts: Answer) -> Section:
 
 def _reassessment(parts: Answer) -> Section:
     state, points = parts.state, []
-    said = state.tasks["reassess"].data if "reassess" in state.tasks else {}
-    points += [Point(f"On {name.replace('_', ' ')}: {said[name]}") for name in FRAMING if said.get(name)]
+    if not any(phases.DOUBTS in state.tasks[name].task.input for name in authors(state)):
+        points += [Point(f"On {name.replace('_', ' ')}: {said}") for name, said in phases.framing(state).items()]
     for claim_id, row in phases.flagged(state).items():
         if finding := parts.ledger.find(claim_id):
-            concern = Point(f"Flagged as {row.get('kind', 'testable')}: {row['why']}")
+            concern = Point(f"Flagged because {FLAGS.get(row.get('kind', ''), 'a command could test it')}.")
             verdict = _verdict(finding)
             # Alone, UNVERIFIABLE would read as doubt of a line from the official manual.
             standing = Mark(

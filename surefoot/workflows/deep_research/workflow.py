@@ -30,7 +30,7 @@ def steps(state: State) -> Iterator[Step]:
     if chosen.deep:
         yield from phases.phase_steps(state.frame, chosen)
         yield from debate.debate_steps(state.frame, chosen)
-        yield answer.writing()
+        yield replace(answer, more=ADVICE | phases.for_the_author(state)).writing()
         yield from answer.proving()
     else:
         yield from answer.drafting()
