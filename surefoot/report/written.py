@@ -1,5 +1,6 @@
 """A draft's units in a report. Each is set out anew from its pieces, so that no markup of a worker's gets through."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -45,16 +46,25 @@ def _line(cell: str, point: Point, style: Style, is_last: bool) -> str:
     # The last citation joins what the engine adds, before the full stop.
     stop = pieces.pop().value if len(pieces) > 1 and pieces[-1].value in (".", ":", "。") and _cites(pieces[-2]) else ""
     last = pieces.pop().value.split() if pieces and _cites(pieces[-1]) else []
+    shown: list[Evidence] = []  # by the citation before, if no full stop or mark has come since
+
+    def cite(names: Sequence[str], marks: Sequence[Mark]) -> str:
+        evidence = [item for name in names for item in point.cites.get(name, ())]
+        is_repeat, shown[:] = evidence == shown, [] if marks else evidence
+        return style.cite(evidence) if evidence and not is_repeat else ""
+
     for kind, value in pieces:
         if kind == "link":
             link = len(parts), value
         elif kind == "end-link":
             parts[link[0] :] = [style.link("".join(parts[link[0] :]), link[1])]
         elif kind == "citation":
-            parts += [_citation(point, value.split(), style), *map(style.mark, _marks(point, value.split()))]
+            marks = _marks(point, value.split())
+            parts += [cite(value.split(), marks), *map(style.mark, marks)]
         else:
+            shown[:] = [] if kind == "text" and re.search(r"[.;!?](\s|$)|。", value) else shown
             parts.append({"code": style.code, "emphasis": style.emphasis}.get(kind, style.text)(value))
-    parts.append(_citation(point, [*last, ""] if is_last else last, style))
+    parts.append(cite([*last, ""] if is_last else last, ()))
     return "".join([*parts, stop, *map(style.mark, _marks(point, last, with_rest=is_last))]).strip()
 
 
@@ -70,11 +80,6 @@ def _tones(names: Sequence[str]) -> set[str]:
 
 def _cites(piece: inline.Piece) -> bool:
     return piece.kind == "citation"
-
-
-def _citation(point: Point, names: Iterable[str], style: Style) -> str:
-    evidence = [item for name in names for item in point.cites.get(name, ())]
-    return style.cite(evidence) if evidence else ""
 
 
 def by_place(evidence: Iterable[Evidence]) -> list[list[Evidence]]:

@@ -319,3 +319,10 @@ def test_a_reviewer_opens_its_sources_by_their_ids_and_no_others(lead, pages):
     written(lead, "It manages 120 m [@{lift}].", until="proof")
     assert LIFT in lead.work("proof", "read", "s1").stdout
     assert pages.lab not in lead.work("proof", "read", "s2", code=1).stderr
+
+
+def test_a_sentence_does_not_give_the_same_citation_twice_running(lead):
+    text = "It lifts water [@{lift}], so two lift more [@reasoning; @{lift}].\n\n| Part | Lift |\n|-|-|\n"
+    report = written(lead, text + "| Pump | It lifts [@{lift}]. It manages 120 m [@{lift}]. |").report
+    assert "It lifts water [[1a]], so two lift more." in report
+    assert "| It lifts [[1a]]. It manages 120 m [[1a]]. |" in report
