@@ -31,7 +31,7 @@ def cells(point: Point, style: Style) -> list[str]:
     last = max((at for at, cell in enumerate(own) if inline.names(cell)), default=len(own) - 1)
     found = [_line(cell, point, style, at == last) for at, cell in enumerate(own)]
     if point.unit.kind == "code" and point.evidence:  # its citation is a line by itself
-        found = [f"See {line}" for line in found]
+        found = [f"Source: {line}" for line in found]
     return [style.whole(point, cell) for cell in found]
 
 

@@ -87,7 +87,7 @@ def _point(draft: Draft, unit: Unit, more_marks: MarksOf, is_all_open: bool) -> 
 
 
 def _thinned(points: Iterable[Point]) -> Iterator[Point]:
-    """A heading cites nothing, and reasoning its first few places, unless its section has cited them all.
+    """A heading cites nothing, and code its places and reasoning its first few, unless its section has cited them all.
 
     A statement that has a page to show does not repeat the lines of a file that its section has cited.
     """
@@ -100,6 +100,8 @@ def _thinned(points: Iterable[Point]) -> Iterator[Point]:
             # To show only those that are new would credit the point to a lesser ground.
             first = set(list(dict.fromkeys(places.values()))[:MOST_GROUNDS])
             point = _citing(point, [item for item in point.evidence if places[item] in first and not first <= seen])
+        elif point.unit and point.unit.kind == "code" and seen.issuperset(places.values()):
+            point = _citing(point, [])
         elif point.unit and point.unit.kind == "sentence" and not all(item.lines for item in point.evidence):
             point = _citing(point, [item for item in point.evidence if not (item.lines and places[item] in seen)])
         seen.update(places[item] for item in point.evidence)
@@ -168,5 +170,5 @@ def proof_line(draft: Draft) -> str:
         line = f"{found['affirmed']} of {count(said, 'statement')} checked against the sources by {by}{repaired}"
         line += f"; {unread} not read" if unread else ""
     line += f"; {found['unconfirmed']} with a point from memory, marked unconfirmed" if found["unconfirmed"] else ""
-    line += f"; {found['withheld']} withheld" if found["withheld"] else ""
+    line += f"; {found['withheld']} withheld as unproved" if found["withheld"] else ""
     return " ".join([f"Proof: {line}.", *notes])

@@ -41,9 +41,12 @@ class UnitChecks:
         leading = set() if self._task.settings.part else {unit.id for unit in answer(units)}
         places = dict(zip((unit.id for unit in units), settings(units), strict=True))
         held = {unit.id: self._held(unit, evidence[unit.id]) for unit in units}
-        found = []
+        # An author may say which version of a manual it read.
+        cited = (self._state.sources.get(item.source) for items in evidence.values() for item in items)
+        versions, found = {source.details.get("version", "") for source in cited if source}, []
         for section in sections(units):
             nearby = [text for unit in (units if section[0].level == 1 else section) for text in held[unit.id]]
+            nearby += sorted(versions)
             for unit in section:
                 unit = self._checked(unit, places[unit.id], evidence[unit.id], held[unit.id] if unit.cites else nearby)
                 is_misplaced = unit.mark == inline.UNCONFIRMED and unit.id in leading and not unit.fault

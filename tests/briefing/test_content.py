@@ -26,9 +26,12 @@ def squeezed(text):
 
 def assert_same_as_markdown(lead):
     """Each line of the report is on the page, in order, with its citations and label; so is each link."""
-    body, _, rest = lead.report.partition("<!-- Rendered")
+    body, _, rest = lead.report.partition("## Sources")
     body += "\n".join(re.findall(r"^\[\w+\]: .*", rest, re.M))
     page, report = parsed(lead), MarkdownIt().enable("table")
+    for line in re.findall(r"^citation-liveness: .*", body, re.M):
+        assert line in texts(page, "#sources .aside")
+        body = body.replace(line, "")
     shown = squeezed("".join(texts(page, "header h1, .banner, .proof, section:not(#sources, section section)")))
     lines, position = LexborHTMLParser(report.render(body)).body.text().splitlines(), 0
     for text in lines:

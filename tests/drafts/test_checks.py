@@ -127,3 +127,12 @@ def test_a_quote_given_as_text_is_still_matched(surefoot, pages):
     rows = [claim("It lifts 120 m.", pages.maker, LIFT), claim("It is loud.", pages.maker, "The pump lifts oil.")]
     [fault] = lead.submit("draft", {"claims": rows})["faults"]
     assert f'The nearest passage is: "{LIFT}' in fault or "not in" in fault
+
+
+@pytest.mark.parametrize(("version", "faults"), [("4.7.2", 0), ("4.9.1", 1)])
+def test_an_author_may_name_the_version_of_a_manual_that_the_draft_cites(surefoot, site, version, faults):
+    url = site.add("/manual", f'<meta name="docs-version" content="4.7.2"><title>Pump</title><p>{LIFT}</p>')
+    lead = Lead(surefoot, "deep-research", "How high?").play(until="draft")
+    [*_, passage] = json.loads(lead.work("draft", "read", url, "--json").stdout)["passages"]
+    text = f"It manages 120 m [@{passage['id']}].\n\n## Caveats\n\nThis follows the {version} manual."
+    assert len(lead.submit("draft", text)["faults"]) == faults

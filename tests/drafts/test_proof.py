@@ -298,7 +298,9 @@ def test_a_mark_stands_beside_the_words_that_it_is_about(lead):
 
 
 def test_the_citation_under_a_code_block_reads_as_a_line(lead):
-    assert "```\npump --lift 120\n```\n\nSee [[1a]]\n" in written(lead, "```\npump --lift 120\n```\n[@{lift}]").report
+    assert (
+        "```\npump --lift 120\n```\n\nSource: [[1a]]\n" in written(lead, "```\npump --lift 120\n```\n[@{lift}]").report
+    )
 
 
 def test_the_notes_that_are_proposed_are_proved_facts_that_a_reviewer_chose(lead):
@@ -326,3 +328,8 @@ def test_a_sentence_does_not_give_the_same_citation_twice_running(lead):
     report = written(lead, text + "| Pump | It lifts [@{lift}]. It manages 120 m [@{lift}]. |").report
     assert "It lifts water [[1a]], so two lift more." in report
     assert "| It lifts [[1a]]. It manages 120 m [[1a]]. |" in report
+
+
+def test_code_does_not_cite_a_page_that_its_section_has_cited(lead):
+    report = written(lead, "It manages 120 m [@{lift}].\n\n```\npump --lift 120\n```\n[@{lift}]").report
+    assert "120 m [[1a]].\n\n```\npump --lift 120\n```\n\n*Proof" in report
