@@ -9,6 +9,7 @@ from surefoot.prose.drafts import inline
 from surefoot.prose.drafts.units import Unit, sections, without
 from surefoot.report.outline import Mark, Point, Section, location
 from surefoot.steps.draft import Draft
+from surefoot.steps.rewording import inserted
 from surefoot.text import count
 
 ANSWER = "Answer"
@@ -41,13 +42,17 @@ def published(draft: Draft, more_marks: MarksOf = lambda findings: ()) -> tuple[
 
 
 def _standing(draft: Draft) -> list[Unit]:
-    """A gap is left in sight where closing it would mislead: in steps, in code and in a table."""
+    """A gap is left in sight where closing it would mislead: in steps, in code and in a table.
+
+    A step is as whole as it was without a remark that the revision added to it.
+    """
     failed = {unit.id for unit in draft.units if draft.objection(unit)}
+    added = set(inserted(draft)) if failed else set()
     units, dropped, is_headless = [], set(), False
     for at, unit in enumerate(draft.units):
         is_headless = unit.id in failed if unit.kind == "columns" else is_headless and unit.kind == "row"
         is_part = unit.kind == "row" and (unit.joins or any(each.joins for each in draft.units[at + 1 : at + 2]))
-        is_step = any(marker.endswith(".") for marker in unit.nest)
+        is_step = any(marker.endswith(".") for marker in unit.nest) and not (unit.joins and unit.id in added)
         stays = is_part or is_step or _is_named(unit) or unit.kind in ("code", "heading")
         if is_headless or (unit.id in failed and not stays):
             dropped.add(unit.id)

@@ -333,3 +333,15 @@ def test_a_sentence_does_not_give_the_same_citation_twice_running(lead):
 def test_code_does_not_cite_a_page_that_its_section_has_cited(lead):
     report = written(lead, "It manages 120 m [@{lift}].\n\n```\npump --lift 120\n```\n[@{lift}]").report
     assert "120 m [[1a]].\n\n```\npump --lift 120\n```\n\n*Proof" in report
+
+
+@pytest.mark.parametrize("is_added", [True, False])
+def test_a_failed_remark_that_the_revision_added_to_a_step_leaves_no_gap(lead, is_added):
+    kept = f"It manages 120 m [@{lead.lift}]. " if is_added else ""
+    script = failing("silent") | {
+        "critic": {"missing": [{"point": "Noise.", "passages": []}]},
+        "revise": f"@@ draft.2\n{kept}It is silent [@reasoning].",
+    }
+    written(lead, "1. Supply 3 kW [@{power}]. It manages 120 m [@{lift}].", script)
+    assert ("a further sentence is withheld" in lead.report, "120 m" in lead.report) == (not is_added, is_added)
+    assert ("silent" in lead.report, lead.last["proof"]["withheld"]) == (False, 1)
