@@ -1,6 +1,6 @@
 """Passages as a reviewer sees them: each in its place. They come from the cache, so the journal need not hold them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from surefoot.engine import cache
 from surefoot.engine.journal import Run
@@ -65,6 +65,14 @@ class Exhibits:
             "\n".join(before[-AROUND_CHARS:].split("\n")[-AROUND_LINES - 1 :]),
             "\n".join(after[:AROUND_CHARS].split("\n")[: AROUND_LINES + 1]),
         )
+
+    def listed(self, names: Mapping[Evidence, str]) -> Json:
+        """The passages under these ids, and their sources."""
+        passages = [
+            {"id": name, **self.passage(item), "source": source_id(self._run.state, item.source)}
+            for item, name in names.items()
+        ]
+        return {"sources": self.sources(names), "passages": passages}
 
     def sources(self, evidence: Iterable[Evidence]) -> list[Json]:
         state, rows = self._run.state, []

@@ -21,6 +21,7 @@ from surefoot.steps.draft import VERDICTS, Draft, added_by, every_unit, fails, r
 from surefoot.steps.exhibits import Exhibits
 from surefoot.steps.tasks import claim_classes
 from surefoot.text import one_line
+from surefoot.turns import evenly
 
 ID_LISTS = ("primary", "twice_shown", "worth_keeping")
 Words = tuple[Evidence | None, str]  # a passage, and the words as it has them; no passage if they stand only beside one
@@ -29,14 +30,13 @@ Words = tuple[Evidence | None, str]  # a passage, and the words as it has them; 
 def proof_tasks(draft: Draft, task_id: str = "proof", *, shards: int = 0, given: Sequence[str] = ()) -> list[Task]:
     """A reviewer for every so many unread units, in their order. `given` is what the user said beside the question."""
     units, state = draft.unread(), draft.state
-    shards = min(shards or ceil(len(units) / effort.UNITS_A_REVIEWER), len(units))
+    shares = evenly(units, shards or ceil(len(units) / effort.UNITS_A_REVIEWER))
     classes, tasks = claim_classes(state), []
-    for number in range(shards):
-        share = units[number * len(units) // shards : (number + 1) * len(units) // shards]
+    for number, share in enumerate(shares, 1):
         refs = (item.source for item in _exhibited(draft, share) if item.grade == "matched")
         tasks.append(
             Task(
-                f"{task_id}-{number + 1}" if shards > 1 else task_id,
+                f"{task_id}-{number}" if len(shares) > 1 else task_id,
                 "proofreader",
                 "Read the draft against its passages",
                 claims=tuple(unit.id for unit in share),
@@ -66,14 +66,9 @@ def _exhibited(draft: Draft, share: Sequence[Unit]) -> dict[Evidence, str]:
 
 
 def _shown(run: Run, task: Task) -> Json:
-    (draft, share), exhibits = _draft(run.state, task), Exhibits(run)
+    draft, share = _draft(run.state, task)
     names = _exhibited(draft, share)
-    passages = [
-        {"id": name, **exhibits.passage(item), "source": source_id(run.state, item.source)}
-        for item, name in names.items()
-    ]
-    units = [_row(draft, unit, names) for unit in share]
-    found: Json = {"sources": exhibits.sources(names), "passages": passages, "units": units}
+    found = Exhibits(run).listed(names) | {"units": [_row(draft, unit, names) for unit in share]}
     if len(share) < len(draft.units):
         standing = [unit for unit in draft.units if not unit.fault]
         found["whole_text"] = compose(standing, lambda unit: _in_context(unit, task))

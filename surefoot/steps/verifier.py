@@ -81,11 +81,7 @@ class _Share:
         )
         return {
             "claims": None,
-            "sources": self._exhibits.sources(names),
-            "passages": [
-                {"id": name, **self._exhibits.passage(item), "source": source_id(self._state, item.source)}
-                for item, name in names.items()
-            ],
+            **self._exhibits.listed(names),
             "units": [{key: value for key, value in row.items() if value} for row in rows],
         }
 

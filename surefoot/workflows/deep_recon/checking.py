@@ -18,6 +18,7 @@ from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
 from surefoot.steps.seek import seek
 from surefoot.steps.verifier import blind_task, is_reviewable
+from surefoot.turns import evenly
 from surefoot.workflows.deep_recon import phase, standing
 from surefoot.workflows.deep_recon.bmad import memlog
 from surefoot.workflows.deep_recon.settings import Settings, settings
@@ -93,10 +94,9 @@ def send(state: State, task_id: str, role: str, findings: Sequence[Finding], **g
     return [seek(task_id, role, hand, calls=_calls(len(hand)), **given) for hand in hands]
 
 
-def split(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
+def split(items: Sequence[Item], most: int) -> list[tuple[Item, ...]]:
     """In order, into the fewest even hands of at most so many."""
-    hands = math.ceil(len(items) / most)
-    return [items[at * len(items) // hands : (at + 1) * len(items) // hands] for at in range(hands)]
+    return evenly(items, math.ceil(len(items) / most))
 
 
 def verify(state: State, choose: Choose) -> list[Task]:
