@@ -155,6 +155,17 @@ def test_a_claim_left_without_a_verdict_stays_unresolved(recon):
     assert f"coverage review, not reviewed: {USE}" in run.report
 
 
+@pytest.mark.parametrize(("sent_again", "status"), [([USE], "partial"), ([LIMIT, USE], "complete")])
+def test_a_reviewers_doubts_outlast_a_repair_unless_it_is_a_whole_result(recon, sent_again, status):
+    run = recon().play(until="coverage")
+    first = {"reviews": [{"unit": LIMIT, "verdict": "affirmed"}], "missing": [ISSUE | {"material": True}]}
+    assert f"no verdict on {USE}" in run.submit("coverage", first)["faults"][0]
+    run.submit("coverage", {"reviews": [{"unit": name, "verdict": "affirmed"} for name in sent_again]})
+    run.next()
+    assert run.play().verified().last["status"] == status
+    assert ("OWN-WORDS" in run.report) == (status == "partial")
+
+
 def test_a_claim_for_which_a_brief_has_no_room_is_said_not_to_have_been_shown(recon, monkeypatch):
     monkeypatch.setattr(limits, "CLAIMS_PER_RESULT", 1)
     run = recon().play().verified()

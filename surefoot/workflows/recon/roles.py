@@ -130,6 +130,8 @@ def _check_search(state: State, task: Task, data: Json) -> Checked:
     if unknown := sorted({name for row in data[key] for name in row["claims"]}.difference(task.claims)):
         faults.append(f"{key}: your brief lists no unit {', '.join(unknown)}. Use the ids as given.")
     doubts = [row | {"claims": [name for name in task.claims if name in row["claims"]]} for row in data[key]]
+    if not doubts and set(task.claims) - {row["unit"] for row in data["reviews"]}:  # Only a whole result withdraws any.
+        doubts = state.tasks[task.id].data.get(key, [])
     checked = blind.of_claims(
         state.tasks[task.id],
         data | {key: doubts},
