@@ -41,6 +41,14 @@ def test_a_version_that_only_the_pages_title_gives_draws_no_warning(lead, site):
     assert receipt["notes"] == ["claim v16 is kept and needs no repair, though its quotes do not show: 16."]
 
 
+def test_a_day_in_may_is_found_however_its_source_sets_the_month(lead, site):
+    quotes = ["The pump shipped on 05-MAY-2020.", "The valve shipped on may 5, 2020."]
+    url = site.add("/log", article("Log", *quotes))
+    rows = [claim("It shipped on May 5, 2020.", url, quote, key=f"c{n}") for n, quote in enumerate(quotes)]
+    receipt = lead.submit("read-1", {"claims": rows})
+    assert not receipt["faults"] and not receipt["notes"]
+
+
 def test_a_brief_requires_only_what_the_engine_does(lead):
     schema = json.loads(lead.brief("read-1").split("Schema:")[1].split("```json\n")[1].split("\n")[0])
     assert (schema["required"], schema["properties"]["claims"]["items"]["required"]) == ([], ["id", "statement"])
