@@ -11,11 +11,7 @@ from surefoot.documents.document import UnreadableError
 from surefoot.errors import InputError
 from surefoot.files import stored_path
 from surefoot.sources.file_list import files_under, is_ignored
-from surefoot.sources.git import revision
 from surefoot.sources.installed import PREFIX, Installed, find_installed, not_installed
-from surefoot.sources.local_file import read_file
-
-__all__ = ["Scope", "check_dependencies", "read_file", "revision"]
 
 VERSION_CONTROL = (".git", ".hg", ".svn")
 BINARY_SUFFIX = re.compile(

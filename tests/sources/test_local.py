@@ -5,7 +5,9 @@ import sys
 import pytest
 
 from surefoot.sources.file_search import search_files
-from surefoot.sources.local import Scope, read_file, revision
+from surefoot.sources.git import revision
+from surefoot.sources.local import Scope
+from surefoot.sources.local_file import read_file
 from tests.sources.wire import failure
 
 

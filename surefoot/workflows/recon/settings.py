@@ -18,7 +18,8 @@ from surefoot.model import Frame, Json
 from surefoot.prose import urls
 from surefoot.prose.secrets import redact, redact_url
 from surefoot.slug import slug
-from surefoot.sources.local import Scope, revision
+from surefoot.sources.git import revision
+from surefoot.sources.local import Scope
 from surefoot.state import State
 from surefoot.text import one_line
 from surefoot.workflows.recon.packet.contract import PROFILES

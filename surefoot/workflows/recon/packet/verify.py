@@ -13,7 +13,7 @@ from surefoot.errors import Fault, InputError, Verification
 from surefoot.files import decode, digest, parse_json, project_root, read_bytes
 from surefoot.model import Json
 from surefoot.prose.secrets import redact
-from surefoot.sources.local import read_file
+from surefoot.sources.local_file import read_file
 from surefoot.text import shorten
 from surefoot.workflows.recon.packet import locators, passes, reviews, routing, shapes, view
 from surefoot.workflows.recon.packet.contract import (
