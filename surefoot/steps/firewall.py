@@ -100,11 +100,17 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
 
 
+def public_names() -> Json:
+    return {"public_names": many(text(), "names in those questions that the files use but others publish, as an API's")}
+
+
 def fields(task: Task) -> Json:
-    return {
-        "ask_the_web": many(text("generic, and complete in itself"), most=MOST_QUESTIONS),
-        "public_names": many(text(), "names in those questions that the files use but others publish, as an API's"),
-    }
+    return {"ask_the_web": many(text("generic, and complete in itself"), most=MOST_QUESTIONS), **public_names()}
+
+
+def refusal(field: str, question: str, what: str) -> str:
+    fix = "Ask it in general terms. Only someone else's name may go under public_names. Send every question again."
+    return f'{field} ("{shorten(question, 50)}"): {what} is from the files. {fix}'
 
 
 def screened(
@@ -114,8 +120,7 @@ def screened(
     earlier = attempt.progress.data
     asked = data["ask_the_web"] or earlier.get("ask_the_web", [])
     leaking = leaks(attempt.run, asked, [*public, *earlier.get("public_names", ()), *data["public_names"]], private)
-    fix = "Ask it in general terms. Only someone else's name may go under public_names. Send every question again."
-    faults = tuple(f'ask_the_web ("{shorten(q, 50)}"): {what} is from the files. {fix}' for q, what in leaking.items())
+    faults = tuple(refusal("ask_the_web", question, what) for question, what in leaking.items())
     return [question for question in asked if question not in leaking], faults
 
 

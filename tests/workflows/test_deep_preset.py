@@ -159,3 +159,23 @@ def test_doubts_of_the_framing_go_to_the_author_and_not_to_the_reader(surefoot, 
     assert "valve" not in lead.report
     assert CONCERN["reassess"]["concerns"][0]["why"] not in lead.report
     assert "Flagged because" in lead.report
+
+
+def test_the_reassessor_sends_nothing_from_the_files_to_the_web(surefoot, pages):
+    surefoot.write("well.py", "ACME_WELL_DEPTH = 150\n")
+    local = {"explore": {"claims": [claim("The well is 150 deep.", "well.py", "ACME_WELL_DEPTH = 150")]}}
+    lead = deep(surefoot, pages, local, "--scope", "well.py", until="reassess")
+    result = {
+        "follow_ups": [
+            {"question": "Q1", "ask": "Can it reach ACME_WELL_DEPTH?"},
+            {"question": "Q1", "ask": "Is there a deeper model?"},
+            {"question": "Q1", "ask": "Who sets ACME_WELL_DEPTH?", "in_code": True},
+        ],
+        "concerns": [{"claim": CLAIM, "kind": "load-bearing", "why": "well.py needs more."}],
+    }
+    faults = lead.submit("reassess", result)["faults"]
+    assert [fault.split()[0] for fault in faults] == ["follow_ups", "concerns"]
+    lead.play({"reassess": result})
+    on_the_web = "".join(lead.brief(task) for task in ("refine-1", "cross-check"))
+    assert ("deeper model" in on_the_web, "ACME_WELL" in on_the_web, "check" in lead.seen) == (True, False, False)
+    assert "Who sets ACME_WELL_DEPTH?" in lead.brief("refine-code")

@@ -1,10 +1,12 @@
 """The roles of the deep preset and the debate."""
 
 from surefoot.engine import schemas
+from surefoot.engine.attempts import Attempt
 from surefoot.engine.schemas import choice, many, question_id, record, text
-from surefoot.engine.workflow import Checked, Role
+from surefoot.engine.workflow import Checked, Role, ledger_of
 from surefoot.model import Json, Task
 from surefoot.state import State
+from surefoot.steps import firewall, tasks
 from surefoot.steps import roles as shared
 from surefoot.steps.answering import answering_roles
 from surefoot.steps.seek import CROSS_CHECKER, seeker
@@ -47,13 +49,27 @@ def _reassessment_fields(task: Task) -> Json:
         "follow_ups": many(record(**ask), "gaps worth another round, the most important first", most=3),
         "concerns": many(concern, "claims that need a targeted check", most=6),
         "experiments": many(experiment, most=3),
+        **(firewall.public_names() if task.input.get("may_read_code") else {}),
     }
 
 
-def _check_reassessment(state: State, task: Task, data: Json) -> Checked:
+def _take_reassessment(attempt: Attempt, data: Json) -> Checked:
+    """It has seen the claims from the user's files, so what it asks of workers with the web passes the firewall."""
+    task, state = attempt.task, attempt.run.state
     kept = {key: [row for row in data[key] if row["claim"] in task.claims] for key in ("concerns", "experiments")}
     unknown = [row["claim"] for key in kept for row in data[key] if row not in kept[key]]
-    return Checked(data | kept, tuple(f"{name} is no claim of your brief. Use the ids as given." for name in unknown))
+    data, faults = data | kept, [f"{name} is no claim of your brief. Use the ids as given." for name in unknown]
+    if all(map(tasks.is_public, state.sources)):
+        return Checked(data, tuple(faults))
+    on_web = {finding.id for finding in ledger_of(state).values() if tasks.is_from_web(finding)}
+    for field, words in (("follow_ups", "ask"), ("concerns", "why")):
+        crossing = [
+            row for row in data[field] if (row["claim"] in on_web if "claim" in row else not row.get("in_code"))
+        ]
+        leaking = firewall.leaks(attempt.run, [row[words] for row in crossing], data.get("public_names", ()))
+        data[field] = [row for row in data[field] if not (row in crossing and row[words] in leaking)]
+        faults += [firewall.refusal(field, question, what) for question, what in leaking.items()]
+    return Checked(data, tuple(faults))
 
 
 def _role(name: str) -> str:
@@ -105,7 +121,7 @@ ROLES = {
                 {"claim": "read-1.1", "kind": "conflated", "why": "The quote is about one request, not one object."}
             ]
         },
-        _check_reassessment,
+        take=_take_reassessment,
         reviews=True,
     ),
     "synthesizer": shared.SYNTHESIZER,
