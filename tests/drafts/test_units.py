@@ -101,3 +101,10 @@ def test_whatever_is_dropped_or_patched_the_rest_keeps_its_words():
         edits = [f"@@ {rng.choice(['', 'after '])}{name}\n{rng.choice(texts)}" for name in sorted(gone)]
         written = compose(patched(units, "\n".join(edits))[0])
         assert all(line in written for unit in kept for line in unit.text.split("\n"))
+
+
+@pytest.mark.parametrize(
+    ("new", "left"), [("drain it first.", "**Undo:** drain it first."), ("Drain it.", "Drain it.")]
+)
+def test_a_patch_that_goes_on_from_a_label_keeps_it(new, left):
+    assert compose(patched(numbered("**Undo:** open the valve."), f"@@ d.1\n{new}")[0]) == left

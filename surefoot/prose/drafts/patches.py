@@ -8,6 +8,7 @@ from itertools import takewhile
 from surefoot.prose.drafts.units import Unit, compose, parse, without
 
 EDIT = re.compile(r"^@@ *(?:(top|end)|(after +)?([a-z][\w-]*\.\d+)) *$", re.M)
+LABEL = re.compile(r"\*\*[^*]+(?::\*\*|\*\*:) ")
 
 
 def is_patch(markdown: str) -> bool:
@@ -37,6 +38,8 @@ def _replace(draft: list[Unit], at: int, text: str) -> bool:
     if old.kind in ("columns", "row"):
         _replace_cells(draft, at, text.strip())
         return True
+    if text.lstrip()[0].islower() and (label := LABEL.match(old.text)):  # it goes on from the label
+        text = label[0] + text.lstrip()
     if not (new := _placed(parse(text), old)):
         return False
     if new[0].nest == old.nest:
