@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import Literal
 
 from surefoot.evidence.states import Finding, Ledger, links
@@ -122,6 +124,27 @@ class Draft:
     def _dead(self) -> set[str]:
         return {url for url, link in links(self.state).items() if link["status"] == "dead"}
 
+    @cached_property
+    def inserted(self) -> set[str]:
+        """The units that the last revision put in no other's place."""
+        found: set[str] = set()
+        for name in authors(self.state):
+            if given := self.state.tasks[name].task.revises:
+                before, after = ([unit.id for unit in units_of(self.state, tasks)] for tasks in (given, [name]))
+                changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+                found.update(*(after[first:last] for change, _, _, first, last in changes if change == "insert"))
+        return found
+
+    @cached_property
+    def _stranded(self) -> set[str]:
+        """Sentences that were inserted with a failed one, and go on from it. Alone, they lack their condition."""
+        found: set[str] = set()
+        for before, unit in pairwise(self.units):
+            is_sequel = unit.joins and unit.kind == "sentence" and {before.id, unit.id} <= self.inserted
+            if is_sequel and (before.id in found or self._fault(before)):
+                found.add(unit.id)
+        return found
+
     def statement(self, unit: Unit) -> str:
         return statement(unit, self.settings[unit.id])
 
@@ -150,6 +173,9 @@ class Draft:
 
     def _objection(self, unit: Unit) -> str:
         """Why it cannot be published as it stands; empty if it can."""
+        return self._fault(unit) or ("it goes on from a sentence that failed" if unit.id in self._stranded else "")
+
+    def _fault(self, unit: Unit) -> str:
         reading, fallen = self.readings.get(unit.id), [f for f in self.findings(unit) if not (f.usable or f.retracted)]
         if unit.fault:
             return unit.fault

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from surefoot.evidence.states import Finding
 from surefoot.model import Evidence
@@ -9,7 +10,6 @@ from surefoot.prose.drafts import inline
 from surefoot.prose.drafts.units import Unit, sections, without
 from surefoot.report.outline import Mark, Point, Section, location
 from surefoot.steps.draft import Draft
-from surefoot.steps.rewording import inserted
 from surefoot.text import count
 
 ANSWER = "Answer"
@@ -42,18 +42,19 @@ def published(draft: Draft, more_marks: MarksOf = lambda findings: ()) -> tuple[
 
 
 def _standing(draft: Draft) -> list[Unit]:
-    """A gap is left in sight where closing it would mislead: in steps, in code and in a table.
+    """A gap is left in sight where closing it would mislead: in steps, code or a table, or before a paragraph's end.
 
-    A step is as whole as it was without a remark that the revision added to it.
+    A step or paragraph is as whole as it was without a remark that the revision added to it.
     """
     failed = {unit.id for unit in draft.units if draft.objection(unit)}
-    added = set(inserted(draft)) if failed else set()
     units, dropped, is_headless = [], set(), False
     for at, unit in enumerate(draft.units):
         is_headless = unit.id in failed if unit.kind == "columns" else is_headless and unit.kind == "row"
-        is_part = unit.kind == "row" and (unit.joins or any(each.joins for each in draft.units[at + 1 : at + 2]))
-        is_step = any(marker.endswith(".") for marker in unit.nest) and not (unit.joins and unit.id in added)
-        stays = is_part or is_step or _is_named(unit) or unit.kind in ("code", "heading")
+        rest = list(takewhile(lambda each: each.joins, draft.units[at + 1 :])) if unit.id in failed else []
+        is_part, is_added = unit.kind == "row" and (unit.joins or bool(rest)), unit.id in draft.inserted
+        is_step = any(marker.endswith(".") for marker in unit.nest) and not (unit.joins and is_added)
+        is_leant_on = not is_added and any(each.id not in failed for each in rest)
+        stays = is_part or is_step or is_leant_on or _is_named(unit) or unit.kind in ("code", "heading")
         if is_headless or (unit.id in failed and not stays):
             dropped.add(unit.id)
         elif unit.id in failed:

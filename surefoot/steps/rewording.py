@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from surefoot.prose.drafts.units import Unit, settings
-from surefoot.steps.draft import Draft, authors, units_of
+from surefoot.steps.draft import Draft
 
 LEAST_LIKENESS = 0.5  # of their words; below it, the new unit says something else
 
@@ -22,15 +22,6 @@ def reworded(given: Draft, units: Sequence[Unit]) -> Iterator[tuple[str, str]]:
             likeness = {new.id: _likeness(old, new) for new in fitting if new.id not in given.by_id}
             if likeness and max(likeness.values()) >= LEAST_LIKENESS:
                 yield max(likeness, key=likeness.__getitem__), old.id
-
-
-def inserted(draft: Draft) -> Iterator[str]:
-    """The ids of the units that the last revision put in no other's place."""
-    state = draft.state
-    for name in authors(state):
-        before, after = ([u.id for u in units_of(state, tasks)] for tasks in (state.tasks[name].task.revises, [name]))
-        for change, _, _, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-            yield from after[first:last] if before and change == "insert" else ()
 
 
 def _is_settled(given: Draft, unit: Unit) -> bool:

@@ -345,3 +345,19 @@ def test_a_failed_remark_that_the_revision_added_to_a_step_leaves_no_gap(lead, i
     written(lead, "1. Supply 3 kW [@{power}]. It manages 120 m [@{lift}].", script)
     assert ("a further sentence is withheld" in lead.report, "120 m" in lead.report) == (not is_added, is_added)
     assert ("silent" in lead.report, lead.last["proof"]["withheld"]) == (False, 1)
+
+
+def test_what_was_added_with_a_failed_sentence_and_goes_on_from_it_is_withheld_too(lead):
+    script = failing("silent") | {
+        "critic": {"missing": [{"point": "Noise.", "passages": []}]},
+        "revise": "@@ after draft.1\nIf it is silent, it has stalled [@reasoning]. Then cut the power [@reasoning].",
+    }
+    written(lead, "It needs 3 kW [@{power}]. It manages 120 m [@{lift}].", script)
+    assert "It needs 3 kW [[1a]]. It manages 120 m [[1b]].\n" in lead.report
+    assert lead.last["proof"]["withheld"] == 2
+
+
+def test_a_sentence_is_not_left_to_go_on_from_the_wrong_one(lead):
+    text = "It needs 3 kW [@{power}]. If it is silent, it has stalled [@reasoning]. Then cut the power [@reasoning]."
+    written(lead, text, failing("silent"))
+    assert "[[1a]]. *(a further sentence is withheld: it did not pass the proof)* Then cut the power.†" in lead.report
