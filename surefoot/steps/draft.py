@@ -126,13 +126,15 @@ class Draft:
 
     @cached_property
     def inserted(self) -> set[str]:
-        """The units that the last revision put in no other's place."""
+        """The units that the last revision put in no other's place. To join lanes, or to move a unit, adds none."""
         found: set[str] = set()
         for name in authors(self.state):
-            if given := self.state.tasks[name].task.revises:
+            given = self.state.tasks[name].task.revises
+            if given and not any(self.state.tasks[each].task.settings.part for each in given):
                 before, after = ([unit.id for unit in units_of(self.state, tasks)] for tasks in (given, [name]))
                 changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
                 found.update(*(after[first:last] for change, _, _, first, last in changes if change == "insert"))
+                found.difference_update(before)
         return found
 
     @cached_property

@@ -361,3 +361,24 @@ def test_a_sentence_is_not_left_to_go_on_from_the_wrong_one(lead):
     text = "It needs 3 kW [@{power}]. If it is silent, it has stalled [@reasoning]. Then cut the power [@reasoning]."
     written(lead, text, failing("silent"))
     assert "[[1a]]. *(a further sentence is withheld: it did not pass the proof)* Then cut the power.†" in lead.report
+
+
+def test_a_failed_sentence_that_the_revision_only_moved_is_no_addition(lead):
+    moved = "If it is silent, it has stalled [@reasoning]. Then cut the power [@reasoning]."
+    rest = f"It needs 3 kW [@{lead.power}]. So wire it well [@reasoning]. It manages 120 m [@{lead.lift}]."
+    written(lead, f"{moved}\n\n{rest}", failing("silent") | {"revise": f"{rest}\n\n{moved}"})
+    assert "withheld: it did not pass the proof)* Then cut the power.†" in lead.report
+    assert lead.last["proof"]["withheld"] == 1
+
+
+def test_the_answer_that_joins_the_lanes_is_no_added_remark(surefoot, pages):
+    section = drafted([claim(LIFT, pages.maker)])
+    script = failing("silent") | {
+        "draft-1": section | {"markdown": f"## Heights\n\n{section['markdown']}"},
+        "draft-2": {"claims": [claim(DOUBT, pages.forum)]},
+        "join": "@@ top\n# Two heights\n\nIt is silent [@reasoning]. The sources differ [@reasoning].",
+        "revise": None,
+    }
+    lead = research(surefoot, [], script, "--part", "How high?", "--part", "Who doubts it?", "--lanes", 2)
+    assert [row["unit"] for row in lead.given("revise")["to_repair"]] == ["join.2"]
+    assert "The sources differ.†" in lead.report
