@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from tests.support.lead import claim, write_up
+from tests.support.lead import affirm_all, claim, write_up
 from tests.support.pumps import DOUBT, LIFT, QUESTION, TESTED, deep, found, lift, review
 from tests.support.site import article
 
@@ -179,3 +179,37 @@ def test_the_reassessor_sends_nothing_from_the_files_to_the_web(surefoot, pages)
     on_the_web = "".join(lead.brief(task) for task in ("refine-1", "cross-check"))
     assert ("deeper model" in on_the_web, "ACME_WELL" in on_the_web, "check" in lead.seen) == (True, False, False)
     assert "Who sets ACME_WELL_DEPTH?" in lead.brief("refine-code")
+
+
+def with_a_file(surefoot, pages, script, *flags, until):
+    surefoot.write("well.py", "ACME_WELL_DEPTH = 150\n")
+    local = {"explore": {"claims": [claim("The well is 150 deep.", "well.py", "ACME_WELL_DEPTH = 150")]}}
+    return deep(surefoot, pages, local | script, "--scope", "well.py", *flags, until=until)
+
+
+def test_the_reason_for_an_experiment_that_is_not_run_takes_nothing_from_the_files_to_the_web(surefoot, pages):
+    lead = with_a_file(surefoot, pages, {}, until="reassess")
+    result = {"experiments": [{"claim": CLAIM, "command": "git --version", "why": "If it reaches ACME_WELL_DEPTH."}]}
+    faults = lead.submit("reassess", result)["faults"]
+    lead.play({"reassess": result})
+    assert "check" not in lead.seen or "ACME_WELL" not in lead.brief("check")
+    assert [fault.split()[0] for fault in faults] == ["experiments"]
+
+
+def test_a_debater_on_the_web_is_not_shown_the_words_of_a_verifier_that_read_the_files(surefoot, pages):
+    def verify(given):
+        return affirm_all(given, verdict="overstated", qualification="Only short of ACME_WELL_DEPTH.")
+
+    lead = with_a_file(surefoot, pages, {"verify": verify}, "--debate", "force", until="skeptic-1")
+    assert "ACME_WELL_DEPTH" in lead.brief("verify")
+    assert (LIFT in lead.brief("skeptic-1"), "ACME_WELL" in lead.brief("skeptic-1")) == (True, False)
+
+
+def test_a_reassessor_that_sends_only_its_questions_again_keeps_the_rest(surefoot, pages):
+    lead = with_a_file(surefoot, pages, {}, until="reassess")
+    first = {"blind_spots": "The valve.", "follow_ups": [{"question": "Q1", "ask": "Can it reach ACME_WELL_DEPTH?"}]}
+    assert "Send every question again" in lead.submit("reassess", CONCERN["reassess"] | first)["faults"][0]
+    assert not lead.submit("reassess", {"follow_ups": [{"question": "Q1", "ask": "Is there a deeper one?"}]})["faults"]
+    lead.next()
+    assert "check" in lead.launched
+    assert "The valve." in lead.play().brief("draft")

@@ -95,7 +95,12 @@ def argue(number: int, state: State) -> list[Task]:
         return []
     web = tasks.is_from_web(findings[0])
     access: Access = "web" if web else "local"
-    about = partial(tasks.claim_row, quotes=True)
+    # A qualification is in the words of a reviewer, who may have read the user's files too.
+    is_safe = not web or all(map(tasks.is_public, state.sources))
+
+    def about(finding: Finding) -> Json:
+        return tasks.claim_row(finding if is_safe else replace(finding, qualifications=()), quotes=True)
+
     task = seek("brainstorm", "brainstormer", findings, access=access, calls=CALLS if web else 0, about=about)
     if uses_skill(state.frame):
         return [replace(task, by_lead=True)]

@@ -55,14 +55,16 @@ def _reassessment_fields(task: Task) -> Json:
 
 def _take_reassessment(attempt: Attempt, data: Json) -> Checked:
     """It has seen the claims from the user's files, so what it asks of workers with the web passes the firewall."""
-    task, state = attempt.task, attempt.run.state
+    task, state, earlier = attempt.task, attempt.run.state, attempt.progress.data
+    data = {name: value or earlier.get(name, value) for name, value in data.items()}  # A repair may send one field.
     kept = {key: [row for row in data[key] if row["claim"] in task.claims] for key in ("concerns", "experiments")}
     unknown = [row["claim"] for key in kept for row in data[key] if row not in kept[key]]
     data, faults = data | kept, [f"{name} is no claim of your brief. Use the ids as given." for name in unknown]
     if all(map(tasks.is_public, state.sources)):
         return Checked(data, tuple(faults))
     on_web = {finding.id for finding in ledger_of(state).values() if tasks.is_from_web(finding)}
-    for field, words in (("follow_ups", "ask"), ("concerns", "why")):
+    # An experiment that is not run becomes a concern.
+    for field, words in (("follow_ups", "ask"), ("concerns", "why"), ("experiments", "why")):
         crossing = [
             row for row in data[field] if (row["claim"] in on_web if "claim" in row else not row.get("in_code"))
         ]
