@@ -9,11 +9,12 @@ from surefoot.engine.workflow import Role, Size, Step, Work, ledger_of
 from surefoot.library import follow
 from surefoot.model import Envelope, Frame, Json, PlannedStep, Question, Task, Terms
 from surefoot.state import State
-from surefoot.steps import firewall, plan, roles, tasks
+from surefoot.steps import firewall, plan, tasks
 from surefoot.steps.author import author
 from surefoot.steps.critic import CRITIC, with_critics_passages
 from surefoot.steps.draft import Draft, authors, current
 from surefoot.steps.effort import AT_ONCE, UNITS_A_REVIEWER, Effort, estimate
+from surefoot.steps.planner import PLANNER
 from surefoot.steps.proof import PROOFREADER, proof_tasks
 
 TEMPLATES = "deep-research/roles"
@@ -29,7 +30,7 @@ REVISER = replace(author(f"{TEMPLATES}/reviser.md"), shown=with_critics_passages
 def answering_roles(craft: str) -> dict[str, Role]:
     """`craft` says how the workflow's author finds things out."""
     return {
-        "planner": roles.PLANNER,
+        "planner": PLANNER,
         "author": author(craft),
         "finder": replace(author(), template=f"{TEMPLATES}/one-fact.md"),
         "surveyor": firewall.SURVEYOR,

@@ -41,6 +41,7 @@ class _Private:
     tokens: str  # every other token with a joint, to know a piece of a host's name or a path
     allowed: set[str]
     words: str
+    spoken: str  # words that go to the web in any case
 
     def leaked(self, question: str) -> Iterator[str]:
         tokens = (token for token in TOKEN.findall(question) if token.casefold() not in PLAIN)
@@ -49,7 +50,8 @@ class _Private:
             yield ", ".join(found)
         own = _words(question)
         for start in range(len(own) - COPIED_WORDS + 1):
-            if f" {(run := ' '.join(own[start : start + COPIED_WORDS]))} " in self.words:
+            run = " ".join(own[start : start + COPIED_WORDS])
+            if f" {run} " in self.words and run not in self.spoken:
                 yield f"the words “{run}”"
 
     def _is_name(self, name: str) -> bool:
@@ -60,11 +62,13 @@ class _Private:
         return bool(is_piece) or _spelling(name) in self.spellings
 
 
-def leaks(run: Run, questions: Sequence[str], public: Sequence[str] = (), private: str = "") -> dict[str, str]:
+def leaks(
+    run: Run, questions: Sequence[str], public: Sequence[str] = (), private: str = "", spoken: str = ""
+) -> dict[str, str]:
     """Each question that would carry something of the run's own sources, or of `private`, to the web, and what that is.
 
     A name that the files use passes if the user's own question has it, or if it is declared `public` and the files do
-    not define it.
+    not define it. So does whatever is in `spoken`, which the web is told anyway.
     """
     refs = [ref for ref, source in run.state.sources.items() if captures.identify(ref).reach == "local"]
     keys = [*(run.state.sources[ref].digest for ref in refs), *run.state.frame.context.values()]
@@ -72,7 +76,7 @@ def leaks(run: Run, questions: Sequence[str], public: Sequence[str] = (), privat
     used = {part for token in set(TOKEN.findall(whole)) for part in _with_pieces(token)}
     defined = {name for pair in DEFINED.findall(whole) for name in pair if NAME.search(name)}
     paths = {name for ref in refs for name in (ref, PurePosixPath(ref).name) if NAME.search(name)}
-    allowed = {part for name in public for token in TOKEN.findall(name) for part in _with_pieces(token)}
+    allowed = {part for name in (*public, spoken) for token in TOKEN.findall(name) for part in _with_pieces(token)}
     allowed |= set(TOKEN.findall(run.state.frame.question))
     others = {name for name in used - allowed if NAME.search(name)}
     spellings = set(map(_spelling, others)) - set(map(_spelling, allowed)) | set(map(_spelling, defined))
@@ -82,6 +86,7 @@ def leaks(run: Run, questions: Sequence[str], public: Sequence[str] = (), privat
         " ".join(filter(JOINT.search, others)),
         allowed,
         f" {' '.join(_words(whole))} ",
+        " ".join(_words(spoken)),
     )
     found = {question: next(known.leaked(question), "") for question in questions}
     return {question: what for question, what in found.items() if what}
@@ -101,7 +106,11 @@ def _words(text: str) -> list[str]:
 
 
 def public_names() -> Json:
-    return {"public_names": many(text(), "names in those questions that the files use but others publish, as an API's")}
+    return {
+        "public_names": many(
+            text(), "names in your questions that the user's files or notes use but others publish, as an API's"
+        )
+    }
 
 
 def fields(task: Task) -> Json:
@@ -110,7 +119,7 @@ def fields(task: Task) -> Json:
 
 def refusal(field: str, question: str, what: str) -> str:
     fix = "Ask it in general terms. Only someone else's name may go under public_names. Send every question again."
-    return f'{field} ("{shorten(question, 50)}"): {what} is from the files. {fix}'
+    return f'{field} ("{shorten(question, 50)}"): {what} is from the files or notes. {fix}'
 
 
 def screened(

@@ -333,3 +333,11 @@ def test_a_caveat_that_holds_for_every_claim_is_said_once(surefoot, site, web):
         assert "need a second, independent source; none of the 4 has one" in text
     assert not re.search("undated|second source", lead.section("Patterns"))
     assert "Due for want of a date: 4 (versions 4)." in lead.section("Staleness map")
+
+
+def test_a_planner_that_repeats_the_decision_is_refused_that_question(surefoot, web):
+    asked = [("Does it lift more than Norbert?", "patterns"), ("Who repairs it?", "operations")]
+    aimed = {"questions": [{"text": text, "dimension": dimension} for text, dimension in asked]}
+    lead = explore(surefoot, web, {"planner": aimed}, "--decision", "Replace Norbert?")
+    assert "Norbert" not in lead.brief("patterns-r1-1")
+    assert lead.given("operations-r1-1")["in_particular"] == ["Who repairs it?"]

@@ -213,3 +213,22 @@ def test_a_reassessor_that_sends_only_its_questions_again_keeps_the_rest(surefoo
     lead.next()
     assert "check" in lead.launched
     assert "The valve." in lead.play().brief("draft")
+
+
+def test_a_planner_sends_nothing_from_the_context_to_the_web(surefoot, pages):
+    surefoot.write("notes.md", f"We asked: {QUESTION} Our well is BLUE_HERON, and has a FloodGuard valve.\n")
+    lead = deep(surefoot, pages, None, "--context", "notes.md", until="plan")
+    questions = [
+        {"text": QUESTION, "queries": ["pump lift", "BLUE_HERON depth"]},
+        {"text": "Can it drain BlueHeron?"},
+        {"text": "Does it fit a FloodGuard?"},
+    ]
+    result = {"questions": questions, "public_names": ["FloodGuard"]}
+    assert len(lead.submit("plan", result)["faults"]) == 2
+    lead.play({"plan": result}, until="search-against")
+    assert [each["text"] for each in lead.given("search-against")["questions"]] == [
+        QUESTION,
+        "Does it fit a FloodGuard?",
+    ]
+    assert "pump lift" in lead.brief("search-1")
+    assert not any("heron" in lead.brief(task).lower() for task in lead.launched)

@@ -10,6 +10,7 @@ from surefoot.evidence.states import Finding, Ledger
 from surefoot.model import Frame, Json, Permit, Question, Task, Terms
 from surefoot.slug import slug
 from surefoot.state import Progress, State, seconds
+from surefoot.steps import planner
 from surefoot.steps import roles as shared
 from surefoot.steps import tasks as steps
 from surefoot.workflows.deep_recon import phase, project, selection, standing
@@ -243,5 +244,5 @@ def _research_fields(task: Task) -> Json:
     }
 
 
-PLANNER = replace(shared.PLANNER, addendum=role_file("planner"))
+PLANNER = replace(planner.PLANNER, addendum=role_file("planner"))
 RESEARCHER = replace(shared.RESEARCHER, fields=_research_fields)
