@@ -7,7 +7,7 @@ from pathlib import Path
 from surefoot.engine import handles, trust
 from surefoot.engine.journal import JOURNAL, Run
 from surefoot.errors import InputError, RefusedError
-from surefoot.model import Task
+from surefoot.model import Json, Task
 from surefoot.state import Progress, event
 
 
@@ -37,6 +37,10 @@ class Attempt:
     @property
     def task(self) -> Task:
         return self.progress.task
+
+    def filled(self, data: Json) -> Json:
+        """A repair, with what was handed in before for each field that it leaves empty."""
+        return {name: value or self.progress.data.get(name, value) for name, value in data.items()}
 
     def check_current(self) -> None:
         """Refuse an attempt that has been given up or overtaken, so that a late result never replaces a newer one."""

@@ -32,9 +32,7 @@ def draft_fields(task: Task) -> Json:
             del quote["seen_in_browser"]
         fields["gaps"] = gaps() | {"description": "what you looked for in vain, if you have no draft at all"}
         fields["quotes"] = many(record(**quote), "only for words that `read` gave no id")
-    if task.access == "local":
-        excluded = record(where=text("PATH:LINES, or a file or folder"), why=text())
-        fields["excluded"] = many(excluded, "matches of an inventory that do not belong in it")
+    fields |= inventory.fields(task)
     if task.settings.may_experiment:
         experiment = record(command=text("harmless, and quick"), why=text("what its output would settle"))
         fields["experiments"] = many(experiment, "only for an open point that could change the answer", most=3)
@@ -64,10 +62,8 @@ def take_draft(attempt: Attempt, data: Json) -> Checked:
     if not any(not unit.fault and (unit.cites or unit.mark == inline.OPEN) for unit in units):
         nothing = "markdown: no sentence with a sound citation. Cite passages as [@ID]; mark a blank as [@open]."
         return Checked(data, (*faults, nothing), usable=False)
-    kept = {name: value or earlier.data.get(name, value) for name, value in data.items()}
-    kept = {name: value for name, value in kept.items() if name not in ("markdown", "quotes")}
-    if "excluded" in data:  # a repair names only the matches that were left
-        kept["excluded"] = [*earlier.data.get("excluded", ()), *data["excluded"]]
+    kept = {name: value for name, value in attempt.filled(data).items() if name not in ("markdown", "quotes")}
+    kept |= inventory.exclusions(earlier.data, data)
     faults += _length(task, units)
     faults += inventory.faults(run.state, [item for items in evidence.values() for item in items], kept, task)
     return Checked(data, tuple(faults), result=_result(task, given, units, evidence, kept, made))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from surefoot.engine.schemas import many, record, text
 from surefoot.model import Evidence, Json, Task
 from surefoot.report.outline import Point, Section
 from surefoot.state import State
@@ -31,6 +32,18 @@ class Tally:
     @property
     def exclusions(self) -> list[str]:
         return [f"Excluded: {named(places)}. {why}" for why, places in self.excluded.items()]
+
+
+def fields(task: Task) -> Json:
+    if task.access != "local":
+        return {}
+    excluded = record(where=text("PATH:LINES, or a file or folder"), why=text())
+    return {"excluded": many(excluded, "matches of an inventory that do not belong in it")}
+
+
+def exclusions(earlier: Json, data: Json) -> Json:
+    """A repair names only the matches that were left, so it adds to those of the result before it."""
+    return {"excluded": [*earlier.get("excluded", ()), *data["excluded"]]} if "excluded" in data else {}
 
 
 def tallies(state: State, cited: Sequence[Evidence], more: Sequence[Json] = ()) -> Iterator[Tally]:

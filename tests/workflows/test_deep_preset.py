@@ -161,10 +161,14 @@ def test_doubts_of_the_framing_go_to_the_author_and_not_to_the_reader(surefoot, 
     assert "Flagged because" in lead.report
 
 
-def test_the_reassessor_sends_nothing_from_the_files_to_the_web(surefoot, pages):
+def with_a_file(surefoot, pages, script, *flags, until):
     surefoot.write("well.py", "ACME_WELL_DEPTH = 150\n")
     local = {"explore": {"claims": [claim("The well is 150 deep.", "well.py", "ACME_WELL_DEPTH = 150")]}}
-    lead = deep(surefoot, pages, local, "--scope", "well.py", until="reassess")
+    return deep(surefoot, pages, local | script, "--scope", "well.py", *flags, until=until)
+
+
+def test_the_reassessor_sends_nothing_from_the_files_to_the_web(surefoot, pages):
+    lead = with_a_file(surefoot, pages, {}, until="reassess")
     result = {
         "follow_ups": [
             {"question": "Q1", "ask": "Can it reach ACME_WELL_DEPTH?"},
@@ -179,12 +183,6 @@ def test_the_reassessor_sends_nothing_from_the_files_to_the_web(surefoot, pages)
     on_the_web = "".join(lead.brief(task) for task in ("refine-1", "cross-check"))
     assert ("deeper model" in on_the_web, "ACME_WELL" in on_the_web, "check" in lead.seen) == (True, False, False)
     assert "Who sets ACME_WELL_DEPTH?" in lead.brief("refine-code")
-
-
-def with_a_file(surefoot, pages, script, *flags, until):
-    surefoot.write("well.py", "ACME_WELL_DEPTH = 150\n")
-    local = {"explore": {"claims": [claim("The well is 150 deep.", "well.py", "ACME_WELL_DEPTH = 150")]}}
-    return deep(surefoot, pages, local | script, "--scope", "well.py", *flags, until=until)
 
 
 def test_the_reason_for_an_experiment_that_is_not_run_takes_nothing_from_the_files_to_the_web(surefoot, pages):

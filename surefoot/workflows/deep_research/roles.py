@@ -55,22 +55,21 @@ def _reassessment_fields(task: Task) -> Json:
 
 def _take_reassessment(attempt: Attempt, data: Json) -> Checked:
     """It has seen the claims from the user's files, so what it asks of workers with the web passes the firewall."""
-    task, state, earlier = attempt.task, attempt.run.state, attempt.progress.data
-    data = {name: value or earlier.get(name, value) for name, value in data.items()}  # A repair may send one field.
+    task, state, data = attempt.task, attempt.run.state, attempt.filled(data)
     kept = {key: [row for row in data[key] if row["claim"] in task.claims] for key in ("concerns", "experiments")}
     unknown = [row["claim"] for key in kept for row in data[key] if row not in kept[key]]
     data, faults = data | kept, [f"{name} is no claim of your brief. Use the ids as given." for name in unknown]
     if all(map(tasks.is_public, state.sources)):
         return Checked(data, tuple(faults))
     on_web = {finding.id for finding in ledger_of(state).values() if tasks.is_from_web(finding)}
-    # An experiment that is not run becomes a concern.
-    for field, words in (("follow_ups", "ask"), ("concerns", "why"), ("experiments", "why")):
-        crossing = [
-            row for row in data[field] if (row["claim"] in on_web if "claim" in row else not row.get("in_code"))
-        ]
-        leaking = firewall.leaks(attempt.run, [row[words] for row in crossing], data.get("public_names", ()))
-        data[field] = [row for row in data[field] if not (row in crossing and row[words] in leaking)]
-        faults += [firewall.refusal(field, question, what) for question, what in leaking.items()]
+    crossing = [("follow_ups", row, row["ask"]) for row in data["follow_ups"] if not row.get("in_code")]
+    for field in ("concerns", "experiments"):  # An experiment that is not run becomes a concern.
+        crossing += [(field, row, row["why"]) for row in data[field] if row["claim"] in on_web]
+    leaking = firewall.leaks(attempt.run, [words for *_, words in crossing], data.get("public_names", ()))
+    refused = [(field, row, words) for field, row, words in crossing if words in leaking]
+    for field, row, _ in refused:
+        data[field] = [each for each in data[field] if each != row]
+    faults += dict.fromkeys(firewall.refusal(field, words, leaking[words]) for field, _, words in refused)
     return Checked(data, tuple(faults))
 
 

@@ -9,9 +9,8 @@ from surefoot.engine.schemas import choice, flag, many, record, text
 from surefoot.engine.workflow import Checked, Role
 from surefoot.model import Json, Task
 from surefoot.state import State
-from surefoot.steps import blind, roles
+from surefoot.steps import blind, inventory, roles
 from surefoot.steps.answering import EXPERIMENTER
-from surefoot.steps.author import draft_fields
 from surefoot.steps.proof import PROOFREADER
 from surefoot.steps.verifier import VERIFIER
 from surefoot.text import shorten
@@ -47,14 +46,11 @@ def _gather_fields(task: Task) -> Json:
     claims = schemas.claims(task)
     fields = {name: rule for name, rule in claims["items"]["properties"].items() if name != "premises"}
     fields["kind"] = choice(("quoted", "absence"), default="quoted")
-    excluded = {name: field for name, field in draft_fields(task).items() if name == "excluded"}
-    return {"claims": many(record(**fields)), "gaps": schemas.gaps(), **excluded}
+    return {"claims": many(record(**fields)), "gaps": schemas.gaps(), **inventory.fields(task)}
 
 
 def _check_gathering(state: State, task: Task, data: Json) -> Checked:
-    """A repair adds to the exclusions, as it does to the claims."""
-    excluded = [*state.tasks[task.id].data.get("excluded", ()), *data.get("excluded", ())]
-    return Checked(data | {"excluded": excluded} if excluded else data)
+    return Checked(data | inventory.exclusions(state.tasks[task.id].data, data))
 
 
 GATHERER = replace(roles.EXPLORER, addendum=f"{TEMPLATES}/gatherer.md", fields=_gather_fields, check=_check_gathering)
