@@ -10,6 +10,8 @@ from surefoot.prose.drafts.units import compose
 from surefoot.report import markdown as md
 from surefoot.report.outline import Mark, Point, location
 
+STOP = re.compile(r"[.;!?](\s|$)|。")
+
 
 @dataclass(frozen=True)
 class Style:
@@ -47,24 +49,19 @@ def _line(cell: str, point: Point, style: Style, is_last: bool) -> str:
     stop = pieces.pop().value if len(pieces) > 1 and pieces[-1].value in (".", ":", "。") and _cites(pieces[-2]) else ""
     last = pieces.pop().value.split() if pieces and _cites(pieces[-1]) else []
     shown: list[Evidence] = []  # by the citation before, if no full stop or mark has come since
-
-    def cite(names: Sequence[str], marks: Sequence[Mark]) -> str:
-        evidence = [item for name in names for item in point.cites.get(name, ())]
-        is_repeat, shown[:] = evidence == shown, [] if marks else evidence
-        return style.cite(evidence) if evidence and not is_repeat else ""
-
     for kind, value in pieces:
         if kind == "link":
             link = len(parts), value
         elif kind == "end-link":
             parts[link[0] :] = [style.link("".join(parts[link[0] :]), link[1])]
         elif kind == "citation":
-            marks = _marks(point, value.split())
-            parts += [cite(value.split(), marks), *map(style.mark, marks)]
+            evidence, marks = _evidence(point, value.split()), _marks(point, value.split())
+            parts += [_citation(evidence, shown, style), *map(style.mark, marks)]
+            shown = [] if marks else evidence
         else:
-            shown[:] = [] if kind == "text" and re.search(r"[.;!?](\s|$)|。", value) else shown
+            shown = [] if kind == "text" and STOP.search(value) else shown
             parts.append({"code": style.code, "emphasis": style.emphasis}.get(kind, style.text)(value))
-    parts.append(cite([*last, ""] if is_last else last, ()))
+    parts.append(_citation(_evidence(point, [*last, ""] if is_last else last), shown, style))
     return "".join([*parts, stop, *map(style.mark, _marks(point, last, with_rest=is_last))]).strip()
 
 
@@ -80,6 +77,14 @@ def _tones(names: Sequence[str]) -> set[str]:
 
 def _cites(piece: inline.Piece) -> bool:
     return piece.kind == "citation"
+
+
+def _evidence(point: Point, names: Iterable[str]) -> list[Evidence]:
+    return [item for name in names for item in point.cites.get(name, ())]
+
+
+def _citation(evidence: list[Evidence], shown: list[Evidence], style: Style) -> str:
+    return style.cite(evidence) if evidence and evidence != shown else ""
 
 
 def by_place(evidence: Iterable[Evidence]) -> list[list[Evidence]]:

@@ -93,7 +93,7 @@ class Draft:
         self.by_id = {unit.id: unit for unit in self.units}
         self.settings: dict[str, Setting] = dict(zip(self.by_id, settings(self.units), strict=True))
         # A report asks these of every unit many times over.
-        self.evidence, self.objection = cache(self._evidence), cache(self._objection)
+        self.evidence, self._fault = cache(self._evidence), cache(self._own_fault)
 
     @cached_property
     def readings(self) -> dict[str, Reading]:
@@ -142,8 +142,8 @@ class Draft:
         """Sentences that were inserted with a failed one, and go on from it. Alone, they lack their condition."""
         found: set[str] = set()
         for before, unit in pairwise(self.units):
-            is_sequel = unit.joins and unit.kind == "sentence" and {before.id, unit.id} <= self.inserted
-            if is_sequel and (before.id in found or self._fault(before)):
+            follows_failure = unit.joins and unit.kind == "sentence" and (before.id in found or self._fault(before))
+            if follows_failure and {before.id, unit.id} <= self.inserted:
                 found.add(unit.id)
         return found
 
@@ -173,11 +173,11 @@ class Draft:
         is_plain = reading and unit.mark == inline.REASONING and (reading.is_stated or reading.verdict == "no-fact")
         return "" if is_plain else unit.mark
 
-    def _objection(self, unit: Unit) -> str:
+    def objection(self, unit: Unit) -> str:
         """Why it cannot be published as it stands; empty if it can."""
         return self._fault(unit) or ("it goes on from a sentence that failed" if unit.id in self._stranded else "")
 
-    def _fault(self, unit: Unit) -> str:
+    def _own_fault(self, unit: Unit) -> str:
         reading, fallen = self.readings.get(unit.id), [f for f in self.findings(unit) if not (f.usable or f.retracted)]
         if unit.fault:
             return unit.fault

@@ -42,25 +42,29 @@ def published(draft: Draft, more_marks: MarksOf = lambda findings: ()) -> tuple[
 
 
 def _standing(draft: Draft) -> list[Unit]:
+    units, dropped, is_headless = [], set(), False
+    for at, unit in enumerate(draft.units):
+        has_failed = bool(draft.objection(unit))
+        is_headless = has_failed if unit.kind == "columns" else is_headless and unit.kind == "row"
+        if is_headless or (has_failed and not _leaves_gap(draft, at)):
+            dropped.add(unit.id)
+        elif has_failed:
+            unit = _blank(unit)
+        units.append(unit)
+    return without(units, lambda unit: unit.id in dropped)
+
+
+def _leaves_gap(draft: Draft, at: int) -> bool:
     """A gap is left in sight where closing it would mislead: in steps, code or a table, or before a paragraph's end.
 
     A step or paragraph is as whole as it was without a remark that the revision added to it.
     """
-    failed = {unit.id for unit in draft.units if draft.objection(unit)}
-    units, dropped, is_headless = [], set(), False
-    for at, unit in enumerate(draft.units):
-        is_headless = unit.id in failed if unit.kind == "columns" else is_headless and unit.kind == "row"
-        rest = list(takewhile(lambda each: each.joins, draft.units[at + 1 :])) if unit.id in failed else []
-        is_part, is_added = unit.kind == "row" and (unit.joins or bool(rest)), unit.id in draft.inserted
-        is_step = any(marker.endswith(".") for marker in unit.nest) and not (unit.joins and is_added)
-        is_leant_on = not is_added and any(each.id not in failed for each in rest)
-        stays = is_part or is_step or is_leant_on or _is_named(unit) or unit.kind in ("code", "heading")
-        if is_headless or (unit.id in failed and not stays):
-            dropped.add(unit.id)
-        elif unit.id in failed:
-            unit = _blank(unit)
-        units.append(unit)
-    return without(units, lambda unit: unit.id in dropped)
+    unit, rest = draft.units[at], list(takewhile(lambda each: each.joins, draft.units[at + 1 :]))
+    is_added = unit.id in draft.inserted
+    is_part = unit.kind == "row" and (unit.joins or bool(rest))
+    is_step = any(marker.endswith(".") for marker in unit.nest) and not (unit.joins and is_added)
+    is_leant_on = not is_added and not all(map(draft.objection, rest))
+    return is_part or is_step or is_leant_on or _is_named(unit) or unit.kind in ("code", "heading")
 
 
 def _is_named(unit: Unit) -> bool:
