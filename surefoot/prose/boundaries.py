@@ -14,8 +14,8 @@ _LETTER = f"[^\\W\\d_{SUPERSCRIPTS}]"
 _WORD_PART = f"[^\\W{SUPERSCRIPTS}]"
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 
-# Each matches, with no width, where a cut would change the meaning. Compiled on first use, for a quick start.
-_INSIDE = "|".join(
+# Each matches, with no width, where a cut would change the meaning.
+_CUTS = "|".join(
     (
         f"(?<={_WORD_PART})(?={_WORD_PART})",
         # 3.5, 1,600, 1'600, 10:30, 1/2, 10^6, 3-5
@@ -42,6 +42,7 @@ _INSIDE = "|".join(
         f"(?:(?<={_LETTER}[\ufffe\x02])|(?<={_LETTER}[-\ufffe\x02]\n))(?=(?-i:[a-zß-ÿ]))",
     )
 )
+_INSIDE = re.compile(_CUTS, re.IGNORECASE)
 # a-typical, n-ever, k-ein, un-do
 _NEGATING_START = re.compile("a|n|k|un|i[nmlr]|no[nt]?|dis|de|mis|anti", re.IGNORECASE)
 _NEGATION = re.compile(
@@ -59,7 +60,7 @@ def is_boundary(text: str, at: int) -> bool:
         return not (before[-1].isdigit() and after[0] in "百千万萬亿億")
     if _is_accent(after[0]) or (_is_accent(before[-1]) and after[0].isalpha()):
         return False
-    return not re.compile(_INSIDE, re.IGNORECASE).match(before + after, len(before))
+    return not _INSIDE.match(before + after, len(before))
 
 
 def word_start(text: str, at: int) -> int:

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 
+_MAY = "ma[yi]"
 MONTHS = (
-    *("jan(?:uary?)?", "feb(?:ruary?)?", "mar(?:ch)?|märz", "apr(?:il)?", "(?-i:Ma[yi])", "jun[ei]?", "jul[yi]?"),
+    *("jan(?:uary?)?", "feb(?:ruary?)?", "mar(?:ch)?|märz", "apr(?:il)?", _MAY, "jun[ei]?", "jul[yi]?"),
     *("aug(?:ust)?", "sep(?:t|tember)?", "o[ck]t(?:ober)?", "nov(?:ember)?", "de[cz](?:ember)?"),
 )
-MONTH = f"(?i:{'|'.join(MONTHS)})"
+# In a sentence, "may" is a month only with its capital.
+MONTH = f"(?i:{'|'.join('(?-i:Ma[yi])' if names == _MAY else names for names in MONTHS)})"
 NAMED_MONTH = rf"\b(?P<month>(?=[A-Z]){MONTH})\b\.?"
 YEAR = r"1\d{3}|20\d\d|2100"
 

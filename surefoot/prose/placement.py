@@ -38,8 +38,7 @@ def _has_pair(text: str, first: str, second: str) -> bool:
 
 
 def _has_day(text: str, month: int, day: int) -> bool:
-    names = MONTHS[month - 1].replace("(?-i:", "(?:")  # Beside its day, "may" is the month in any case.
-    named, number, figure = rf"\b(?:{names})[a-z]*", f"0?{month}", rf"(?<!\d)0?{day}(?!\d)"
+    named, number, figure = rf"\b(?:{MONTHS[month - 1]})[a-z]*", f"0?{month}", rf"(?<!\d)0?{day}(?!\d)"
     forms = (
         rf"{named}\W{{1,3}}(?:the |\d\d?\w{{0,2}}(?:\W{{1,3}}| to | and ))?{figure}",
         rf"{figure}(?:\w{{0,2}}(?:\W{{1,3}}| to | and )\d\d?)?\w{{0,2}}\W{{1,3}}(?:of )?{named}",
